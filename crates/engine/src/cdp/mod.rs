@@ -1,0 +1,336 @@
+//! Chromium, Chrome and Edge, over the Chrome DevTools Protocol.
+
+mod connection;
+mod console;
+mod input;
+mod launch;
+mod loads;
+mod network;
+mod targets;
+mod wire;
+
+use std::{path::PathBuf, sync::Arc, time::Duration};
+
+use async_trait::async_trait;
+use base64::{Engine as _, prelude::BASE64_STANDARD};
+use futures::future::try_join_all;
+use parking_lot::Mutex;
+use serde_json::{Value, json};
+use tokio::time::{sleep, timeout};
+
+pub use self::launch::Launch;
+use self::{
+    connection::{Connection, Reply, SessionId},
+    launch::Process,
+    targets::{ISOLATED_WORLD, Targets, auto_attach, frame_id, viewport_override},
+    wire::text,
+};
+use crate::{
+    Bodies, Clip, Description, Engine, Error, FileInput, FrameId, Input, Monitor, Navigation, Result, Script, Size,
+    TabId,
+    monitor::{Stage, State},
+};
+
+const LAUNCH_PATIENCE: Duration = Duration::from_secs(45);
+
+/// A window shares its opener's process when both are of one site, and then its dialog blocks both. We cannot tell
+/// which, so a call in such a tab gets this long to answer.
+const RELATED_DIALOG_PATIENCE: Duration = Duration::from_millis(400);
+
+pub struct Cdp {
+    targets: Arc<Targets>,
+    description: Description,
+    process: Mutex<Option<Process>>,
+}
+
+impl Cdp {
+    /// Starts a browser, and returns once it has a tab.
+    pub async fn launch(launch: &Launch) -> Result<Self> {
+        let (process, pipes) = Process::start(launch).await?;
+        let downloads = process.downloads();
+        let targets =
+            Connection::over_pipes(pipes, |connection| Arc::new(Targets::new(connection, launch, downloads.clone())));
+        let silent = Error::Protocol { method: "its first command", message: "it never answered".into() };
+        match timeout(LAUNCH_PATIENCE, set_up(&targets, launch, downloads)).await.unwrap_or(Err(silent)) {
+            Ok(product) => {
+                let description = Description {
+                    product,
+                    protocol: "cdp",
+                    headless: launch.headless,
+                    pid: process.id(),
+                    profile: Some(process.profile.clone()),
+                    trusted_input: true,
+                };
+                Ok(Self { targets, description, process: Mutex::new(Some(process)) })
+            }
+            Err(error) => {
+                targets.connection.close();
+                Err(process.explain_failure(error, launch.user_data_dir.is_some()).await)
+            }
+        }
+    }
+
+    fn send(&self, session: Option<&SessionId>, method: &'static str, params: Value) -> Reply {
+        self.targets.connection.send(session, method, params)
+    }
+
+    /// Sends a command that the browser's own process answers, whatever state the page is in.
+    fn send_to_tab(&self, tab: &TabId, method: &'static str, params: Value) -> Result<Reply> {
+        let session = self.targets.routes.lock().tab(tab)?.session.clone();
+        Ok(self.send(Some(&session), method, params))
+    }
+
+    /// Runs work that needs the page's thread, unless a dialog holds that thread or comes to.
+    async fn in_page<T>(&self, tab: &TabId, work: impl Future<Output = Result<T>>) -> Result<T> {
+        let monitor = self.monitor();
+        let own = |state: &State| state.tab(tab).and_then(|tab| tab.dialog.as_ref().map(drop));
+        let related = async {
+            loop {
+                monitor.until(|state| related_dialog(state, tab)).await;
+                sleep(RELATED_DIALOG_PATIENCE).await;
+                if monitor.read(|state| related_dialog(state, tab)).is_some() {
+                    break;
+                }
+            }
+        };
+        tokio::select! {
+            biased;
+            () = monitor.until(own) => Err(Error::Dialog),
+            result = work => result,
+            () = related => Err(Error::Dialog),
+        }
+    }
+
+    /// Calls a function, and returns the remote object that it gives, with the session that holds it.
+    async fn run(&self, frame: &FrameId, script: Script<'_>, by_value: bool) -> Result<(SessionId, Value)> {
+        let session = self.targets.routes.lock().session(frame)?;
+        let context = || self.targets.routes.lock().context(&session, frame, script.world);
+        if context().is_none() {
+            // The event that names the context arrives before this reply. It also waits out a document swap.
+            let id = frame.child.as_ref().unwrap_or(&frame.tab.0);
+            let world = json!({ "frameId": **id, "worldName": ISOLATED_WORLD });
+            self.send(Some(&session), "Page.createIsolatedWorld", world).await?;
+        }
+        let params = json!({
+            "functionDeclaration": script.function, "arguments": [{ "value": script.argument }],
+            "uniqueContextId": context().ok_or(Error::DocumentGone)?, "returnByValue": by_value, "awaitPromise": true,
+        });
+        let mut reply = self.send(Some(&session), "Runtime.callFunctionOn", params).await?;
+        match reply.get("exceptionDetails") {
+            Some(details) => Err(Error::Script(console::exception(details))),
+            None => Ok((session, reply["result"].take())),
+        }
+    }
+
+    /// Sends a command about the element that a script returns.
+    async fn about_element(
+        &self,
+        frame: &FrameId,
+        element: Script<'_>,
+        method: &'static str,
+        mut params: Value,
+    ) -> Result<Value> {
+        let work = async {
+            let (session, object) = self.run(frame, element, false).await?;
+            let id = object.get("objectId").ok_or(Error::DocumentGone)?;
+            params["objectId"] = id.clone();
+            let reply = self.send(Some(&session), method, params);
+            drop(self.send(Some(&session), "Runtime.releaseObject", json!({ "objectId": id })));
+            reply.await
+        };
+        self.in_page(&frame.tab, work).await
+    }
+
+    async fn history_entry(&self, tab: &TabId, step: isize, direction: &'static str) -> Result<Value> {
+        let history = self.send_to_tab(tab, "Page.getNavigationHistory", json!({}))?.await?;
+        let index = history["currentIndex"].as_u64().and_then(|index| (index as usize).checked_add_signed(step));
+        let entry = index.and_then(|index| history["entries"].get(index)).ok_or(Error::NoHistory(direction))?;
+        Ok(json!({ "entryId": entry["id"] }))
+    }
+}
+
+/// Turns on what we need of the whole browser, and returns its name and version.
+async fn set_up(targets: &Targets, launch: &Launch, downloads: PathBuf) -> Result<String> {
+    let send = |method, params| targets.connection.send(None, method, params);
+    let filtered = if launch.filter.restricts_network() { "*" } else { "file:*" };
+    let answers = json!({ "urlPattern": "http*", "resourceType": "Document", "requestStage": "Response" });
+    let replies = try_join_all([
+        send("Browser.getVersion", json!({})),
+        // On the browser's session this covers every tab, frame and worker, from its first request.
+        send("Fetch.enable", json!({ "patterns": [{ "urlPattern": filtered }, answers] })),
+        send(
+            "Browser.setDownloadBehavior",
+            json!({ "behavior": "allowAndName", "downloadPath": downloads.to_string_lossy(), "eventsEnabled": true }),
+        ),
+        send("Target.setDiscoverTargets", json!({ "discover": true, "filter": [{ "type": "page" }] })),
+        send("Target.setAutoAttach", auto_attach("page")),
+    ])
+    .await?;
+    let ready =
+        |state: &State| if state.gone { Some(Err(Error::BrowserGone)) } else { state.tabs.first().map(|_| Ok(())) };
+    targets.monitor.until(ready).await?;
+    Ok(text(&replies[0]["product"]).to_owned())
+}
+
+/// Whether a dialog is open in a tab that descends from the same window as this one.
+fn related_dialog(state: &State, tab: &TabId) -> Option<()> {
+    let root = |tab: &TabId| {
+        let openers = std::iter::successors(Some(tab.clone()), |tab| state.tab(tab)?.opener.clone());
+        openers.take(state.tabs.len() + 1).last()
+    };
+    state.tabs.iter().any(|other| other.dialog.is_some() && root(&other.id) == root(tab)).then_some(())
+}
+
+#[async_trait]
+impl Engine for Cdp {
+    fn description(&self) -> &Description {
+        &self.description
+    }
+
+    fn monitor(&self) -> &Monitor {
+        &self.targets.monitor
+    }
+
+    async fn open_tab(&self) -> Result<TabId> {
+        let created = self.send(None, "Target.createTarget", json!({ "url": "about:blank" })).await?;
+        let tab = TabId(text(&created["targetId"]).into());
+        self.monitor().until(|state| (state.gone || state.tab(&tab).is_some()).then_some(())).await;
+        Ok(tab)
+    }
+
+    async fn select_tab(&self, tab: &TabId) -> Result<()> {
+        self.send(None, "Target.activateTarget", json!({ "targetId": *tab.0 })).await.map(drop)
+    }
+
+    async fn close_tab(&self, tab: &TabId) -> Result<()> {
+        self.send(None, "Target.closeTarget", json!({ "targetId": *tab.0 })).await?;
+        self.monitor().until(|state| (state.gone || state.tab(tab).is_none()).then_some(())).await;
+        Ok(())
+    }
+
+    async fn navigate(&self, tab: &TabId, navigation: &Navigation) -> Result<()> {
+        let (method, params) = match navigation {
+            Navigation::To(url) => ("Page.navigate", json!({ "url": url })),
+            Navigation::Reload => ("Page.reload", json!({})),
+            Navigation::Back => ("Page.navigateToHistoryEntry", self.history_entry(tab, -1, "back").await?),
+            Navigation::Forward => ("Page.navigateToHistoryEntry", self.history_entry(tab, 1, "forward").await?),
+        };
+        let top = FrameId::top(tab);
+        let asked = std::time::Instant::now();
+        self.monitor().update(|state| state.tab_mut(tab).map(|tab| loads::enter(tab, top.clone(), Stage::Asked, "")));
+        let reply = self.send_to_tab(tab, method, params)?;
+        // `Page.navigate` is answered only when the server has answered.
+        let under_way = self.monitor().until(|state| {
+            let Some(tab) = state.tab(tab) else { return Some(()) };
+            let fetching = tab.loads.get(&top).is_some_and(|load| load.stage == Stage::Fetching && load.since >= asked);
+            (fetching || tab.dialog.is_some()).then_some(())
+        });
+        tokio::select! {
+            reply = reply => reply.map(drop),
+            () = under_way => Ok(()),
+        }
+    }
+
+    async fn frames(&self, tab: &TabId) -> Result<Vec<FrameId>> {
+        let mut routes = self.targets.routes.lock();
+        Ok([FrameId::top(tab)].into_iter().chain(routes.tab(tab)?.frames.keys().cloned()).collect())
+    }
+
+    async fn content_frame(&self, parent: &FrameId, element: Script<'_>) -> Result<FrameId> {
+        let described = self.about_element(parent, element, "DOM.describeNode", json!({})).await?;
+        described["node"].get("frameId").map(|id| frame_id(&parent.tab, id)).ok_or(Error::DocumentGone)
+    }
+
+    async fn call(&self, frame: &FrameId, script: Script<'_>) -> Result<Option<String>> {
+        let (_, mut result) = self.in_page(&frame.tab, self.run(frame, script, true)).await?;
+        Ok(if let Value::String(string) = result["value"].take() { Some(string) } else { None })
+    }
+
+    async fn input(&self, tab: &TabId, events: &[Input]) -> Result<()> {
+        let work = async {
+            let (session, commands) = {
+                let mut routes = self.targets.routes.lock();
+                let session = routes.session(&FrameId::top(tab))?;
+                let devices = &mut routes.tab(tab)?.devices;
+                (session, events.iter().map(|event| devices.command(event)).collect::<Vec<_>>())
+            };
+            try_join_all(commands.into_iter().map(|(method, params)| self.send(Some(&session), method, params))).await
+        };
+        self.in_page(tab, work).await.map(drop)
+    }
+
+    async fn set_files(&self, input: FileInput<'_>, paths: &[PathBuf]) -> Result<()> {
+        let files: Vec<_> = paths.iter().map(|path| path.to_string_lossy()).collect();
+        let method = "DOM.setFileInputFiles";
+        match input {
+            FileInput::Element(frame, element) => {
+                self.about_element(frame, element, method, json!({ "files": files })).await?;
+            }
+            FileInput::Chooser(tab) => {
+                let (session, node) = self.targets.routes.lock().tab(tab)?.chooser.take().ok_or(Error::DocumentGone)?;
+                self.monitor().update(|state| state.tab_mut(tab).map(|tab| tab.chooser = None));
+                let params = json!({ "files": files, "backendNodeId": node });
+                self.in_page(tab, self.send(Some(&session), method, params)).await?;
+            }
+        }
+        Ok(())
+    }
+
+    async fn screenshot(&self, tab: &TabId, clip: Clip) -> Result<Vec<u8>> {
+        let Clip { x, y, width, height, scale, beyond_viewport } = clip;
+        let method = "Page.captureScreenshot";
+        let params = json!({
+            "clip": { "x": x, "y": y, "width": width, "height": height, "scale": scale },
+            "captureBeyondViewport": beyond_viewport,
+        });
+        let picture = self.in_page(tab, async { self.send_to_tab(tab, method, params)?.await }).await?;
+        let png = BASE64_STANDARD.decode(text(&picture["data"]));
+        png.map_err(|error| Error::Protocol { method, message: error.to_string() })
+    }
+
+    async fn answer_dialog(&self, tab: &TabId, accept: bool, text: Option<&str>) -> Result<()> {
+        let answer = json!({ "accept": accept, "promptText": text.unwrap_or_default() });
+        self.send_to_tab(tab, "Page.handleJavaScriptDialog", answer)?.await.map(drop)
+    }
+
+    async fn resize(&self, size: Size) -> Result<()> {
+        let replies: Vec<_> = {
+            let mut routes = self.targets.routes.lock();
+            routes.viewport = Some(size);
+            let method = "Emulation.setDeviceMetricsOverride";
+            routes.tabs.values().map(|tab| self.send(Some(&tab.session), method, viewport_override(size))).collect()
+        };
+        // A busy tab in the background answers late. Later commands to any tab queue behind its resize.
+        drop(replies);
+        Ok(())
+    }
+
+    async fn interrupt(&self, tab: &TabId) -> Result<()> {
+        self.send_to_tab(tab, "Runtime.terminateExecution", json!({}))?.await.map(drop)
+    }
+
+    async fn bodies(&self, tab: &TabId, request: u64) -> Result<Bodies> {
+        let Some((id, session)) = self.targets.routes.lock().tab(tab)?.requests.find(request) else {
+            return Ok(Bodies::default());
+        };
+        let ask = |method| self.send(Some(&session), method, json!({ "requestId": id }));
+        let both = async { Ok(tokio::join!(ask("Network.getRequestPostData"), ask("Network.getResponseBody"))) };
+        let (request, response) = self.in_page(tab, both).await?;
+        let body = |reply: Result<Value>, field| {
+            let reply = reply.ok()?;
+            let body = reply[field].as_str()?;
+            match reply["base64Encoded"].as_bool() {
+                Some(true) => String::from_utf8(BASE64_STANDARD.decode(body).ok()?).ok(),
+                _ => Some(body.to_owned()),
+            }
+        };
+        Ok(Bodies { request: body(request, "postData"), response: body(response, "body") })
+    }
+
+    async fn close(&self) {
+        let Some(process) = self.process.lock().take() else { return };
+        drop(self.send(None, "Browser.close", json!({})));
+        self.targets.connection.close();
+        process.end().await;
+    }
+}

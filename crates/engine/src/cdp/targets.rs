@@ -1,0 +1,311 @@
+//! Follows the browser's tabs, out-of-process frames and script contexts.
+
+use std::{collections::HashMap, path::PathBuf, sync::Arc, time::Instant};
+
+use parking_lot::Mutex;
+use serde_json::{Value, json};
+
+use super::{
+    Launch,
+    connection::{Connection, Listener, SessionId},
+    console,
+    input::Devices,
+    loads, network,
+    wire::text,
+};
+use crate::{
+    Error, FrameId, Monitor, Result, Size, TabId, UrlFilter, World,
+    monitor::{Blocked, Chooser, Dialog, Download, DownloadState, Tab},
+};
+
+pub(super) const ISOLATED_WORLD: &str = "webhelm";
+
+/// What the event thread and the callers share. `routes` is locked before the monitor, never after.
+pub(super) struct Targets {
+    pub connection: Connection,
+    pub monitor: Monitor,
+    pub routes: Mutex<Routes>,
+    preload: &'static str,
+    filter: Arc<dyn UrlFilter>,
+    downloads: PathBuf,
+}
+
+#[derive(Default)]
+pub(super) struct Routes {
+    pub tabs: HashMap<TabId, TabRoute>,
+    sessions: HashMap<SessionId, Session>,
+    pub viewport: Option<Size>,
+}
+
+pub(super) struct TabRoute {
+    pub session: SessionId,
+    /// The session that serves each child frame.
+    pub frames: HashMap<FrameId, SessionId>,
+    /// The session and node of the file input whose chooser is open.
+    pub chooser: Option<(SessionId, Value)>,
+    pub requests: network::Routes,
+    pub devices: Devices,
+}
+
+struct Session {
+    tab: TabId,
+    /// Unique context ids: the plain numbers come round again in a new process.
+    contexts: HashMap<(FrameId, World), String>,
+    crashed: bool,
+}
+
+impl Routes {
+    pub fn tab(&mut self, tab: &TabId) -> Result<&mut TabRoute> {
+        self.tabs.get_mut(tab).ok_or(Error::TabGone)
+    }
+
+    pub fn session(&mut self, frame: &FrameId) -> Result<SessionId> {
+        let tab = self.tab(&frame.tab)?;
+        let id = if frame.is_top() { &tab.session } else { tab.frames.get(frame).ok_or(Error::DocumentGone)? }.clone();
+        match self.sessions.get(&id) {
+            Some(session) if session.crashed => Err(Error::Crashed),
+            Some(_) => Ok(id),
+            None => Err(Error::DocumentGone),
+        }
+    }
+
+    pub fn context(&self, session: &str, frame: &FrameId, world: World) -> Option<String> {
+        self.sessions.get(session)?.contexts.get(&(frame.clone(), world)).cloned()
+    }
+}
+
+/// A tab's top frame has the tab's own id.
+pub(super) fn frame_id(tab: &TabId, id: &Value) -> FrameId {
+    FrameId { tab: tab.clone(), child: id.as_str().filter(|id| **id != *tab.0).map(Arc::from) }
+}
+
+pub(super) fn viewport_override(size: Size) -> Value {
+    json!({ "width": size.width, "height": size.height, "deviceScaleFactor": 0, "mobile": false })
+}
+
+/// New targets wait for us, so that no dialog, request or script of theirs goes unseen.
+pub(super) fn auto_attach(kind: &str) -> Value {
+    json!({ "autoAttach": true, "waitForDebuggerOnStart": true, "flatten": true, "filter": [{ "type": kind }] })
+}
+
+impl Targets {
+    pub fn new(connection: Connection, launch: &Launch, downloads: PathBuf) -> Self {
+        Self {
+            connection,
+            monitor: Monitor::default(),
+            routes: Mutex::new(Routes { viewport: launch.viewport, ..Routes::default() }),
+            preload: launch.preload,
+            filter: launch.filter.clone(),
+            downloads,
+        }
+    }
+
+    fn attached(&self, parent: Option<&str>, params: &Value) {
+        let session = SessionId::from(text(&params["sessionId"]));
+        let info = &params["targetInfo"];
+        let send = |method, params| drop(self.connection.send(Some(&session), method, params));
+        let mut routes = self.routes.lock();
+        let tab = match parent {
+            Some(parent) => routes.sessions.get(parent).map(|parent| parent.tab.clone()),
+            None => (!text(&info["url"]).starts_with("devtools:")).then(|| TabId(text(&info["targetId"]).into())),
+        };
+        let Some(tab) = tab else { return send("Runtime.runIfWaitingForDebugger", json!({})) };
+        routes.sessions.insert(session.clone(), Session { tab: tab.clone(), contexts: HashMap::new(), crashed: false });
+
+        send("Page.enable", json!({}));
+        send("Page.addScriptToEvaluateOnNewDocument", json!({ "source": self.preload, "runImmediately": true }));
+        send("Runtime.enable", json!({}));
+        send("Log.enable", json!({}));
+        send("Network.enable", json!({ "maxTotalBufferSize": 32 << 20, "maxResourceBufferSize": 8 << 20 }));
+        send("Page.setInterceptFileChooserDialog", json!({ "enabled": true }));
+        send("Emulation.setFocusEmulationEnabled", json!({ "enabled": true }));
+        send("Target.setAutoAttach", auto_attach("iframe"));
+        if let (None, Some(size)) = (parent, routes.viewport) {
+            send("Emulation.setDeviceMetricsOverride", viewport_override(size));
+        }
+        send("Runtime.runIfWaitingForDebugger", json!({}));
+
+        if parent.is_some() {
+            if let Ok(route) = routes.tab(&tab) {
+                route.frames.insert(frame_id(&tab, &info["targetId"]), session);
+            }
+            return;
+        }
+        let route = TabRoute {
+            session,
+            frames: HashMap::new(),
+            chooser: None,
+            requests: network::Routes::default(),
+            devices: Devices::default(),
+        };
+        routes.tabs.insert(tab.clone(), route);
+        self.monitor.update(|state| {
+            let opener = info["openerId"].as_str().map(|id| TabId(id.into()));
+            state.tabs.iter_mut().for_each(|tab| tab.opening = None);
+            let mut tab = Tab::new(tab, opener);
+            loads::opened(&mut tab, text(&info["url"]));
+            state.tabs.push(tab);
+        });
+    }
+
+    fn detached(&self, id: &str) {
+        let mut routes = self.routes.lock();
+        let Some(Session { tab, .. }) = routes.sessions.remove(id) else { return };
+        let Ok(route) = routes.tab(&tab) else { return };
+        if *route.session != *id {
+            route.frames.retain(|_, session| **session != *id);
+            return self.connection.abandon(id, &Error::DocumentGone);
+        }
+        routes.tabs.remove(&tab);
+        self.monitor.update(|state| state.tabs.retain(|open| open.id != tab));
+        for (child, _) in routes.sessions.extract_if(|_, session| session.tab == tab) {
+            self.connection.abandon(&child, &Error::TabGone);
+        }
+        self.connection.abandon(id, &Error::TabGone);
+    }
+
+    fn browser_event(&self, method: &str, params: &Value) {
+        let download_path = || self.downloads.join(text(&params["guid"]));
+        match method {
+            "Target.targetInfoChanged" => self.monitor.update(|state| {
+                let info = &params["targetInfo"];
+                if let Some(tab) = state.tab_mut(&TabId(text(&info["targetId"]).into())) {
+                    text(&info["title"]).clone_into(&mut tab.title);
+                }
+            }),
+            "Browser.downloadWillBegin" => self.monitor.update(|state| {
+                let name = text(&params["suggestedFilename"]).to_owned();
+                let started = Instant::now();
+                state.downloads.push(Download { name, path: download_path(), state: DownloadState::Running, started });
+            }),
+            "Browser.downloadProgress" => self.monitor.update(|state| {
+                let path = download_path();
+                if let Some(download) = state.downloads.iter_mut().find(|download| download.path == path) {
+                    download.state = match text(&params["state"]) {
+                        "completed" => DownloadState::Complete,
+                        "canceled" => DownloadState::Failed,
+                        _ => DownloadState::Running,
+                    };
+                }
+            }),
+            "Fetch.requestPaused" => self.paused(params),
+            _ => {}
+        }
+    }
+
+    /// Decides on a request that is about to leave, or on a document that has been answered or has failed.
+    fn paused(&self, params: &Value) {
+        let (id, url) = (&params["requestId"], text(&params["request"]["url"]));
+        // An aborted navigation leaves the present page in place; any other reason shows an error page.
+        let refusal = if !self.filter.allows(url) {
+            self.monitor.update(|state| state.block(Blocked { url: url.to_owned(), stopped: true }));
+            Some(if params["resourceType"] == "Document" { "Aborted" } else { "BlockedByClient" })
+        } else {
+            let tab = TabId(text(&params["frameId"]).into());
+            let reason = text(&params["responseErrorReason"]);
+            self.monitor.update(|state| network::unreachable(state.tab_mut(&tab)?, reason)).map(|()| "Aborted")
+        };
+        drop(match refusal {
+            Some(reason) => {
+                self.connection.send(None, "Fetch.failRequest", json!({ "requestId": id, "errorReason": reason }))
+            }
+            None => self.connection.send(None, "Fetch.continueRequest", json!({ "requestId": id })),
+        });
+    }
+
+    fn session_event(&self, id: &str, method: &str, params: &Value) {
+        let mut routes = self.routes.lock();
+        let Routes { tabs, sessions, .. } = &mut *routes;
+        let Some(session) = sessions.get_mut(id) else { return };
+        let Some(route) = tabs.get_mut(&session.tab) else { return };
+        let tab = session.tab.clone();
+        let update = |change: &mut dyn FnMut(&mut Tab)| self.monitor.update(|state| state.tab_mut(&tab).map(change));
+        match method {
+            "Runtime.executionContextCreated" => {
+                let context = &params["context"];
+                let world = match (context["auxData"]["isDefault"].as_bool(), text(&context["name"])) {
+                    (Some(true), _) => World::Page,
+                    (_, ISOLATED_WORLD) => World::Isolated,
+                    _ => return,
+                };
+                let frame = frame_id(&tab, &context["auxData"]["frameId"]);
+                if !frame.is_top() {
+                    route.frames.insert(frame.clone(), id.into());
+                }
+                session.contexts.insert((frame, world), text(&context["uniqueId"]).to_owned());
+            }
+            "Runtime.executionContextDestroyed" => {
+                session.contexts.retain(|_, context| params["executionContextUniqueId"] != **context);
+            }
+            "Runtime.executionContextsCleared" => session.contexts.clear(),
+            "Page.frameAttached" => drop(route.frames.insert(frame_id(&tab, &params["frameId"]), id.into())),
+            // A frame that is swapped lives on in another process.
+            "Page.frameDetached" if params["reason"] != "swap" => {
+                let frame = frame_id(&tab, &params["frameId"]);
+                route.frames.remove(&frame);
+                update(&mut |tab| loads::removed(tab, &frame));
+            }
+            "Inspector.targetCrashed" | "Inspector.targetReloadedAfterCrash" => {
+                session.crashed = method == "Inspector.targetCrashed";
+                if *route.session == *id {
+                    update(&mut |tab| tab.crashed = session.crashed);
+                }
+                if session.crashed {
+                    session.contexts.clear();
+                    if *route.session == *id {
+                        update(&mut |tab| (tab.dialog, tab.loads) = Default::default());
+                    }
+                    self.connection.abandon(id, &Error::Crashed);
+                }
+            }
+            "Page.javascriptDialogOpening" => drop(update(&mut |tab| {
+                tab.dialog = Some(Dialog {
+                    kind: text(&params["type"]).to_owned(),
+                    message: text(&params["message"]).to_owned(),
+                    default_text: text(&params["defaultPrompt"]).to_owned(),
+                });
+            })),
+            "Page.javascriptDialogClosed" => drop(update(&mut |tab| tab.dialog = None)),
+            "Page.fileChooserOpened" => {
+                route.chooser = Some((id.into(), params["backendNodeId"].clone()));
+                let chooser = Chooser { multiple: params["mode"] == "selectMultiple", opened: Instant::now() };
+                update(&mut |tab| tab.chooser = Some(chooser));
+            }
+            "Page.windowOpen" => drop(update(&mut |tab| tab.opening = Some(Instant::now()))),
+            // Request interception does not see WebSockets.
+            "Network.webSocketCreated" if !self.filter.allows(text(&params["url"])) => {
+                let url = text(&params["url"]).to_owned();
+                self.monitor.update(|state| state.block(Blocked { url, stopped: false }));
+            }
+            _ if method.starts_with("Page.") => {
+                if method == "Page.frameNavigated" && frame_id(&tab, &params["frame"]["id"]).is_top() {
+                    route.frames.clear();
+                }
+                update(&mut |tab| loads::event(tab, method, params));
+            }
+            _ if method.starts_with("Network.") => {
+                update(&mut |tab| route.requests.event(tab, id, method, params));
+            }
+            _ => {
+                if let Some(line) = console::line(method, params) {
+                    self.monitor.update(|state| state.tab_mut(&tab).map(|tab| tab.console.push(line)));
+                }
+            }
+        }
+    }
+}
+
+impl Listener for Targets {
+    fn event(&self, session: Option<&str>, method: &str, params: &Value) {
+        match (method, session) {
+            ("Target.attachedToTarget", _) => self.attached(session, params),
+            ("Target.detachedFromTarget", _) => self.detached(text(&params["sessionId"])),
+            (_, Some(session)) => self.session_event(session, method, params),
+            (_, None) => self.browser_event(method, params),
+        }
+    }
+
+    fn closed(&self) {
+        self.monitor.update(|state| state.gone = true);
+    }
+}

@@ -1,0 +1,170 @@
+//! The `Engine` trait, and the values that cross it.
+
+use std::{path::PathBuf, sync::Arc};
+
+use async_trait::async_trait;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use crate::{Input, Monitor, Result};
+
+/// The engine's own name for a tab or window.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct TabId(pub Arc<str>);
+
+/// A frame of a tab. It outlives the documents that load in it.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct FrameId {
+    pub tab: TabId,
+    /// The engine's own name for a child frame; `None` is the tab's top frame.
+    pub child: Option<Arc<str>>,
+}
+
+impl FrameId {
+    pub fn top(tab: &TabId) -> Self {
+        Self { tab: tab.clone(), child: None }
+    }
+
+    pub fn is_top(&self) -> bool {
+        self.child.is_none()
+    }
+}
+
+/// Whose globals a script sees.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum World {
+    Page,
+    /// Out of the page's reach. An engine that has no such world uses the page's.
+    Isolated,
+}
+
+/// A function to call in a frame. Values travel in `argument`, never in the source.
+#[derive(Clone, Copy, Debug)]
+pub struct Script<'a> {
+    pub world: World,
+    /// The source of a function expression that takes one argument.
+    pub function: &'a str,
+    pub argument: &'a Value,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Navigation {
+    To(String),
+    Back,
+    Forward,
+    Reload,
+}
+
+/// Where chosen files go.
+#[derive(Clone, Copy, Debug)]
+pub enum FileInput<'a> {
+    /// The `<input type=file>` that the script returns.
+    Element(&'a FrameId, Script<'a>),
+    /// The file chooser that the tab has open.
+    Chooser(&'a TabId),
+}
+
+/// A size in CSS pixels.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Size {
+    pub width: u32,
+    pub height: u32,
+}
+
+/// A part of the top document to picture, in CSS pixels from its top left corner.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Clip {
+    pub x: f64,
+    pub y: f64,
+    pub width: f64,
+    pub height: f64,
+    /// 1 gives one image pixel for each device pixel.
+    pub scale: f64,
+    pub beyond_viewport: bool,
+}
+
+/// The parts of a request that are too large to keep in the log.
+#[derive(Clone, Debug, Default)]
+pub struct Bodies {
+    pub request: Option<String>,
+    /// `None` when the browser no longer has it, or when it is not text.
+    pub response: Option<String>,
+}
+
+/// What an engine is, and what it can do.
+#[derive(Clone, Debug, Serialize)]
+pub struct Description {
+    /// The browser's name and version.
+    pub product: String,
+    pub protocol: &'static str,
+    pub headless: bool,
+    /// The browser's process, when we started it.
+    pub pid: Option<u32>,
+    pub profile: Option<PathBuf>,
+    /// Pages see our pointer and key events as a person's.
+    pub trusted_input: bool,
+}
+
+/// Decides which URLs the browser may request.
+pub trait UrlFilter: Send + Sync + std::fmt::Debug {
+    /// Whether network URLs need checking. `file:` URLs always do.
+    fn restricts_network(&self) -> bool;
+    fn allows(&self, url: &str) -> bool;
+}
+
+/// One running browser.
+///
+/// No handle to a page object crosses this trait: an element is named by a script that returns it, and results are
+/// strings. That is the common ground of CDP, BiDi, Firefox's DevTools protocol and classic WebDriver.
+///
+/// A call that needs a page ends with [`Error::Dialog`](crate::Error::Dialog) when a dialog blocks that page, and never
+/// answers the dialog. Calls set no time limit of their own: the caller drops the future.
+#[async_trait]
+pub trait Engine: Send + Sync {
+    fn description(&self) -> &Description;
+
+    /// What the browser has done, and is doing. An engine without events brings it up to date as it is called.
+    fn monitor(&self) -> &Monitor;
+
+    /// Opens a blank tab.
+    async fn open_tab(&self) -> Result<TabId>;
+
+    /// Brings a tab to the front.
+    async fn select_tab(&self, tab: &TabId) -> Result<()>;
+
+    async fn close_tab(&self, tab: &TabId) -> Result<()>;
+
+    /// Starts a navigation, and returns once the monitor shows it.
+    async fn navigate(&self, tab: &TabId, navigation: &Navigation) -> Result<()>;
+
+    /// The frames of a tab that can run scripts, in no order.
+    async fn frames(&self, tab: &TabId) -> Result<Vec<FrameId>>;
+
+    /// The frame inside the `<iframe>` or `<frame>` that the script returns.
+    async fn content_frame(&self, parent: &FrameId, element: Script<'_>) -> Result<FrameId>;
+
+    /// Calls a function that returns a string or null, or a promise of either.
+    async fn call(&self, frame: &FrameId, script: Script<'_>) -> Result<Option<String>>;
+
+    /// Sends the events in order, without a pause between them, and returns when the page has handled the last.
+    async fn input(&self, tab: &TabId, events: &[Input]) -> Result<()>;
+
+    async fn set_files(&self, input: FileInput<'_>, paths: &[PathBuf]) -> Result<()>;
+
+    /// A PNG.
+    async fn screenshot(&self, tab: &TabId, clip: Clip) -> Result<Vec<u8>>;
+
+    async fn answer_dialog(&self, tab: &TabId, accept: bool, text: Option<&str>) -> Result<()>;
+
+    /// Sets the viewport of every tab, present and future.
+    async fn resize(&self, size: Size) -> Result<()>;
+
+    /// Stops the script that a tab is stuck in.
+    async fn interrupt(&self, tab: &TabId) -> Result<()>;
+
+    /// The bodies of a request in the monitor's log.
+    async fn bodies(&self, tab: &TabId, request: u64) -> Result<Bodies>;
+
+    /// Ends a browser that we started, and removes what it left on disk.
+    async fn close(&self);
+}

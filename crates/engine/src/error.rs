@@ -1,0 +1,51 @@
+//! What can go wrong below the page layer.
+
+use std::path::PathBuf;
+
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+#[derive(Clone, Debug, thiserror::Error)]
+pub enum Error {
+    #[error(
+        "Found no {wanted} on PATH or in the usual places. Ask the user to install it, or to start webhelm with \
+         --executable-path."
+    )]
+    NotInstalled { wanted: &'static str },
+
+    #[error("Could not start {}: {reason}. Ask the user to check that browser, or to name another with --executable-path.", .path.display())]
+    Launch { path: PathBuf, reason: String },
+
+    #[error(
+        "Another browser is using the profile {}. Close that one, or start webhelm without --user-data-dir.",
+        .0.display()
+    )]
+    ProfileInUse(PathBuf),
+
+    #[error("Could not make a temporary profile in {}: {reason}. Ask the user to check that folder.", .folder.display())]
+    Scratch { folder: PathBuf, reason: String },
+
+    #[error("The browser has exited. The next call starts a new one.")]
+    BrowserGone,
+
+    #[error("The tab has closed. browser_tabs lists the others.")]
+    TabGone,
+
+    #[error("The page has crashed. Load it again with browser_navigate.")]
+    Crashed,
+
+    #[error("The page changed during the call. Take a new browser_snapshot.")]
+    DocumentGone,
+
+    #[error("A dialog is open, and the page waits for it. Answer it with browser_dialog.")]
+    Dialog,
+
+    #[error("There is no page to go {0} to in this tab.")]
+    NoHistory(&'static str),
+
+    /// A script did not compile, or threw.
+    #[error("A script failed in the page: {0}")]
+    Script(String),
+
+    #[error("The browser refused {method}: {message}")]
+    Protocol { method: &'static str, message: String },
+}
