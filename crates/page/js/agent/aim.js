@@ -1,0 +1,213 @@
+// Finds a point where the pointer would reach an element, and sees that the click arrives there.
+
+/** @typedef {{x: number, y: number}} Point */
+
+/* exported aim */
+var aim = (function () {
+  /** Where to try within a box, as shares of its width and height. */
+  var SPOTS = [[0.5, 0.5], [0.2, 0.5], [0.8, 0.5], [0.5, 0.15], [0.5, 0.85], [0.04, 0.1], [0.96, 0.9]];
+  var CLICK_EVENTS = ["pointerdown", "mousedown", "pointerup", "mouseup", "click", "auxclick", "dblclick", "contextmenu"];
+  /** A guard that nobody collects must not stop a person's clicks. */
+  var GUARD_MS = 5000;
+
+  /** @type {{el: El, until: number, hovered: boolean, reached: boolean, wrong: El | null} | null} */
+  var guarded = null;
+
+  /** Whether an event at `hit` is an event for `el`. @param {El} el @param {El} hit */
+  function reaches(el, hit) {
+    for (var labels = dom.labels(el), i = 0; i < labels.length; i++) if (dom.contains(labels[i], hit)) return true;
+    // Text that takes no pointer events is clicked through what holds it.
+    return dom.contains(el, hit) || (dom.style(el).pointerEvents === "none" && !kinds.control(el) && dom.contains(hit, el));
+  }
+
+  /** The control between `el` and a point inside it, which would take the click for itself.
+   * @param {El} el @param {El} hit */
+  function intercepting(el, hit) {
+    for (var /** @type {El | null} */ node = hit; node && node !== el; node = dom.parent(node)) {
+      if (dom.tag(node) === "label" && dom.labelled(node) === el) return null;
+      if (kinds.declared(node) || dom.attr(node, "onclick") || (kinds.control(node) && !kinds.isLeaf(el))) return node;
+    }
+    return null;
+  }
+
+  /** An image map's area has no box of its own. @param {El} area @returns {{image: El, box: Box} | null} */
+  function areaBox(area) {
+    var map = dom.parent(area);
+    var images = dom.query("img[usemap]");
+    var numbers = (dom.attr(area, "coords") || "").split(/[\s,]+/);
+    var pairs = /circ/i.test(dom.attr(area, "shape") || "") ? 1 : numbers.length >> 1;
+    for (var i = 0; map && pairs && i < images.length; i++) {
+      if (dom.attr(images[i], "usemap") !== "#" + dom.attr(map, "name")) continue;
+      var x = dom.box(images[i]).left;
+      var y = dom.box(images[i]).top;
+      for (var j = 0; j < pairs; j++) {
+        x += Number(numbers[2 * j]) / pairs;
+        y += Number(numbers[2 * j + 1]) / pairs;
+      }
+      return { image: images[i], box: { left: x - 2, top: y - 2, right: x + 2, bottom: y + 2 } };
+    }
+    return null;
+  }
+
+  /** Hit-tests the part of an element that is in the viewport. @param {El} el @param {El} surface */
+  function probe(el, surface) {
+    var view = dom.viewport();
+    var area = dom.tag(el) === "area" && areaBox(el);
+    var boxes = area ? [area.box] : dom.boxes(surface);
+    /** @type {{point: Point | null, cover: El | null}} */
+    var result = { point: null, cover: null };
+    /** @type {Point | null} */
+    var shared = null;
+    for (var i = 0; i < boxes.length && i < 6; i++) {
+      var left = Math.max(boxes[i].left, 0);
+      var top = Math.max(boxes[i].top, 0);
+      var width = Math.min(boxes[i].right, view.width) - left;
+      var height = Math.min(boxes[i].bottom, view.height) - top;
+      for (var j = 0; width >= 1 && height >= 1 && j < SPOTS.length; j++) {
+        var point = { x: Math.floor(left + width * SPOTS[j][0]), y: Math.floor(top + height * SPOTS[j][1]) };
+        var hit = dom.at(point.x, point.y);
+        var inner = hit && reaches(el, hit) ? intercepting(el, hit) : hit;
+        if (hit && !inner) return { point: point, cover: null };
+        // A wrapper around one control is another name for that control.
+        if (inner && dom.contains(el, inner) && kinds.isLeaf(el)) shared = shared || point;
+        result.cover = result.cover || inner;
+      }
+    }
+    result.point = shared;
+    return result;
+  }
+
+  /** The problem of a pointer that would land on `hit`. @param {El} el @param {El | null} hit */
+  function missing(el, hit) {
+    if (!hit || dom.contains(hit, el)) return problem("unreachable");
+    var layer = hit;
+    for (var /** @type {El | null} */ node = hit; node && !dom.contains(node, el); node = dom.parent(node)) {
+      if (/fixed|absolute|sticky/.test(dom.style(node).position)) layer = node;
+    }
+    var id = dom.attr(layer, "id");
+    var classes = util.squash(dom.attr(layer, "class")).split(" ")[0];
+    var selector = dom.tag(layer) + (id ? "#" + id : classes ? "." + classes : "");
+    return problem("covered", { by: nodes.describe(layer), selector: util.cut(selector, 60) });
+  }
+
+  /** Whether `cover` is a field's own placeholder or decoration. @param {El} el @param {El} cover */
+  function decorates(el, cover) {
+    var holder = dom.parent(el);
+    var outer = holder && dom.parent(holder);
+    var height = dom.box(cover).bottom - dom.box(cover).top;
+    var small = height <= dom.box(el).bottom - dom.box(el).top + 30 && dom.style(cover).position !== "fixed";
+    return small && !!holder && dom.contains(outer || holder, cover);
+  }
+
+  /**
+   * Scrolls to an element as need be, and returns the point to use.
+   * @param {{node: number, enabled: boolean, field: boolean, centre: boolean}} request With `field`, the keyboard will
+   *   do the work, so only a layer over the field is a fault. With `centre`, scroll in any case.
+   */
+  function at(request) {
+    var el = nodes.get(request.node);
+    if (request.enabled && facts.disabled(kinds.standsFor(el) || el)) throw problem("disabled");
+    if (dom.tag(el) === "option") throw problem("option");
+    var surfaces = kinds.visible(el) ? [el] : [];
+    var labels = /^(checkbox|radio|file)$/.test(el.type) ? dom.labels(el) : [];
+    for (var i = 0; i < labels.length; i++) if (kinds.visible(labels[i])) surfaces.push(labels[i]);
+    if (!surfaces.length) throw problem("hidden");
+    if (dom.moving(el)) throw problem("moving");
+
+    var area = dom.tag(el) === "area" && areaBox(el);
+    var start = dom.box(area ? area.image : surfaces[0]);
+    /** @type {(ScrollLogicalPosition | null)[]} */
+    var moves = request.centre ? ["center", "end", "start"] : [null, "center", "end", "start"];
+    var cover = null;
+    for (var move = 0; move < moves.length; move++) {
+      for (i = 0; i < surfaces.length; i++) {
+        var where = moves[move];
+        if (where) dom.reveal(area ? area.image : surfaces[i], where);
+        var result = probe(el, surfaces[i]);
+        var now = dom.box(area ? area.image : surfaces[0]);
+        var benign = request.field && where && (!result.cover || dom.contains(result.cover, el) && !isInert(el) ||
+          decorates(el, result.cover));
+        if (result.point || benign) {
+          return { point: result.point, scrolled: request.centre || now.top !== start.top || now.left !== start.left };
+        }
+        cover = cover || result.cover;
+      }
+    }
+    throw missing(el, cover);
+  }
+
+  /** @param {El} el */
+  function isInert(el) {
+    for (var /** @type {El | null} */ node = el; node; node = dom.parent(node)) if (dom.attr(node, "inert") !== null) return true;
+    return false;
+  }
+
+  /** Carries a point of a frame into this document. @param {{node: number, point: Point, test: boolean}} request */
+  function through(request) {
+    var frame = nodes.any(request.node);
+    var box = dom.box(frame);
+    var style = dom.style(frame);
+    var scale = frame.offsetWidth ? (box.right - box.left) / frame.offsetWidth : 1;
+    var point = {
+      x: box.left + (frame.clientLeft + (parseFloat(style.paddingLeft) || 0) + request.point.x) * scale,
+      y: box.top + (frame.clientTop + (parseFloat(style.paddingTop) || 0) + request.point.y) * scale
+    };
+    var hit = request.test ? dom.at(point.x, point.y) : frame;
+    if (hit !== frame) throw missing(frame, hit);
+    return point;
+  }
+
+  /** What is at a point; for a frame, also where the point is inside it. @param {{point: Point}} request */
+  function under(request) {
+    var hit = dom.at(request.point.x, request.point.y);
+    if (!hit) throw problem("outside", dom.viewport());
+    var box = dom.box(hit);
+    var inner = { x: request.point.x - box.left - hit.clientLeft, y: request.point.y - box.top - hit.clientTop };
+    for (var /** @type {El | null} */ node = hit, up = 0; node && up < 5; node = dom.parent(node), up++) {
+      if (!kinds.isFrame(dom.tag(hit)) && kinds.control(node)) return { element: nodes.describe(node), point: inner };
+    }
+    return { element: nodes.describe(hit), point: inner };
+  }
+
+  /** The page can change between the hit test and the press, if only because the pointer moves in.
+   * @param {Event} event */
+  function check(event) {
+    var guard = guarded;
+    if (!guard || !event.isTrusted || guard.reached || +new Date() > guard.until) return;
+    var hit = dom.target(event);
+    if (event.type === "mousemove") {
+      guard.hovered = true;
+    } else if (!guard.wrong && reaches(guard.el, hit) && nodes.stayed(guard.el)) {
+      guard.reached = true;
+    } else {
+      guard.wrong = guard.wrong || hit;
+      dom.swallow(event);
+    }
+  }
+
+  /** From now on, stops a click that would reach anything but this element. @param {{node: number}} request */
+  function guard(request) {
+    guarded = { el: nodes.any(request.node), until: +new Date() + GUARD_MS, hovered: false, reached: false, wrong: null };
+    dom.listen("mousemove", check);
+    for (var i = 0; i < CLICK_EVENTS.length; i++) dom.listen(CLICK_EVENTS[i], check);
+    return true;
+  }
+
+  /** Ends the guard. Throws if it stopped the click; else says whether the click came at all. */
+  function verdict() {
+    var guard = guarded;
+    guarded = null;
+    if (!guard || !guard.wrong) return !guard || guard.reached || +new Date() > guard.until || kinds.isFrame(dom.tag(guard.el));
+    if (!dom.connected(guard.el)) throw problem("gone");
+    if (!nodes.stayed(guard.el)) throw problem("changed", { now: nodes.describe(guard.el) });
+    throw missing(guard.el, guard.wrong);
+  }
+
+  return {
+    at: at, through: through, under: under, guard: guard, verdict: verdict,
+    /** A point on the element as things stand, or null. @param {{node: number}} request */
+    spot: function (request) { return probe(nodes.get(request.node), nodes.get(request.node)).point; },
+    hovered: function () { return !guarded || guarded.hovered; },
+    release: function () { guarded = null; }
+  };
+})();

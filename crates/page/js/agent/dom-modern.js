@@ -1,0 +1,236 @@
+// The DOM adapter for today's browsers. The rest of the agent reaches anything newer than DOM level 1 through here.
+
+/** @typedef {HTMLElement & Record<string, any>} El */
+/** @typedef {{left: number, top: number, right: number, bottom: number}} Box */
+/** @template T @typedef {{get(node: El): T | undefined, set(node: El, value: T): unknown}} Store */
+
+/* exported dom */
+var dom = (function () {
+  /** @param {El} el @returns {string} */
+  function tag(el) {
+    return el.localName;
+  }
+
+  /** The attribute's value, or null. @param {El} el @param {string} name */
+  function attr(el, name) {
+    return el.getAttribute(name);
+  }
+
+  /** Child nodes as they are drawn: a shadow root's in place of its host's, and a slot's assigned ones.
+   * @param {El} el @returns {El[]} */
+  function children(el) {
+    var assigned = el.localName === "slot" && el.assignedNodes ? el.assignedNodes() : [];
+    if (assigned.length) return assigned;
+    var nodes = [];
+    for (var node = (el.shadowRoot || el).firstChild; node; node = node.nextSibling) nodes.push(node);
+    return /** @type {El[]} */ (nodes);
+  }
+
+  /** The element that a node is drawn in. @param {El} node @returns {El | null} */
+  function parent(node) {
+    /** @type {any} */
+    var above = node.assignedSlot || node.parentNode;
+    if (above && above.nodeType === 11) return above.host || null;
+    return above && above.nodeType === 1 ? above : null;
+  }
+
+  /** Whether `node` is `el` or is drawn inside it. @param {El} el @param {El | null} node */
+  function contains(el, node) {
+    while (node && node !== el) node = parent(node);
+    return node === el;
+  }
+
+  /** @param {El} el @returns {Box[]} */
+  function boxes(el) {
+    /** @type {Box[]} */
+    var own = util.toArray(el.getClientRects());
+    if (own.length && own[0].right > own[0].left && own[0].bottom > own[0].top) return own;
+    // `display: contents`, or a link around a float: the content has the size.
+    var range = document.createRange();
+    range.selectNodeContents(el);
+    return own.concat(util.toArray(range.getClientRects()));
+  }
+
+  /** Whether the element is drawn, wherever that may be. @param {El} el @returns {boolean} */
+  function shown(el) {
+    var style = getComputedStyle(el);
+    var above = parent(el);
+    if (style.visibility !== "visible") return false;
+    if (style.display === "contents" || /^(option|optgroup)$/.test(el.localName)) return !!above && shown(above);
+    if (el.localName === "area") return true;
+    return el.checkVisibility ? el.checkVisibility() : el.getClientRects().length > 0;
+  }
+
+  /** The innermost element at a point of the viewport. @param {number} x @param {number} y @returns {El | null} */
+  function at(x, y) {
+    var el = document.elementFromPoint(x, y);
+    while (el && el.shadowRoot) {
+      var inner = el.shadowRoot.elementFromPoint(x, y);
+      if (!inner || inner === el) break;
+      el = inner;
+    }
+    return /** @type {El | null} */ (el);
+  }
+
+  /** @returns {El | null} */
+  function focused() {
+    var el = document.activeElement;
+    while (el && el.shadowRoot && el.shadowRoot.activeElement) el = el.shadowRoot.activeElement;
+    return /** @type {El | null} */ (el);
+  }
+
+  /** The document and every open shadow root in it. @returns {(Document | ShadowRoot)[]} */
+  function roots() {
+    /** @type {(Document | ShadowRoot)[]} */
+    var found = [document];
+    for (var i = 0; i < found.length; i++) {
+      var walker = document.createTreeWalker(found[i], 1);
+      for (var node = walker.nextNode(); node; node = walker.nextNode()) {
+        var root = /** @type {Element} */ (node).shadowRoot;
+        if (root) found.push(root);
+      }
+    }
+    return found;
+  }
+
+  /** Throws on a bad selector. @param {string} selector @returns {El[]} */
+  function query(selector) {
+    /** @type {any[]} */
+    var found = [];
+    var all = roots();
+    for (var i = 0; i < all.length; i++) found = found.concat(util.toArray(all[i].querySelectorAll(selector)));
+    return found;
+  }
+
+  /** Throws on a bad expression. Text and attribute nodes stand for their elements.
+   * @param {string} expression @returns {El[]} */
+  function xpath(expression) {
+    var result = document.evaluate(expression, document, null, 7, null);
+    var found = [];
+    for (var i = 0; i < result.snapshotLength; i++) {
+      /** @type {any} */
+      var node = result.snapshotItem(i);
+      var el = node.nodeType === 1 ? node : node.ownerElement || node.parentElement;
+      if (el && el !== found[found.length - 1]) found.push(el);
+    }
+    return found;
+  }
+
+  /** @param {El} el @param {string} name @param {boolean} [bubbles] */
+  function fire(el, name, bubbles) {
+    el.dispatchEvent(new Event(name, { bubbles: !!bubbles, composed: name !== "change" }));
+  }
+
+  /** Sets a value past the setter that React puts on the element, which would hide the change from React itself.
+   * @param {El} el @param {string} value */
+  function setValue(el, value) {
+    var builtIn = Object.getOwnPropertyDescriptor(Object.getPrototypeOf(el), "value");
+    if (builtIn && builtIn.set) builtIn.set.call(el, value);
+    else el.value = value;
+  }
+
+  /** Selects a field's content, or puts the caret after it. @param {El} el @param {boolean} all */
+  function select(el, all) {
+    var selection = window.getSelection();
+    if (el.isContentEditable && selection) {
+      selection.selectAllChildren(el);
+      if (!all) selection.collapseToEnd();
+    } else if (el.select) {
+      el.select();
+      // Email and number fields refuse `setSelectionRange`.
+      if (!all && el.selectionStart !== null) el.setSelectionRange(el.value.length, el.value.length);
+      else if (!all && selection) selection.modify("move", "forward", "documentboundary");
+    }
+  }
+
+  /** Calls back with each node that is added or changed, until the returned function is called.
+   * @param {(node: El) => void} changed @returns {() => void} */
+  function observe(changed) {
+    /** @param {MutationRecord[]} records */
+    function report(records) {
+      for (var i = 0; i < records.length; i++) {
+        var added = records[i].addedNodes;
+        if (records[i].type !== "childList") changed(/** @type {El} */ (records[i].target));
+        for (var j = 0; j < added.length; j++) changed(/** @type {El} */ (added[j]));
+      }
+    }
+    var observer = new MutationObserver(report);
+    observer.observe(document, { subtree: true, childList: true, attributes: true, characterData: true });
+    return function () {
+      report(observer.takeRecords());
+      observer.disconnect();
+    };
+  }
+
+  /** Whether a finite animation moves the element or what holds it. @param {El} el */
+  function moving(el) {
+    var animations = document.getAnimations ? document.getAnimations() : [];
+    for (var i = 0; i < animations.length; i++) {
+      /** @type {any} */
+      var effect = animations[i].effect;
+      if (animations[i].playState !== "running" || !effect || effect.pseudoElement) continue;
+      var timing = effect.getComputedTiming();
+      if (timing.endTime - timing.localTime > 1000 || !effect.target || !contains(effect.target, el)) continue;
+      for (var property in effect.getKeyframes()[0]) {
+        if (/^(transform|translate|left|top|right|bottom|margin)/.test(property)) return true;
+      }
+    }
+    return false;
+  }
+
+  /** @returns {El} */
+  function scroller() {
+    return /** @type {El} */ (document.scrollingElement || document.documentElement);
+  }
+
+  return {
+    tag: tag, attr: attr, children: children, parent: parent, contains: contains, boxes: boxes, shown: shown, at: at,
+    focused: focused, query: query, xpath: xpath, fire: fire, setValue: setValue, select: select, observe: observe,
+    moving: moving, scroller: scroller,
+    /** @returns {El | null} */
+    root: function () { return /** @type {El} */ (document.body || document.documentElement); },
+    /** @param {El} el @returns {CSSStyleDeclaration} */
+    style: function (el) { return getComputedStyle(el); },
+    /** @param {El} el @returns {Box} */
+    box: function (el) { return el.getBoundingClientRect(); },
+    /** All the text in an element, hidden or not. @param {El} el */
+    text: function (el) { return el.textContent || ""; },
+    /** Descendants, without those in shadow roots. @param {El} el @param {string} name @returns {ArrayLike<El>} */
+    byTag: function (el, name) { return /** @type {any} */ (el.getElementsByTagName(name)); },
+    /** The element with this id in the tree of `near`. @param {El} near @param {string} id @returns {El | null} */
+    byId: function (near, id) {
+      /** @type {any} */
+      var root = near.getRootNode();
+      return root.getElementById ? root.getElementById(id) : null;
+    },
+    /** @param {El} el @returns {ArrayLike<El>} */
+    labels: function (el) { return el.labels || []; },
+    /** @param {El} label @returns {El | null} */
+    labelled: function (label) { return label.control; },
+    /** @param {El} el */
+    connected: function (el) { return el.isConnected; },
+    /** @param {El} el */
+    disabled: function (el) { return el.matches(":disabled"); },
+    viewport: function () { return { width: window.innerWidth, height: window.innerHeight }; },
+    /** @param {El} el @param {ScrollLogicalPosition} where */
+    reveal: function (el, where) { el.scrollIntoView({ block: where, inline: "nearest", behavior: "instant" }); },
+    /** @param {El} el @param {number} x @param {number} y */
+    scrollTo: function (el, x, y) { el.scrollTo({ left: x, top: y, behavior: "instant" }); },
+    /** @param {El} el */
+    focus: function (el) { el.focus({ preventScroll: true }); },
+    /** @template T @returns {Store<T>} */
+    store: function () { return new WeakMap(); },
+    /** A reference that does not keep the element alive. @param {El} el @returns {{deref(): El | undefined}} */
+    weak: function (el) { return new WeakRef(el); },
+    /** Hears an event before the page's elements do. Listening twice is listening once.
+     * @param {string} name @param {(event: Event) => void} listener */
+    listen: function (name, listener) { window.addEventListener(name, listener, true); },
+    /** @param {Event} event @returns {El} */
+    target: function (event) { return /** @type {El} */ (event.composedPath()[0]); },
+    /** @param {Event} event */
+    swallow: function (event) {
+      event.preventDefault();
+      event.stopImmediatePropagation();
+    }
+  };
+})();

@@ -1,0 +1,108 @@
+// What there is to say about one element: its kind, name, value and state.
+
+/**
+ * @typedef {object} Facts
+ * @property {number} [id] The number under which `nodes` knows it.
+ * @property {string} kind
+ * @property {string} name
+ * @property {string} [value]
+ * @property {string[]} state
+ * @property {string[]} [options] The first options of a select.
+ * @property {number} [count] How many options or rows there are.
+ * @property {string} [row] What the element's record says.
+ */
+
+/* exported facts */
+var facts = (function () {
+  var VALUE_LENGTH = 200;
+  var ALL_OPTIONS = 12;
+  var FIRST_OPTIONS = 5;
+  var ARIA_STATES = ["selected", "pressed", "required", "readonly", "invalid", "busy"];
+
+  /** @param {El} option */
+  function optionLabel(option) {
+    return util.squash(dom.attr(option, "label") || option.text);
+  }
+
+  /** @param {El} el */
+  function checked(el) {
+    return dom.tag(el) === "input" ? !!el.checked : dom.attr(el, "aria-checked") === "true";
+  }
+
+  /** @param {El} el */
+  function disabled(el) {
+    for (var /** @type {El | null} */ node = el; node; node = dom.parent(node)) {
+      if (dom.attr(node, "aria-disabled") === "true") return true;
+      if (node !== el && dom.tag(node) === "button" && node.disabled) return true;
+    }
+    return dom.disabled(el);
+  }
+
+  /** What a field holds, as a person would read it. Passwords too: callers keep those to themselves.
+   * @param {El} el @returns {string} */
+  function value(el) {
+    var tag = dom.tag(el);
+    var labels = [];
+    var i;
+    if (tag === "select") {
+      for (i = 0; i < el.options.length; i++) if (el.options[i].selected) labels.push(optionLabel(el.options[i]));
+    } else if (tag === "input" && el.type === "file") {
+      for (i = 0; el.files && i < el.files.length; i++) labels.push(el.files[i].name);
+    } else if (/^(checkbox|radio|switch|menuitemcheckbox|menuitemradio)$/.test(kinds.declared(el))) {
+      return "" + checked(el);
+    } else if (tag === "input" || tag === "textarea") {
+      return el.value;
+    } else {
+      var shown = (el.innerText || "").replace(/\n$/, "");
+      return dom.attr(el, "aria-valuetext") || dom.attr(el, "aria-valuenow") || shown;
+    }
+    return labels.join(", ");
+  }
+
+  /** @param {El} el @param {string} kind */
+  function state(el, kind) {
+    var words = [];
+    var builtIn = /^(input|select|textarea)$/.test(dom.tag(el));
+    if (kind === "password" && el.value) words.push("filled");
+    if (el.indeterminate === true || dom.attr(el, "aria-checked") === "mixed") words.push("mixed");
+    else if (checked(el)) words.push("checked");
+    var above = dom.tag(el) === "summary" && dom.parent(el);
+    var expanded = above ? "" + !!above.open : dom.attr(el, "aria-expanded");
+    if (expanded) words.push(expanded === "true" ? "expanded" : "collapsed");
+    if (builtIn && el.multiple) words.push("multiple");
+    for (var i = 0; i < ARIA_STATES.length; i++) {
+      var name = ARIA_STATES[i];
+      var own = builtIn && (name === "required" ? el.required : name === "readonly" && el.readOnly);
+      if (own || dom.attr(el, "aria-" + name) === "true") words.push(name);
+    }
+    if (/^(page|step|true)$/.test(dom.attr(el, "aria-current") || "")) words.push("current");
+    if (dom.disabled(el) || dom.attr(el, "aria-disabled") === "true") words.push("disabled");
+    if (kind === "slider" && builtIn) words.push((Number(el.min) || 0) + ".." + (el.max ? Number(el.max) : 100));
+    return words;
+  }
+
+  /** @param {El} el @param {string} kind @returns {Facts} */
+  function of(el, kind) {
+    var field = kinds.standsFor(el) || el;
+    /** @type {Facts} */
+    var found = { kind: kind, name: names.of(el, kind), state: state(field, kind) };
+    if (kinds.isField(kind) && !/^(password|checkbox|radio|switch)$/.test(kind)) {
+      found.value = util.cut(value(field), VALUE_LENGTH) || undefined;
+    } else if (dom.attr(el, "aria-label") && /^(button|link|clickable|tab)$/.test(kind) && kinds.isLeaf(el)) {
+      // A label can hide what the control shows, such as a count or the present choice.
+      var shown = names.text(el);
+      if (util.speaks(shown) && found.name.toLowerCase().indexOf(shown.toLowerCase()) < 0) found.value = shown;
+    }
+    if (kind === "table") found.count = tables.rowCount(el);
+    if (kind === "select") {
+      var total = found.count = el.options.length;
+      found.options = [];
+      for (var i = 0; i < (total > ALL_OPTIONS ? FIRST_OPTIONS : total); i++) {
+        found.options.push(util.cut(optionLabel(el.options[i]), 60));
+      }
+    }
+    return found;
+  }
+
+  return { of: of, value: value, checked: checked, disabled: disabled, optionLabel: optionLabel };
+})();

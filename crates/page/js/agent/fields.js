@@ -1,0 +1,163 @@
+// Looks into form fields, and sets those that take no keys.
+
+/* exported fields */
+var fields = (function () {
+  var isSetByValue = util.oneOf("date time datetime-local month week color range");
+  var isToggle = util.oneOf("checkbox radio switch menuitemcheckbox menuitemradio");
+
+  /** The field whose `change` we have fired, and its value then. @type {{el: El, value: string} | null} */
+  var announced = null;
+
+  /** The field that an element is, labels, or alone holds. @param {El} el */
+  function fieldOf(el) {
+    var labelled = dom.tag(el) === "label" && dom.labelled(el);
+    if (labelled || way(el)) return labelled || el;
+    var inner = [];
+    for (var queue = [el], i = 0; i < queue.length && i < 100; i++) {
+      if (queue[i].nodeType !== 1) continue;
+      if (!way(queue[i])) queue = queue.concat(dom.children(queue[i]));
+      else if (dom.shown(queue[i]) || queue[i].type === "file") inner.push(queue[i]);
+    }
+    return inner.length === 1 ? inner[0] : el;
+  }
+
+  /** How a field takes a value, or "" if the element is none. @param {El} el */
+  function way(el) {
+    var tag = dom.tag(el);
+    var kind = kinds.declared(el);
+    if (tag === "select" || kind === "file") return kind;
+    if (isToggle(kind)) return "toggle";
+    if (tag === "input" && isSetByValue(el.type)) return "value";
+    return tag === "textarea" || (tag === "input" && kinds.isField(kind)) || el.isContentEditable ? "keys" : "";
+  }
+
+  /** The radio buttons that share a name with this one. @param {El} el */
+  function radioGroup(el) {
+    var group = [];
+    for (var all = dom.query("input"), i = 0; el.name && i < all.length; i++) {
+      if (all[i].type === "radio" && all[i].name === el.name && all[i].form === el.form) group.push(all[i]);
+    }
+    return group;
+  }
+
+  /** @param {{node: number}} request */
+  function inspect(request) {
+    var el = fieldOf(nodes.get(request.node));
+    var choices = [];
+    var all = dom.tag(el) === "select" ? el.options : el.type === "radio" ? radioGroup(el) : [];
+    for (var i = 0; i < all.length; i++) {
+      var radio = dom.tag(el) === "select" ? undefined : nodes.describe(all[i]);
+      var label = radio ? radio.name : facts.optionLabel(all[i]);
+      choices.push({ label: label, value: all[i].value, disabled: dom.disabled(all[i]), radio: radio });
+    }
+    return {
+      element: nodes.describe(el), way: way(el) || undefined, type: dom.tag(el) === "input" ? el.type : dom.tag(el),
+      readonly: !!el.readOnly || dom.attr(el, "aria-readonly") === "true", multiple: !!el.multiple,
+      max_length: el.maxLength >= 0 && el.type !== "number" ? el.maxLength : undefined, choices: choices
+    };
+  }
+
+  /** What a field holds now. A password's value is for the server to compare, never to show.
+   * @param {{node: number}} request */
+  function value(request) {
+    var el = nodes.any(request.node);
+    return { value: facts.value(kinds.standsFor(el) || el), element: nodes.describe(el) };
+  }
+
+  /** @param {{node: number, select: "all" | "end" | null}} request */
+  function focus(request) {
+    var el = nodes.get(request.node);
+    var had = dom.focused() === el;
+    changes.touch(el);
+    if (!had) dom.focus(el);
+    var now = dom.focused();
+    // Inside an editor, the focus goes to the editor.
+    if (!now || !(dom.contains(el, now) || (el.isContentEditable && dom.contains(now, el)))) {
+      if (!kinds.visible(el)) throw problem("hidden");
+      throw problem("unfocused", { instead: now && now !== document.body ? nodes.describe(now) : undefined });
+    }
+    if (request.select === "all" || (request.select && !had)) dom.select(el, request.select === "all");
+    return true;
+  }
+
+  /** The element that has the focus, unless that is just the page. */
+  function focused() {
+    var el = dom.focused();
+    return el && el !== document.documentElement && (el !== document.body || el.isContentEditable) ? nodes.describe(el) : null;
+  }
+
+  /** @param {El} el */
+  function tell(el) {
+    changes.touch(el);
+    dom.fire(el, "input", true);
+    dom.fire(el, "change", true);
+    return true;
+  }
+
+  /** @param {{node: number, indexes: number[]}} request */
+  function choose(request) {
+    var el = nodes.get(request.node);
+    dom.focus(el);
+    var differs = false;
+    var i;
+    for (i = 0; i < el.options.length; i++) {
+      differs = differs || el.options[i].selected !== util.indexOf(request.indexes, i) >= 0;
+    }
+    if (!el.multiple) el.selectedIndex = request.indexes[0];
+    for (i = 0; el.multiple && i < el.options.length; i++) el.options[i].selected = util.indexOf(request.indexes, i) >= 0;
+    return differs && tell(el);
+  }
+
+  /** Sets a date, colour or range, once a copy has shown that the field would take it.
+   * @param {{node: number, value: string}} request */
+  function set(request) {
+    var el = nodes.get(request.node);
+    var copy = /** @type {El} */ (el.cloneNode(false));
+    copy.value = request.value;
+    var taken = copy.value;
+    var kept = el.type === "range" ? request.value !== "" && Number(taken) === Number(request.value) :
+      el.type === "color" ? taken === request.value.toLowerCase() : taken !== "" || request.value === "";
+    var outside = copy.validity && (copy.validity.rangeUnderflow || copy.validity.rangeOverflow);
+    if (!kept || outside) throw problem("format", { input: el.type, min: el.min, max: el.max, step: el.step });
+    dom.focus(el);
+    dom.setValue(el, taken);
+    tell(el);
+    return taken;
+  }
+
+  /** How to submit the form that a field is in: by Enter, or else by this button. @param {{node: number}} request */
+  function submitter(request) {
+    var el = nodes.any(request.node);
+    var all = el.form && !(dom.tag(el) === "input" && way(el) === "keys") ? dom.query("button,input") : [];
+    for (var i = 0; i < all.length; i++) {
+      if (all[i].form === el.form && /^(submit|image)$/.test(all[i].type)) return nodes.describe(all[i]);
+    }
+    return null;
+  }
+
+  /** @param {Event} event */
+  function swallowEcho(event) {
+    if (!announced || !event.isTrusted || dom.target(event) !== announced.el) return;
+    if (announced.el.value === announced.value) dom.swallow(event);
+    announced = null;
+  }
+
+  /**
+   * Fires the `change` that a text field holds back until it loses the focus. Taking the focus away would close the
+   * field's suggestions, so it stays, and the browser's own late `change` is swallowed.
+   * @param {{node: number}} request
+   */
+  function commit(request) {
+    var el = nodes.any(request.node);
+    if (dom.focused() !== el || el.isContentEditable) return false;
+    dom.listen("change", swallowEcho);
+    dom.fire(el, "change", true);
+    announced = { el: el, value: el.value };
+    return true;
+  }
+
+  return {
+    inspect: inspect, value: value, focus: focus, focused: focused, choose: choose, set: set, commit: commit,
+    submitter: submitter, fieldOf: fieldOf
+  };
+})();

@@ -1,0 +1,236 @@
+// What an element is to an agent: a control, a group of things, or neither.
+
+/* exported kinds */
+var kinds = (function () {
+  var isControlRole = util.oneOf(
+    "button link checkbox radio switch tab menuitem menuitemcheckbox menuitemradio option treeitem combobox " +
+    "textbox searchbox slider spinbutton");
+  var isGroupRole = util.oneOf("dialog alertdialog alert menu menubar tablist listbox tree radiogroup toolbar");
+  var isField = util.oneOf(
+    "textbox searchbox password number date time datetime month week color slider spinbutton select combobox " +
+    "checkbox radio switch file");
+  var isOwnKind = util.oneOf("password number date time month week color checkbox radio file");
+  var isButtonType = util.oneOf("submit button reset image");
+  var isList = util.oneOf("ul ol dl table tbody thead tfoot");
+  var isUnread = util.oneOf("script style template noscript head title meta link datalist noframes defs desc");
+  var isFrame = util.oneOf("iframe frame");
+  var HANDLERS = ["onclick", "onmousedown", "onmouseup", "ondblclick"];
+
+  /** Past this, an element is a container, whatever else it is. */
+  var LEAF_TEXT = 150;
+  var LEAF_ELEMENTS = 60;
+
+  /** @type {Store<boolean>} */
+  var listening = dom.store();
+  /** A "show password" toggle changes the type; the value stays a secret. @type {Store<boolean>} */
+  var secrets = dom.store();
+
+  /** @param {Event} event */
+  function heard(event) {
+    listening.set(dom.target(event), true);
+  }
+
+  /** Asks the hooks in the page's world which elements have gained a click listener. */
+  function refresh() {
+    dom.listen("webhelm-listens", heard);
+    if (document.documentElement) dom.fire(/** @type {El} */ (document.documentElement), "webhelm-ask");
+  }
+
+  /** @param {El} el */
+  function role(el) {
+    var roles = dom.attr(el, "role");
+    return roles ? util.squash(roles).split(" ")[0].toLowerCase() : "";
+  }
+
+  /** @param {El} el */
+  function isSecret(el) {
+    if (dom.tag(el) !== "input") return false;
+    if (el.type === "password" || /(current|new)-password/.test(dom.attr(el, "autocomplete") || "") &&
+        el.type === "text" && /pass|pwd/i.test(el.name + el.id)) secrets.set(el, true);
+    var masking = /** @type {any} */ (dom.style(el)).webkitTextSecurity;
+    return !!secrets.get(el) || (!!masking && masking !== "none");
+  }
+
+  /** @param {El} el */
+  function inputKind(el) {
+    var type = el.type;
+    if (type === "hidden") return "";
+    if (isButtonType(type)) return "button";
+    if (isSecret(el)) return "password";
+    if (type === "range") return "slider";
+    if (type === "datetime-local") return "datetime";
+    if (role(el) === "switch" || role(el) === "combobox") return role(el);
+    return isOwnKind(type) ? type : "textbox";
+  }
+
+  /** The hidden checkbox, radio button or file input that a label stands in for. @param {El} el */
+  function standsFor(el) {
+    var field = dom.tag(el) === "label" ? dom.labelled(el) : null;
+    return field && /^(checkbox|radio|file)$/.test(field.type) && !dom.shown(field) ? field : null;
+  }
+
+  /** The kind that an element's markup declares. @param {El} el @returns {string} */
+  function declared(el) {
+    var tag = dom.tag(el);
+    if (tag === "input") return inputKind(el);
+    if (tag === "select") return "select";
+    if (tag === "textarea") return "textbox";
+    var named = role(el);
+    if (isControlRole(named)) return named === "searchbox" ? "textbox" : named;
+    if (tag === "button" || tag === "summary") return "button";
+    if (tag === "a" || tag === "area") return dom.attr(el, "href") === null ? "" : "link";
+    if (dom.attr(el, "contenteditable") !== null && el.isContentEditable) return "textbox";
+    var field = standsFor(el);
+    return field ? inputKind(field) : "";
+  }
+
+  /** @param {El} el */
+  function hasInlineHandler(el) {
+    for (var i = 0; i < HANDLERS.length; i++) if (dom.attr(el, HANDLERS[i])) return true;
+    return false;
+  }
+
+  /** @param {El} el */
+  function handles(el) {
+    return !!listening.get(el) || hasInlineHandler(el);
+  }
+
+  /** The controls inside an element, or null if it is too large to be one itself. @param {El} el */
+  function within(el) {
+    /** @type {El[]} */
+    var controls = [];
+    var queue = [el];
+    for (var i = 0; i < queue.length; i++) {
+      var nodes = dom.children(queue[i]);
+      for (var j = 0; j < nodes.length; j++) {
+        var node = nodes[j];
+        if (node.nodeType !== 1) continue;
+        if (queue.length > LEAF_ELEMENTS || isFrame(dom.tag(node))) return null;
+        if (declared(node) || handles(node)) controls.push(node);
+        else if (dom.tag(node) !== "svg") queue.push(node);
+      }
+    }
+    return controls;
+  }
+
+  /** Whether `el` only wraps the one control in it. @param {El} el @param {El[] | null} controls */
+  function wraps(el, controls) {
+    if (!controls || controls.length !== 1) return false;
+    return util.squash(dom.text(el)) === util.squash(dom.text(controls[0]));
+  }
+
+  /** Whether one line says all there is to say about a control. @param {El} el */
+  function isLeaf(el) {
+    var controls = within(el);
+    if (!controls || util.squash(dom.text(el)).length > LEAF_TEXT) return false;
+    return !controls.length || (wraps(el, controls) && !isField(declared(controls[0])));
+  }
+
+  /** Whether the element sets this cursor, rather than inheriting it.
+   * @param {El} el @param {string} cursor @param {RegExp} wanted */
+  function setsCursor(el, cursor, wanted) {
+    var above = wanted.test(cursor) ? dom.parent(el) : null;
+    return !!above && !wanted.test(dom.style(above).cursor);
+  }
+
+  /** Whether a list or table takes the clicks on this item for it. @param {El} item @param {string} cursor */
+  function isDelegated(item, cursor) {
+    for (var list = dom.parent(item); list && isList(dom.tag(list)); list = dom.parent(list)) {
+      if (handles(list) || setsCursor(list, cursor, /pointer|hand/)) {
+        var controls = within(item);
+        return !!controls && !controls.length && !dom.byTag(item, "th").length;
+      }
+    }
+    return false;
+  }
+
+  /** @param {El} el @param {string} cursor */
+  function isClickable(el, cursor) {
+    var tag = dom.tag(el);
+    if (tag === "html" || tag === "body" || isList(tag) || isFrame(tag)) return false;
+    if (tag === "label" && dom.labelled(el)) return false;
+    if (hasInlineHandler(el)) return true;
+    if (setsCursor(el, cursor, /pointer|hand/)) return !wraps(el, within(el));
+    var item = tag === "li" || tag === "tr";
+    if (!listening.get(el)) return item && isDelegated(el, cursor);
+    // Frameworks listen on containers, for the sake of what is inside.
+    var controls = within(el);
+    if (item) return !wraps(el, controls);
+    if (!controls || controls.length || !isLeaf(el)) return false;
+    var box = dom.box(el);
+    var view = dom.viewport();
+    return tag === "canvas" || (box.right - box.left) * (box.bottom - box.top) < view.width * view.height / 2;
+  }
+
+  /** The kind of something to act on, or "". @param {El} el @param {CSSStyleDeclaration} [style] */
+  function control(el, style) {
+    var kind = declared(el);
+    if (kind) return kind;
+    var cursor = (style || dom.style(el)).cursor;
+    if (dom.attr(el, "draggable") === "true" || setsCursor(el, cursor, /^(move|grab)/)) return "draggable";
+    return isClickable(el, cursor) ? "clickable" : "";
+  }
+
+  /** Whether a person could scroll the element. @param {El} el @param {CSSStyleDeclaration} style */
+  function scrolls(el, style) {
+    if (!/auto|scroll/.test(style.overflow) || /^(html|body|textarea|select)$/.test(dom.tag(el))) return false;
+    return el.scrollHeight > el.clientHeight + 4 || el.scrollWidth > el.clientWidth + 4;
+  }
+
+  /** The kind of something that holds other things, or "". @param {El} el */
+  function group(el) {
+    var tag = dom.tag(el);
+    var named = role(el);
+    if (isGroupRole(named)) return named;
+    if (tag === "dialog") return tag;
+    if (tag === "nav" || named === "navigation") return "nav";
+    if (tag === "fieldset") return "group";
+    if (/^(table|grid|treegrid)$/.test(named) || (tag === "table" && tables.holdsData(el))) return "table";
+    return "";
+  }
+
+  /** A kind for any element. @param {El} el */
+  function of(el) {
+    var tag = dom.tag(el);
+    if (isFrame(tag)) return "frame";
+    var kind = control(el) || group(el);
+    if (kind) return kind;
+    if (/^h[1-6]$/.test(tag) || role(el) === "heading") return "heading";
+    if (tag === "img" || role(el) === "img") return "img";
+    if (tag === "canvas") return tag;
+    return scrolls(el, dom.style(el)) ? "region" : "element";
+  }
+
+  /** Whether an element, and so all that is in it, is out of sight. @param {El} el @param {CSSStyleDeclaration} style */
+  function hides(el, style) {
+    if (style.display === "none") return true;
+    if (style.opacity === "0" && style.pointerEvents === "none" && dom.tag(el) !== "input") return true;
+    if (!/^(hidden|clip)/.test(style.overflow) || /^(inline|contents)$/.test(style.display)) return false;
+    // A folded panel.
+    return !/^(html|body|input)$/.test(dom.tag(el)) && (el.offsetHeight === 0 || el.offsetWidth === 0);
+  }
+
+  /** Whether a person could see the element by scrolling. @param {El} el */
+  function visible(el) {
+    if (!dom.shown(el)) return false;
+    for (var /** @type {El | null} */ node = el; node; node = dom.parent(node)) {
+      if (dom.tag(node) !== "area" && hides(node, dom.style(node))) return false;
+    }
+    return true;
+  }
+
+  /** The child nodes that are drawn. @param {El} el @param {CSSStyleDeclaration} style @returns {El[]} */
+  function drawn(el, style) {
+    var tag = dom.tag(el);
+    if (tag === "details" && !el.open) return util.toArray(dom.byTag(el, "summary")).slice(0, 1);
+    return style.contentVisibility === "hidden" || /^(video|audio|object)$/.test(tag) ? [] : dom.children(el);
+  }
+
+  return {
+    refresh: refresh, role: role, isSecret: isSecret, standsFor: standsFor, declared: declared, isLeaf: isLeaf,
+    control: control, group: group, scrolls: scrolls, of: of, hides: hides, visible: visible, drawn: drawn,
+    isField: isField, isUnread: isUnread, isFrame: isFrame,
+    /** @param {CSSStyleDeclaration} style */
+    isBlock: function (style) { return !/^(inline|contents|ruby|none|math$)/.test(style.display); }
+  };
+})();

@@ -1,0 +1,205 @@
+// Finds the elements that a locator means, and ranks them.
+
+/** @typedef {{by: string, value: string, name?: string}} Locator */
+/** How well text matches: 3 exactly, 2 but for case, 1 in part. @typedef {{el: El, fit: number}} Match */
+
+/* exported locate */
+var locate = (function () {
+  var MAX_LISTED = 8;
+  var MAX_NAMES = 400;
+  /** The ARIA roles that cover more than the kind of their name. @type {Record<string, string>} */
+  var ROLE_KINDS = {
+    textbox: "textbox password", searchbox: "textbox combobox", combobox: "combobox select", listbox: "listbox select",
+    spinbutton: "spinbutton number", checkbox: "checkbox switch", navigation: "nav", grid: "table", image: "img"
+  };
+  /** @type {Record<string, string>} */
+  var TAG_ROLES = { tr: "row", td: "cell", th: "columnheader", li: "listitem", ul: "list", ol: "list", main: "main", form: "form" };
+
+  /** @param {string} text @param {string} wanted */
+  function fit(text, wanted) {
+    if (text === wanted) return 3;
+    var lower = text.toLowerCase();
+    return lower === wanted.toLowerCase() ? 2 : lower.indexOf(wanted.toLowerCase()) >= 0 ? 1 : 0;
+  }
+
+  /** @param {El[]} elements @param {(el: El) => number | boolean} judge @returns {Match[]} */
+  function judged(elements, judge) {
+    var found = [];
+    for (var i = 0; i < elements.length; i++) {
+      var verdict = Number(judge(elements[i]));
+      if (verdict) found.push({ el: elements[i], fit: verdict });
+    }
+    return found;
+  }
+
+  /** @param {string[]} attributes @param {string} value */
+  function byAttribute(attributes, value) {
+    return judged(dom.query("[" + attributes.join("],[") + "]"), function (el) {
+      for (var i = 0; i < attributes.length; i++) if (dom.attr(el, attributes[i]) === value) return true;
+      return false;
+    });
+  }
+
+  /** @param {string} value */
+  function byClass(value) {
+    var wanted = value.split(" ");
+    return judged(dom.query("[class]"), function (el) {
+      var has = util.squash(dom.attr(el, "class")).split(" ");
+      for (var i = 0; i < wanted.length; i++) if (util.indexOf(has, wanted[i]) < 0) return false;
+      return true;
+    });
+  }
+
+  /** The control that this text is the face of, if there is one close by. @param {El} el */
+  function lift(el) {
+    for (var /** @type {El | null} */ node = el, up = 0; node && up < 5; node = dom.parent(node), up++) {
+      if (kinds.control(node)) return node === el || kinds.isLeaf(node) ? node : el;
+    }
+    return el;
+  }
+
+  /** The innermost elements that hold the text, and the controls that are named by it. @param {string} wanted */
+  function byText(wanted) {
+    /** @type {Match[]} */
+    var found = [];
+    /** @type {Store<Match>} */
+    var seen = dom.store();
+    var needle = wanted.replace(/ /g, "").toLowerCase();
+    /** @param {El} el @param {number} quality */
+    function add(el, quality) {
+      var earlier = seen.get(el);
+      if (earlier) earlier.fit = Math.max(earlier.fit, quality);
+      else if (quality) seen.set(el, found[found.length] = { el: el, fit: quality });
+    }
+    /** @param {El} el */
+    function has(el) {
+      var text = el.nodeType === 1 && !kinds.isUnread(dom.tag(el)) ? dom.text(el) : "";
+      return text.replace(/[\s\u00a0\u00ad\u200b]+/g, "").toLowerCase().indexOf(needle) >= 0;
+    }
+    /** @param {El} el */
+    function consider(el) {
+      var shown = util.squash(el.innerText || (el.innerText === undefined || !dom.shown(el) ? dom.text(el) : ""));
+      var quality = Math.max(fit(shown, wanted), shown.replace(/ /g, "").toLowerCase().indexOf(needle) >= 0 ? 1 : 0);
+      if (!/^(option|textarea)$/.test(dom.tag(el))) add(lift(el), quality && Math.max(quality, fit(names.text(el), wanted)));
+    }
+    var all = dom.query("*");
+    var root = dom.root();
+    var queue = root && has(root) ? [root] : [];
+    var i;
+    for (i = 0; i < all.length; i++) {
+      if (all[i].shadowRoot) queue = queue.concat(shadowTops(all[i]));
+      else if (/^(input|img|area)$/.test(dom.tag(all[i])) || dom.attr(all[i], "aria-label") || dom.attr(all[i], "title")) {
+        var face = lift(all[i]);
+        var kind = kinds.control(face);
+        if (kind && !kinds.isField(kind)) add(face, fit(names.of(face, kind), wanted));
+      }
+    }
+    /** @param {El} host */
+    function shadowTops(host) {
+      var tops = [];
+      for (var nodes = dom.children(host), j = 0; j < nodes.length; j++) {
+        if (has(nodes[j])) tops.push(nodes[j]);
+        else if (nodes[j].nodeType === 3) add(host, fit(util.squash(nodes[j].nodeValue), wanted));
+      }
+      return tops;
+    }
+    for (i = 0; i < queue.length; i++) {
+      var before = queue.length;
+      var own = "";
+      for (var child = /** @type {El} */ (queue[i].firstChild); child; child = /** @type {El} */ (child.nextSibling)) {
+        if (has(child)) queue.push(child);
+        else if (child.nodeType === 3) own += child.nodeValue;
+      }
+      if (queue.length === before || fit(util.squash(own), wanted)) consider(queue[i]);
+    }
+    return found;
+  }
+
+  /** @param {string} selector @param {(kind: string, el: El) => boolean} accepts @param {string | undefined} name */
+  function byName(selector, accepts, name) {
+    var wanted = util.squash(name);
+    return judged(dom.query(selector), function (el) {
+      var kind = kinds.of(el);
+      if (!accepts(kind, el) || name === undefined) return accepts(kind, el);
+      return fit(names.of(el, kind), kinds.isField(kind) ? wanted.replace(/[ :*]+$/, "") : wanted);
+    });
+  }
+
+  /** @param {Locator} locator @returns {Match[]} */
+  function search(locator) {
+    var value = locator.value;
+    var fields = "input,select,textarea,label,[role],[contenteditable]";
+    switch (locator.by) {
+      case "id": return byAttribute(["id"], value);
+      case "name": return byAttribute(["name"], value);
+      case "testid": return byAttribute(["data-testid", "data-test-id", "data-test", "data-cy", "data-qa"], value);
+      case "class": return byClass(util.squash(value));
+      case "text": return byText(util.squash(value));
+      case "link": return byName("a,area,[role]", function (kind) { return kind === "link"; }, value);
+      case "label":
+        return byName(fields + ",[aria-label]", function (kind, el) {
+          return kinds.isField(kind) || !!dom.attr(el, "aria-label");
+        }, value);
+      case "role":
+        var covered = util.oneOf(typeof ROLE_KINDS[value] === "string" ? ROLE_KINDS[value] : value);
+        var narrow = /^(button|link)$/.test(value) || kinds.isField(value);
+        return byName(narrow ? fields + ",a,area,button,summary" : "*", function (kind, el) {
+          return covered(kind) || (kinds.role(el) || TAG_ROLES[dom.tag(el)]) === value;
+        }, locator.name);
+      case "tag": return judged(dom.query("*"), function (el) { return dom.tag(el).toLowerCase() === value.toLowerCase(); });
+    }
+    try {
+      return judged(locator.by === "xpath" ? dom.xpath(value) : dom.query(value), function () { return true; });
+    } catch (error) {
+      throw problem("syntax", { message: /** @type {Error} */ (error).message });
+    }
+  }
+
+  /** The frames in this document, in page order. */
+  function frames() {
+    var found = [];
+    for (var all = dom.query("iframe,frame"), i = 0; i < all.length; i++) {
+      var box = dom.box(all[i]);
+      var visible = kinds.visible(all[i]) && box.right > box.left && box.bottom > box.top;
+      var aliases = [dom.attr(all[i], "name") || "", dom.attr(all[i], "id") || "", dom.attr(all[i], "title") || ""];
+      found.push({ element: nodes.describe(all[i]), visible: visible, aliases: aliases });
+    }
+    return found;
+  }
+
+  /** The best matches in this document: visible before hidden, exact before partial, controls before plain text.
+   * @param {{locator: Locator}} request */
+  function find(request) {
+    var matches = search(request.locator);
+    var worded = /^(text|label)$/.test(request.locator.by);
+    /** @type {El[]} */
+    var best = [];
+    var bestRank = 0;
+    for (var i = 0; i < matches.length; i++) {
+      var el = matches[i].el;
+      var kind = worded ? kinds.control(el) : "";
+      var apt = request.locator.by === "label" ? kinds.isField(kind) : !!kind;
+      var rank = matches[i].fit * 2 + (apt ? 1 : 0);
+      if (rank + 100 < bestRank) continue;
+      if (kinds.visible(el)) rank += 100;
+      if (rank > bestRank) best = [];
+      if (rank >= bestRank) best.push(el);
+      bestRank = Math.max(rank, bestRank);
+    }
+    var listed = [];
+    for (i = 0; i < best.length && i < MAX_LISTED; i++) listed.push(nodes.describe(best[i]));
+    return { visible: bestRank > 100, rank: bestRank % 100, count: best.length, matches: listed, frames: frames() };
+  }
+
+  /** The visible controls, for an error that says what there is instead. */
+  function controls() {
+    var found = [];
+    for (var all = dom.query("*"), i = 0; i < all.length && i < 20000 && found.length < MAX_NAMES; i++) {
+      if (!kinds.control(all[i]) || !kinds.visible(all[i])) continue;
+      found.push({ element: nodes.describe(all[i]), aliases: [dom.attr(all[i], "id") || "", dom.attr(all[i], "name") || ""] });
+    }
+    return found;
+  }
+
+  return { find: find, frames: frames, controls: controls };
+})();

@@ -1,0 +1,76 @@
+// A frame's snapshot: the whole of it, a page of it, or the lines that match a search.
+
+/* exported snapshot */
+var snapshot = (function () {
+  var MAX_MATCHES = 500;
+
+  /** @param {Entry | undefined} entry @param {string} needle */
+  function matches(entry, needle) {
+    if (!entry || !("parts" in entry)) return false;
+    var words = [];
+    for (var i = 0; i < entry.parts.length; i++) {
+      var part = entry.parts[i];
+      if (typeof part === "string") words.push(part);
+      else if (!part) words.push("|");
+      else words.push(part.facts.name, part.facts.value || "", part.facts.kind === "select" ? dom.text(part.el) : "");
+    }
+    return util.squash(words.join(" ")).toLowerCase().indexOf(needle) >= 0;
+  }
+
+  /** @param {Entry} entry */
+  function isFrame(entry) {
+    var part = "parts" in entry && entry.parts[0];
+    return !!part && typeof part !== "string" && part.facts.kind === "frame";
+  }
+
+  /** @param {Entry | undefined} entry */
+  function isRow(entry) {
+    return !!entry && "parts" in entry && entry.row;
+  }
+
+  /** Keeps the matches, the lines beside them and above them, each table's first row, and the frames.
+   * @param {Entry[]} all @param {string} needle @param {number} limit */
+  function search(all, needle, limit) {
+    /** @type {boolean[]} */
+    var keep = [];
+    /** @type {boolean[]} */
+    var hits = [];
+    /** @type {number[]} */
+    var above = [];
+    var count = 0;
+    var i;
+    for (i = 0; i < all.length; i++) {
+      above[all[i].depth] = i;
+      hits[i] = matches(all[i], needle) && ++count <= limit;
+      if (!hits[i] && !isFrame(all[i])) continue;
+      keep[i] = true;
+      for (var depth = 0; depth < all[i].depth; depth++) {
+        keep[above[depth]] = true;
+        if (isRow(all[above[depth] + 1])) keep[above[depth] + 1] = true;
+      }
+      if (!hits[i] || isRow(all[i])) continue;
+      if (all[i - 1] && all[i - 1].depth === all[i].depth) keep[i - 1] = true;
+      for (var j = i + 1; j <= i + 2 && all[j] && all[j].depth >= all[i].depth; j++) keep[j] = true;
+    }
+    var kept = [];
+    for (i = 0; i < all.length; i++) if (keep[i]) kept.push(lines.report(all[i]));
+    return { lines: kept, matches: count };
+  }
+
+  /** @param {{node?: number, budget: number, skip: number, ranked: boolean, fill: boolean, find?: string}} request */
+  return function (request) {
+    var root = request.node ? nodes.get(request.node) : dom.root();
+    var seen = request.node || request.find ? { touched: [], complaints: [] } : changes.take();
+    var all = !root ? [] : walk(root, {
+      budget: request.find ? Infinity : request.budget, skip: request.skip, ranked: request.ranked,
+      fill: request.fill, touched: seen.touched
+    });
+    var found = { lines: /** @type {unknown[]} */ ([]), matches: 0 };
+    if (request.find) found = search(all, util.squash(request.find).toLowerCase(), MAX_MATCHES + request.skip);
+    else for (var i = 0; i < all.length; i++) found.lines.push(lines.report(all[i]));
+    return {
+      title: util.cut(util.squash(document.title), 200), lines: found.lines, matches: found.matches,
+      complaints: seen.complaints, touched: seen.touched.length > 0
+    };
+  };
+})();

@@ -1,0 +1,312 @@
+// The one walk over the DOM that makes a snapshot. It visits no node twice, takes what matters first, and stops when
+// the budget is spent; the rest stays as gaps.
+
+/**
+ * What a node inherits from the elements around it.
+ * @typedef {object} Scope
+ * @property {number} depth How far its lines are indented.
+ * @property {number} calls How deep the walk has recursed.
+ * @property {boolean} table
+ * @property {boolean} row Everything goes on one line.
+ * @property {boolean} menu
+ * @property {boolean} fresh The last action changed it.
+ * @property {boolean} mute Its text is hidden, or is told as a name elsewhere.
+ * @property {boolean} label
+ * @property {CSSStyleDeclaration | null} style
+ */
+/** Long text is walked as strings, a line each. @typedef {(El | string)[]} Run */
+
+/* exported walk */
+
+/**
+ * @param {El} root
+ * @param {{budget: number, skip: number, ranked: boolean, fill: boolean, touched: El[]}} options `skip` lines cost
+ *   nothing. Unless `ranked`, the walk goes in page order. Unless `fill`, a table that cannot fit is left short.
+ * @returns {Entry[]}
+ */
+function walk(root, options) {
+  /** Past this depth the rest is put off, which empties the call stack. */
+  var MAX_CALLS = 200;
+  var TEXT_PIECE = 800;
+  var writer = lines.writer(options.budget, options.skip);
+  var ranker = options.ranked ? priority.ranker(root, options.touched) : null;
+  /** @type {{gap: Gap, run: Run, from: number, to: number, scope: Scope, ranks: number[]}[][]} */
+  var queues = [[], [], [], []];
+  var rank = priority.WANTED;
+  var reserved = false;
+  /** @type {Store<boolean>} */
+  var touched = dom.store();
+  for (var t = 0; t < options.touched.length; t++) touched.set(options.touched[t], true);
+
+  /** @param {Scope} scope @returns {Scope} */
+  function copy(scope) {
+    return {
+      depth: scope.depth, calls: scope.calls, table: scope.table, row: scope.row, menu: scope.menu,
+      fresh: scope.fresh, mute: scope.mute, label: scope.label, style: scope.style
+    };
+  }
+
+  /** @param {Sink} sink @param {Scope} scope */
+  function endLine(sink, scope) {
+    if (scope.row) writer.add(sink, scope, " ");
+    else sink.line = null;
+  }
+
+  /** Whether a new line starts at this node anyway. @param {El | string} node */
+  function startsLine(node) {
+    if (typeof node === "string") return true;
+    if (node.nodeType !== 1) return false;
+    var tag = dom.tag(node);
+    return tag === "tr" || tag === "br" || kinds.isBlock(dom.style(node));
+  }
+
+  /** Leaves a gap for some nodes, and queues them.
+   * @param {Sink} sink @param {Scope} scope @param {Run} run @param {number} from @param {number} to
+   * @param {number} when @param {number[]} ranks */
+  function putOff(sink, scope, run, from, to, when, ranks) {
+    var noun = "";
+    var count = 0;
+    var content = false;
+    for (var i = from; i < to; i++) {
+      var node = run[i];
+      if (typeof node === "string" || (node.nodeType === 3 && !content && util.squash(node.nodeValue))) content = true;
+      if (typeof node === "string" || node.nodeType !== 1 || kinds.isUnread(dom.tag(node))) continue;
+      content = content || dom.style(node).display !== "none";
+      if (!count++) noun = scope.table && tables.isRow(node) ? "row" : dom.tag(node) === "li" ? "item" : "";
+    }
+    if (!content) return;
+    /** @type {Gap} */
+    var gap = { depth: scope.depth, noun: noun, count: count, out: null };
+    sink.line = null;
+    sink.out.push(gap);
+    queues[when].push({ gap: gap, run: run, from: from, to: to, scope: scope, ranks: ranks });
+  }
+
+  /** The rank of each node that has one of its own. @param {Run} run @param {Scope} scope */
+  function rankAll(run, scope) {
+    /** @type {number[]} */
+    var ranks = [];
+    var rankOf = ranker && !scope.row ? ranker(run.length, scope.menu) : null;
+    for (var i = 0, size = 0; rankOf && i < run.length; i++) {
+      var node = run[i];
+      if (typeof node === "string") ranks[i] = (size += node.length) > 2 * TEXT_PIECE ? priority.TAIL : priority.WANTED;
+      else ranks[i] = node.nodeType === 1 && !kinds.isUnread(dom.tag(node)) ? rankOf(node, i) : -1;
+    }
+    return ranks;
+  }
+
+  /** @param {Sink} sink @param {Scope} scope @param {Run} run @param {number} from @param {number} to
+   * @param {number[]} ranks */
+  function walkRun(sink, scope, run, from, to, ranks) {
+    for (var i = from; i < to; i++) {
+      var node = run[i];
+      var spent = writer.left <= 0;
+      // A gap starts only where a line does, so that lines are the same whatever is left out.
+      if (spent && (!sink.line || (!scope.row && startsLine(node)))) {
+        return putOff(sink, scope, run, i, to, priority.LAST, ranks);
+      }
+      if (ranks[i] > rank && startsLine(node)) {
+        var end = i + 1;
+        while (end < to && (ranks[end] < 0 || ranks[end] === ranks[i])) end++;
+        if (end === to || startsLine(run[end])) {
+          putOff(sink, scope, run, i, end, ranks[i], ranks);
+          i = end - 1;
+          continue;
+        }
+        // Inline content follows the last of these nodes, and must stay with it.
+        var last = end - 1;
+        while (!startsLine(run[last])) last--;
+        putOff(sink, scope, run, i, last, ranks[i], ranks);
+        node = run[i = last];
+      }
+      if (typeof node === "string") {
+        if (i > 0) sink.line = null;
+        writer.add(sink, scope, node);
+      } else if (node.nodeType === 1) {
+        visit(sink, scope, node);
+      } else if (node.nodeType === 3 && !scope.mute) {
+        addText(sink, scope, node.nodeValue || "");
+      }
+    }
+  }
+
+  /** @param {Sink} sink @param {Scope} scope @param {Run} run */
+  function walkAll(sink, scope, run) {
+    var ranks = rankAll(run, scope);
+    if (scope.calls > MAX_CALLS) putOff(sink, scope, run, 0, run.length, rank, ranks);
+    else walkRun(sink, scope, run, 0, run.length, ranks);
+  }
+
+  /** @param {Sink} sink @param {Scope} scope @param {string} text */
+  function addText(sink, scope, text) {
+    var preformatted = !scope.row && /\n/.test(text) && !!scope.style && /^(pre|break)/.test(scope.style.whiteSpace);
+    if (!preformatted) text = text.replace(/\s\s+/g, " ");
+    if (!preformatted && text.length <= TEXT_PIECE) return writer.add(sink, scope, text);
+    var pieces = [];
+    var rows = preformatted ? text.split("\n") : [text];
+    for (var i = 0; i < rows.length; i++) {
+      var at = 0;
+      do {
+        var piece = rows[i].substr(at, TEXT_PIECE);
+        if (piece.length === TEXT_PIECE) piece = piece.substring(0, piece.lastIndexOf(" ") + 1 || TEXT_PIECE);
+        pieces.push(piece = piece.length > 1 ? piece.replace(/[\ud800-\udbff]$/, "") : piece);
+        at += piece.length;
+      } while (at < rows[i].length);
+    }
+    walkAll(sink, scope, pieces);
+  }
+
+  /** @param {Sink} sink @param {Scope} scope @param {El} el @param {string} kind @param {boolean} numbered */
+  function addItem(sink, scope, el, kind, numbered) {
+    var item = { el: el, facts: facts.of(el, kind), numbered: numbered };
+    writer.add(sink, scope, item);
+    return item;
+  }
+
+  /** Writes a line for the element, and what is in it below that line. Says whether there was anything.
+   * @param {Sink} sink @param {Scope} scope @param {El} el @param {string} kind @param {boolean} numbered */
+  function addParent(sink, scope, el, kind, numbered) {
+    endLine(sink, scope);
+    var item = addItem(sink, scope, el, kind, numbered);
+    var style = /** @type {CSSStyleDeclaration} */ (scope.style);
+    if (kinds.scrolls(el, style)) item.facts.state.push("scrolls");
+    endLine(sink, scope);
+    writer.allow();
+    var inner = copy(scope);
+    var before = sink.out.length;
+    if (!scope.row) inner.depth++;
+    walkAll(sink, inner, kinds.drawn(el, style));
+    endLine(sink, scope);
+    return scope.row || sink.out.length > before;
+  }
+
+  /** @param {Sink} sink @param {Scope} scope @param {El} el @param {string} kind */
+  function addControl(sink, scope, el, kind) {
+    var field = kinds.isField(kind);
+    var builtIn = /^(input|select|textarea)$/.test(dom.tag(el)) || el.isContentEditable || kinds.standsFor(el);
+    if (!builtIn && !kinds.isLeaf(el)) return addParent(sink, scope, el, kind, true);
+    if (field || (sink.line && !sink.line.prose)) endLine(sink, scope);
+    addItem(sink, scope, el, kind, true);
+    if (field) {
+      endLine(sink, scope);
+      writer.allow();
+      writer.allow();
+    }
+    return true;
+  }
+
+  /** @param {Sink} sink @param {Scope} scope @param {El} el @param {string} kind */
+  function addRow(sink, scope, el, kind) {
+    sink.line = null;
+    scope.row = true;
+    var cells = dom.children(el);
+    var first = true;
+    var name = kind && addItem(sink, scope, el, kind, true).facts.name;
+    for (var i = 0; i < cells.length; i++) {
+      var cell = cells[i];
+      if (cell.nodeType !== 1 || dom.style(cell).display === "none") continue;
+      if (!first) writer.add(sink, scope, null);
+      var told = first && name && util.squash(dom.text(cell)) === name && !kinds.control(cell) && kinds.isLeaf(cell) &&
+        !dom.byTag(cell, "a")[0];
+      if (!told) visit(sink, scope, cell);
+      first = false;
+    }
+    sink.line = null;
+  }
+
+  /** @param {Sink} sink @param {Scope} scope @param {El} el */
+  function addFrame(sink, scope, el) {
+    var box = dom.box(el);
+    var area = (box.right - box.left) * (box.bottom - box.top);
+    if (area < 100) return;
+    var own = copy(scope);
+    own.row = false;
+    sink.line = null;
+    addItem(sink, own, el, "frame", true).facts.count = Math.round(area);
+    sink.line = null;
+    // The server walks the frame with what this walk leaves.
+    if (options.ranked && !reserved && area > 40000) writer.left -= options.budget / 3;
+    reserved = reserved || area > 40000;
+  }
+
+  /** @param {Sink} sink @param {Scope} scope @param {El} el @param {string} tag */
+  function addContent(sink, scope, el, tag) {
+    var style = /** @type {CSSStyleDeclaration} */ (scope.style);
+    var group = kinds.group(el);
+    if (group === "table") scope.table = true;
+    else if (tag === "table") scope.table = false;
+    if (!group && kinds.scrolls(el, style)) group = "region";
+    if (group === "group" && !names.of(el, group)) group = "";
+    if (group && !scope.row) {
+      var numbered = /^(table|region|dialog|alertdialog)$/.test(group) || kinds.scrolls(el, style);
+      if (!addParent(sink, scope, el, group, numbered)) sink.out.pop();
+    } else if (/^h[1-6]$/.test(tag) || kinds.role(el) === "heading") {
+      var plain = kinds.isLeaf(el) && !dom.byTag(el, "a")[0] && !dom.byTag(el, "button")[0];
+      var heading = { kind: "heading", name: plain ? names.of(el, "heading") : "", state: [] };
+      if (heading.name || !plain) writer.add(sink, scope, { el: el, facts: heading, numbered: false });
+      if (sink.line && !plain) sink.line.prose = true;
+      if (!plain) walkAll(sink, scope, kinds.drawn(el, style));
+    } else if (tag === "canvas" || ((tag === "img" || kinds.role(el) === "img") && isCaptioned(el))) {
+      addItem(sink, scope, el, tag === "canvas" ? tag : "img", tag === "canvas");
+    } else {
+      if (tag === "label") scope.mute = scope.label = scope.mute || isToldAsName(el);
+      walkAll(sink, scope, kinds.drawn(el, style));
+    }
+  }
+
+  /** @param {El} image */
+  function isCaptioned(image) {
+    return !!util.squash(dom.attr(image, "alt") || dom.attr(image, "aria-label") || dom.attr(image, "title"));
+  }
+
+  /** @param {El} label */
+  function isToldAsName(label) {
+    var field = dom.labelled(label);
+    if (!field || dom.labels(field)[0] !== label || !dom.shown(field) || dom.text(label).length > 150) return false;
+    return kinds.isField(kinds.declared(field)) && !dom.attr(field, "aria-label") && !dom.attr(field, "aria-labelledby");
+  }
+
+  /** @param {Sink} sink @param {Scope} outer @param {El} el */
+  function visit(sink, outer, el) {
+    var tag = dom.tag(el);
+    if (kinds.isUnread(tag)) return;
+    if (tag === "br") return endLine(sink, outer);
+    var style = dom.style(el);
+    if (tag !== "area" && kinds.hides(el, style)) return;
+    var scope = copy(outer);
+    var unseen = style.visibility !== "visible";
+    scope.calls++;
+    scope.style = style;
+    scope.mute = unseen || outer.label;
+    scope.fresh = outer.fresh || !!touched.get(el);
+    scope.menu = outer.menu || priority.isMenu(el);
+
+    var block = kinds.isBlock(style);
+    if (block) endLine(sink, outer);
+    var kind = unseen ? "" : kinds.control(el, style);
+    if (unseen) walkAll(sink, scope, kinds.drawn(el, style));
+    else if (kinds.isFrame(tag)) addFrame(sink, scope, el);
+    else if (scope.table && !scope.row && tables.isRow(el)) addRow(sink, scope, el, kind);
+    else if (kind) addControl(sink, scope, el, kind);
+    else addContent(sink, scope, el, tag);
+    if (block) endLine(sink, outer);
+  }
+
+  /** @type {Sink} */
+  var page = { out: [], line: null };
+  visit(page, {
+    depth: 0, calls: 0, table: tables.isRow(root) || /^t(body|head|foot)$/.test(dom.tag(root)), row: false,
+    menu: false, fresh: false, mute: false, label: false, style: null
+  }, root);
+  for (; rank < queues.length; rank++) {
+    for (var i = 0; i < queues[rank].length && writer.left > 0; i++) {
+      var task = queues[rank][i];
+      // A few more rows of thousands help nobody.
+      if (rank >= priority.TAIL && !options.fill && task.gap.noun && task.gap.count * 25 > writer.left) continue;
+      var scope = copy(task.scope);
+      scope.calls = 0;
+      walkRun({ out: task.gap.out = [], line: null }, scope, task.run, task.from, task.to, task.ranks);
+    }
+  }
+  return lines.flatten(page.out);
+}

@@ -1,0 +1,71 @@
+// Runs the agent's own script, and turns whatever it gives into JSON.
+
+/* exported evaluate */
+
+/**
+ * @param {{hooks: string | null}} request Where to borrow the target from, if there is one.
+ * @param {(element: unknown) => unknown} script
+ * @returns {string | PromiseLike<string>}
+ */
+function evaluate(request, script) {
+  var MAX_DEPTH = 40;
+
+  /** @param {any} node */
+  function describeNode(node) {
+    if (node.nodeType !== 1) return node.nodeType === 9 ? "[document]" : "" + node.nodeValue;
+    var id = node.getAttribute("id");
+    return "<" + node.nodeName.toLowerCase() + (id ? "#" + id : "") + "> " + util.cut(util.squash(node.innerText), 80);
+  }
+
+  /** @param {any} value @param {unknown[]} path The objects that hold it. @returns {unknown} */
+  function plain(value, path) {
+    var type = typeof value;
+    if (value === undefined || value === null) return null;
+    if (type === "string" || type === "boolean") return value;
+    if (type === "number") return isFinite(value) ? value : "" + value;
+    if (type === "function") return "[function " + (value.name || "") + "]";
+    if (type !== "object") return value.toString();
+    if (value.window === value) return "[window]";
+    if (value.nodeType && value.nodeName) return describeNode(value);
+    if (util.indexOf(path, value) >= 0) return "[circular]";
+    if (path.length > MAX_DEPTH) return "[too deep]";
+    var inner = path.concat([value]);
+    var tag = Object.prototype.toString.call(value).slice(8, -1);
+    if (/^(Error|DOMException|RegExp)$/.test(tag)) return "" + value;
+    if (tag !== "Array" && typeof value.toJSON === "function") return plain(value.toJSON(), inner);
+    if (tag === "Map" || tag === "Set") value = Array.from(value);
+    /** @type {any} */
+    var copy = /Array$|List$|Collection$|^(Map|Set|Arguments)$/.test(tag) ? [] : {};
+    if (util.isArray(copy)) for (var i = 0; i < value.length; i++) copy[i] = plain(value[i], inner);
+    else for (var key in value) {
+      var own = Object.prototype.hasOwnProperty.call(value, key);
+      if (value[key] !== undefined && (own || typeof value[key] !== "function")) copy[key] = plain(value[key], inner);
+    }
+    return copy;
+  }
+
+  /** @param {any} error */
+  function failed(error) {
+    return util.encode({ thrown: error && error.message ? (error.name || "Error") + ": " + error.message : util.encode(plain(error, [])) });
+  }
+
+  /** @param {unknown} value */
+  function gave(value) {
+    try {
+      return util.encode({ defined: value !== undefined, value: plain(value, []) });
+    } catch (error) {
+      return failed(error);
+    }
+  }
+
+  try {
+    var element = request.hooks ? /** @type {any} */ (window)[request.hooks]({ op: "borrowed" }) : undefined;
+    /** @type {any} */
+    var result = script.call(element || window, element);
+    // Agents often give a function, meaning it to be called.
+    if (typeof result === "function") result = result.call(element || window, element);
+    return result && typeof result.then === "function" ? result.then(gave, failed) : gave(result);
+  } catch (error) {
+    return failed(error);
+  }
+}

@@ -1,0 +1,13 @@
+// The hooks' one entry point. They live in the page's own world, because that is where its timers are.
+
+/* exported install */
+
+/** @returns {(request: {op: string, slice: number}) => unknown} */
+function install() {
+  return function (request) {
+    listeners.attend();
+    if (request.op === "borrowed") return listeners.borrowed();
+    if (request.op === "alive") return "true";
+    return request.op === "arm" ? quiet.arm() : request.op === "drawn" ? quiet.drawn() : quiet.wait(request);
+  };
+}

@@ -1,0 +1,102 @@
+// Waits until what an action started has ended, and the page has stopped changing.
+
+/* exported quiet */
+var quiet = (function () {
+  /** A tab in the background draws no frames. */
+  var NO_FRAME_MS = 50;
+  var ANIMATION_MS = 1500;
+  /** How long changes alone, with no timer or request behind them, can keep us waiting. */
+  var CHURN_MS = 500;
+  var PAINT_ONLY = /color|shadow|outline|background|border|fill|stroke|filter|text-decoration/;
+
+  var NativePromise = window.Promise;
+  var observer = window.MutationObserver && new MutationObserver(tasks.stir);
+  /** @type {Animation[]} */
+  var older = [];
+  var lastWait = 0;
+  var download = false;
+
+  // The browser says nothing of a `download` link until its server answers.
+  var navigation = /** @type {any} */ (window).navigation;
+  if (navigation && navigation.addEventListener) {
+    navigation.addEventListener("navigate", /** @param {any} event */ function (event) {
+      if (typeof event.downloadRequest === "string") download = true;
+    });
+  }
+
+  function animations() {
+    return document.getAnimations ? document.getAnimations() : [];
+  }
+
+  /** Whether the action started an animation that will soon end, and that changes what can be seen or clicked. */
+  function animating() {
+    for (var all = animations(), i = 0; i < all.length; i++) {
+      /** @type {any} */
+      var animation = all[i];
+      var effect = animation.effect;
+      if (animation.playState !== "running" || !effect || !effect.target || effect.pseudoElement) continue;
+      if (util.indexOf(older, animation) >= 0 || PAINT_ONLY.test(animation.transitionProperty || "")) continue;
+      // Ripples and hover effects play inside the control.
+      if (effect.target.closest("a,button,label,[role=button]")) continue;
+      if (effect.getComputedTiming().endTime <= ANIMATION_MS) return true;
+    }
+    return false;
+  }
+
+  /** Calls back after the next frame, when its scroll and resize events and observers have run. @param {() => void} then */
+  function afterFrame(then) {
+    var called = false;
+    function once() {
+      if (!called) natives.setTimeout.call(window, then, 0);
+      called = true;
+    }
+    natives.requestAnimationFrame.call(window, once);
+    natives.setTimeout.call(window, once, NO_FRAME_MS);
+  }
+
+  function observe() {
+    if (observer) observer.observe(document, { subtree: true, childList: true, attributes: true, characterData: true });
+  }
+
+  function arm() {
+    tasks.arm(false);
+    older = animations();
+    lastWait = 0;
+    download = false;
+    observe();
+    return "true";
+  }
+
+  /** Resolves once the page is quiet, or else after `slice` milliseconds. @param {{slice: number}} request */
+  function wait(request) {
+    var end = tasks.now() + request.slice;
+    var first = tasks.activity();
+    var seen = first;
+    var animationsEnd = tasks.now() + ANIMATION_MS;
+    lastWait = lastWait || tasks.now();
+    observe();
+    return new NativePromise(function (resolve) {
+      afterFrame(function look() {
+        var status = tasks.status();
+        if (status.waiting) lastWait = tasks.now();
+        if (!tasks.isLoad() && tasks.now() < Math.min(animationsEnd, lastWait + ANIMATION_MS) && animating()) status.waiting = true;
+        if (seen !== tasks.activity() && tasks.now() < lastWait + CHURN_MS) status.waiting = true;
+        seen = tasks.activity();
+        if (status.waiting && tasks.now() < end) return afterFrame(look);
+        if (!status.waiting && observer) observer.disconnect();
+        status.stirred = seen !== first && tasks.now() < lastWait + CHURN_MS;
+        status.download = download;
+        resolve(util.encode(status));
+      });
+    });
+  }
+
+  /** Resolves when what is in the DOM now has been drawn. */
+  function drawn() {
+    return new NativePromise(function (resolve) {
+      afterFrame(function () { afterFrame(function () { resolve("true"); }); });
+    });
+  }
+
+  return { arm: arm, wait: wait, drawn: drawn };
+})();

@@ -1,0 +1,40 @@
+//! Answers the browser's own dialogs: alert, confirm, prompt and beforeunload.
+
+use std::time::Instant;
+
+use webhelm_engine::{FrameId, monitor::Stage};
+
+use super::Ending;
+use crate::{Browser, Call, Error, Result, operation::Dialog, settle::Watch};
+
+impl Browser {
+    pub(crate) async fn answer_dialog(&mut self, answer: &Dialog, call: &Call) -> Result<()> {
+        let open = self.engine.monitor().read(|state| {
+            let tab = state.tab(&self.current).into_iter().chain(&state.tabs).find(|tab| tab.dialog.is_some())?;
+            // A dialog that opened while the page loaded has held that load up.
+            let loading = tab.loads.get(&FrameId::top(&tab.id)).filter(|load| load.stage != Stage::Asked);
+            Some((tab.id.clone(), tab.dialog.clone()?, loading.map(|load| load.since)))
+        });
+        let (tab, dialog, loading) = open.ok_or(Error::NoDialog)?;
+        if answer.text.is_some() && dialog.kind != "prompt" {
+            return Err(Error::Usage(format!(
+                "Only a prompt takes text, and this is {}. Leave text out.",
+                self.describe_dialog(&dialog)
+            )));
+        }
+        if tab != self.current {
+            call.notice(format!("The dialog was in tab {}, which is now current.", self.roster.name(&tab)));
+            self.current = tab;
+        }
+        let permit = self.authorize()?;
+        let watch = Watch { since: loading.unwrap_or_else(Instant::now) };
+        let text = answer.text.as_deref().unwrap_or(&dialog.default_text);
+        self.engine.answer_dialog(permit.get(), answer.accept, Some(text)).await?;
+        call.say(format!(
+            "{} {}.",
+            if answer.accept { "Accepted" } else { "Dismissed" },
+            self.describe_dialog(&dialog)
+        ));
+        self.conclude(watch, Ending::default(), &answer.expect, call).await
+    }
+}

@@ -1,0 +1,179 @@
+//! What a field takes, and whether it holds what it was given.
+
+use std::fmt;
+
+use serde::Deserialize;
+
+use crate::{element::Facts, text};
+
+/// How a field takes a value.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(super) enum Way {
+    Keys,
+    /// A checkbox, radio button or switch.
+    Toggle,
+    Select,
+    /// A date, colour or range.
+    Value,
+    File,
+}
+
+#[derive(Deserialize)]
+pub(super) struct Inspected {
+    /// The field itself, where the target was its label or wrapper.
+    pub element: Facts,
+    pub way: Option<Way>,
+    /// The input's type, or else the tag.
+    #[serde(rename = "type")]
+    pub input: String,
+    pub readonly: bool,
+    pub multiple: bool,
+    pub max_length: Option<usize>,
+    pub choices: Vec<Choice>,
+}
+
+/// An option of a select, or a radio button of a group.
+#[derive(Deserialize)]
+pub(super) struct Choice {
+    pub label: String,
+    value: String,
+    disabled: bool,
+    pub radio: Option<Facts>,
+}
+
+/// What a field that refused a value would take.
+#[derive(Deserialize)]
+pub(crate) struct Format {
+    input: String,
+    min: String,
+    max: String,
+    step: String,
+}
+
+impl fmt::Display for Format {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let range = self.input == "range";
+        f.write_str(match &*self.input {
+            "date" => "a date as YYYY-MM-DD",
+            "time" => "a time as HH:MM, on the 24-hour clock",
+            "datetime-local" => "a date and time as YYYY-MM-DDTHH:MM",
+            "month" => "a month as YYYY-MM",
+            "week" => "a week as YYYY-Www",
+            "color" => "a colour as #rrggbb",
+            _ => "a number",
+        })?;
+        let limits = [("from", &self.min, "0"), ("up to", &self.max, "100"), ("in steps of", &self.step, "1")];
+        for (words, limit, default) in &limits[..if range { 3 } else { 2 }] {
+            match (limit.is_empty(), range) {
+                (false, _) => write!(f, " {words} {}", text::inline(&text::cut(limit, 30)))?,
+                (true, true) => write!(f, " {words} {default}")?,
+                (true, false) => {}
+            }
+        }
+        Ok(())
+    }
+}
+
+pub(super) fn read_switch(value: &str) -> Option<bool> {
+    match &*value.trim().to_lowercase() {
+        "true" | "yes" | "on" | "1" | "checked" | "check" => Some(true),
+        "false" | "no" | "off" | "0" | "unchecked" | "uncheck" | "" => Some(false),
+        _ => None,
+    }
+}
+
+fn squash(text: &str) -> String {
+    text.split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
+/// The one choice that a value means: by label, else by value, else by label in any case. An error has the words for
+/// what is lacking, and the nearest choices.
+pub(super) fn choose(choices: &[Choice], wanted: &str) -> Result<usize, (String, String)> {
+    let label = squash(wanted);
+    let tests: [&dyn Fn(&Choice) -> bool; 3] =
+        [&|choice| choice.label == label, &|choice| choice.value == wanted, &|choice| {
+            choice.label.to_lowercase() == label.to_lowercase()
+        }];
+    let matching =
+        |test: &&dyn Fn(&Choice) -> bool| (0..choices.len()).filter(|&index| test(&choices[index])).collect::<Vec<_>>();
+    let found = tests.iter().map(matching).find(|found| !found.is_empty()).unwrap_or_default();
+    let enabled: Vec<_> = found.iter().copied().filter(|&index| !choices[index].disabled).collect();
+    let wanted = text::excerpt(wanted);
+    match enabled[..] {
+        [first, ..] if enabled.iter().all(|&index| choices[index].value == choices[first].value) => Ok(first),
+        [_, ..] => {
+            let values: Vec<_> = enabled.iter().map(|&index| text::excerpt(&choices[index].value)).collect();
+            Err((format!("single option {wanted}, but several with their own values"), text::list(&values, 10, ", ")))
+        }
+        [] => {
+            let mut open: Vec<_> = choices.iter().filter(|choice| !choice.disabled).collect();
+            if open.len() > 10 {
+                open.sort_by_cached_key(|choice| {
+                    std::cmp::Reverse((text::likeness(&label, &choice.label) * 1000.0) as u32)
+                });
+            }
+            let labels: Vec<_> = open.iter().map(|choice| text::excerpt(&choice.label)).collect();
+            let listed = if labels.is_empty() { "it has none yet".to_owned() } else { text::list(&labels, 10, ", ") };
+            Err((format!("{}option {wanted}", if found.is_empty() { "" } else { "enabled " }), listed))
+        }
+    }
+}
+
+/// The values in what was given for a multiple select: a JSON list, one option, or several between commas.
+pub(super) fn split_choices(choices: &[Choice], value: &str) -> Vec<String> {
+    match serde_json::from_str(value) {
+        Ok(list) => list,
+        Err(_) if value.is_empty() => Vec::new(),
+        Err(_) if choose(choices, value).is_ok() => vec![value.to_owned()],
+        Err(_) => value.split([',', '\n']).map(|piece| piece.trim().to_owned()).collect(),
+    }
+}
+
+/// Whether a text field holds what it was given. A page may change case and spacing, and add punctuation as a mask
+/// does. It may not drop or add a letter or digit, or make one number into another.
+pub(super) fn kept(given: &str, holds: &str) -> bool {
+    let plain = |text: &str| text.to_lowercase().split_whitespace().collect::<String>();
+    let (given, holds) = (plain(given), plain(holds));
+    let number = |text: &str| {
+        text.trim_start_matches(['$', '€', '£'])
+            .replace(',', "")
+            .parse::<f64>()
+            .ok()
+            .filter(|number| number.is_finite())
+    };
+    // Codes are not numbers: their leading zeros count, and they may be too long for a float.
+    let is_code = given.len() > 15 || (given.starts_with('0') && !given.contains('.')) || given.contains(',');
+    if let (false, Some(given), Some(holds)) = (is_code, number(&given), number(&holds)) {
+        return given == holds;
+    }
+    let mut wanted = given.chars().peekable();
+    holds.chars().all(|character| wanted.next_if_eq(&character).is_some() || !character.is_alphanumeric())
+        && wanted.next().is_none()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_page_may_dress_a_value_but_not_change_it() {
+        for (given, holds) in [("5551234567", "(555) 123-4567"), ("ab c", "AB C"), ("1200", "$1,200.00"), ("", "__/__")]
+        {
+            assert!(kept(given, holds), "{given} {holds}");
+        }
+        let changed = [
+            ("1.5", "15"),
+            ("15", "0.15"),
+            ("-5", "5"),
+            ("abc1", "1"),
+            ("1,5", "15"),
+            ("ab", "abc"),
+            ("x", ""),
+            ("007", "7"),
+        ];
+        for (given, holds) in changed.into_iter().chain([("4111111111111111111", "4111111111111111112")]) {
+            assert!(!kept(given, holds), "{given} {holds}");
+        }
+    }
+}

@@ -1,0 +1,329 @@
+//! Fills a form's fields, reads each back, and says how each went.
+
+use serde::Deserialize;
+use serde_json::json;
+use webhelm_engine::{Input, Key, TabId};
+
+use super::{
+    Ending,
+    fields::{self, Inspected, Way},
+    pointer::Presses,
+    require_subject,
+};
+use crate::{
+    Browser, Call, Error, Result,
+    element::{Element, Facts},
+    operation::{Field, Fill},
+    policy::Permit,
+    resolve::{Aimed, Need},
+    settle::Watch,
+    text,
+};
+
+const MOST_FIELDS: usize = 100;
+
+/// A field that has been given a value.
+struct Entered {
+    element: Element,
+    way: Way,
+    /// What it should hold, as the page reads it.
+    value: String,
+}
+
+#[derive(Deserialize)]
+pub(crate) struct ReadBack {
+    pub value: String,
+    element: Facts,
+}
+
+impl Browser {
+    pub(crate) async fn fill(&mut self, fill: &Fill, call: &Call) -> Result<()> {
+        if !(1..=MOST_FIELDS).contains(&fill.fields.len()) {
+            return Err(Error::Usage(format!(
+                "fields takes from 1 to {MOST_FIELDS} objects, each with target and value."
+            )));
+        }
+        let mut watch = None;
+        let mut results: Vec<Result<Entered>> = Vec::new();
+        for (index, field) in fill.fields.iter().enumerate() {
+            // Time is kept to tell of the fields so far.
+            if index > 0 && std::time::Instant::now() >= call.deadline() {
+                break;
+            }
+            let result = self.fill_field(field, fill.frame.as_deref(), &mut watch, call).await;
+            let blocked = matches!(&result, Err(Error::Engine(_) | Error::TimedOut { .. }));
+            // A choice often loads the options of the next field.
+            if let (Ok(Entered { way: Way::Select | Way::Toggle, .. }), Some(watch), true) =
+                (&result, &watch, index + 1 < fill.fields.len())
+            {
+                self.settle(watch.since, call).await?;
+            }
+            call.say(outcome_line(&result, index));
+            results.push(result);
+            if blocked {
+                break;
+            }
+        }
+        let Some(watch) = watch else { return Err(failure(results, fill, call)) };
+
+        let last = results.iter().rev().flatten().next().map(|entered| (entered.element.clone(), entered.way));
+        let complete = |results: &[Result<Entered>]| results.iter().flatten().count() == fill.fields.len();
+        if let (Some((element, Way::Keys)), false) = (&last, fill.submit) {
+            let _ = self.unless_leaving(self.ask_about::<bool>(element, "commit", json!({}))).await;
+        }
+        // The page has the last word: it may clear or change a field in its own time.
+        self.settle(watch.since, call).await?;
+        call.draft.lock().lead.clear();
+        for (index, result) in results.iter_mut().enumerate() {
+            if let Ok(entered) = result
+                && let Err(error) = self.read_back(entered).await
+            {
+                *result = Err(error);
+            }
+            call.say(outcome_line(result, index));
+        }
+        let told = results.iter().flatten().map(|entered| entered.element.reference).collect();
+        let ending = Ending { subject: last.as_ref().map(|last| last.0.clone()), told, ..Ending::default() };
+        if !complete(&results) {
+            let error = failure(results, fill, call);
+            self.conclude(watch, Ending { reserve: 600, ..ending }, &Default::default(), call).await?;
+            return Err(error);
+        }
+        require_subject(&fill.expect, ending.subject.as_ref())?;
+        if let (Some((element, _)), true) = (&last, fill.submit) {
+            self.submit(element, call).await?;
+        }
+        self.conclude(watch, ending, &fill.expect, call).await
+    }
+
+    async fn fill_field(
+        &mut self,
+        field: &Field,
+        frame: Option<&str>,
+        watch: &mut Option<Watch>,
+        call: &Call,
+    ) -> Result<Entered> {
+        let target = self.resolve(&field.target, frame, Need::Presence, call).await?.element;
+        let inspected: Inspected = self.ask_about(&target, "inspect", json!({})).await?;
+        let mut element = self.issue(&target.node.document, inspected.element.clone());
+        let way = match inspected.way {
+            None => return Err(Error::NotAField(element.to_string())),
+            Some(Way::File) => return Err(Error::IsFileInput(element.to_string())),
+            Some(_) if inspected.readonly => return Err(Error::ReadOnly(element.to_string())),
+            Some(way) => way,
+        };
+        let mut value = field.value.clone();
+        match way {
+            Way::Keys => value = checked_text(&element, &inspected, &value)?,
+            Way::Toggle => (element, value) = self.toggle_goal(element, &inspected, &value)?,
+            _ => {}
+        }
+        let need = if way == Way::Toggle { Need::Click } else { Need::Entry };
+        let aimed = self.resolve(&crate::Target::Ref(element.reference), None, need, call).await?;
+        let indexes = if way == Way::Select { self.options(&element, &value, call).await? } else { Default::default() };
+
+        let permit = self.authorize()?;
+        if watch.is_none() {
+            *watch = Some(self.watch(element.node.frame(), call).await?);
+        }
+        let act = async {
+            match way {
+                Way::Keys => self.insert(&permit, &element, &value).await.map(|()| value.clone()),
+                Way::Toggle => self.toggle(&permit, &aimed, &value, call).await.map(|()| value.clone()),
+                Way::Select => self
+                    .ask_about::<bool>(&element, "choose", json!({ "indexes": indexes.0 }))
+                    .await
+                    .map(|_| indexes.1.clone()),
+                Way::Value | Way::File => self.ask_about(&element, "set", json!({ "value": value.trim() })).await,
+            }
+        };
+        let value = match self.unless_leaving(act).await {
+            // The field's own handler opened a dialog or left the page, so it had the value.
+            Err(error) if error.is_reaction() && way != Way::Keys => {
+                if way == Way::Select {
+                    indexes.1
+                } else {
+                    value
+                }
+            }
+            value => value?,
+        };
+        let mut entered = Entered { element, way, value };
+        match self.read_back(&mut entered).await {
+            // Some pages take a moment to show the value. The second reading decides.
+            Ok(()) | Err(Error::NotKept { .. }) => Ok(entered),
+            Err(error) => Err(error),
+        }
+    }
+
+    async fn insert(&self, permit: &Permit<TabId>, element: &Element, value: &str) -> Result<()> {
+        if element.is_password() {
+            self.passwords.remember(value);
+        }
+        self.ask_about::<bool>(element, "focus", json!({ "select": "all" })).await?;
+        // Key events go around the text, for pages that search on `keyup`.
+        let [down, up] = Key::unidentified().stroke();
+        let events = match value {
+            "" => "Delete".parse::<Key>()?.stroke().to_vec(),
+            _ => vec![down, Input::Insert(value.to_owned()), up],
+        };
+        self.send(permit, &events).await.map(drop)
+    }
+
+    /// The box to set, and whether to `true` or `false`. A radio button also takes the label of another in its group.
+    fn toggle_goal(&self, element: Element, inspected: &Inspected, value: &str) -> Result<(Element, String)> {
+        let chosen = fields::choose(&inspected.choices, value);
+        let literal = matches!(value.trim(), "true" | "false");
+        if let Some(radio) =
+            chosen.as_ref().ok().filter(|_| !literal).and_then(|&index| inspected.choices[index].radio.clone())
+        {
+            return Ok((self.issue(&element.node.document, radio), "true".into()));
+        }
+        let refuse = |wanted: &str| Error::BadValue {
+            target: element.to_string(),
+            wanted: wanted.into(),
+            given: text::excerpt(value),
+        };
+        let checked_radio = element.facts.kind == "radio" && element.facts.state.iter().any(|state| state == "checked");
+        match (fields::read_switch(value), chosen) {
+            (Some(false), _) if checked_radio => Err(refuse("true, or the label of another in its group")),
+            (Some(on), _) => Ok((element, on.to_string())),
+            (None, Err((problem, listed))) if !inspected.choices.is_empty() => {
+                Err(Error::NoOption { target: element.to_string(), problem, listed })
+            }
+            (None, _) => Err(refuse("true or false")),
+        }
+    }
+
+    async fn toggle(&self, permit: &Permit<TabId>, aimed: &Aimed, value: &str, call: &Call) -> Result<()> {
+        if self.ask_about::<ReadBack>(&aimed.element, "value", json!({})).await?.value == value {
+            return Ok(());
+        }
+        self.press_on(permit, aimed, &Presses::default(), None, call).await
+    }
+
+    /// The indexes of the options that a value means, and their labels as the select will read.
+    async fn options(&self, element: &Element, value: &str, call: &Call) -> Result<(Vec<usize>, String)> {
+        let mut patience = call.patience();
+        loop {
+            let Inspected { choices, multiple, .. } = self.ask_about(element, "inspect", json!({})).await?;
+            let wanted = if multiple { fields::split_choices(&choices, value) } else { vec![value.to_owned()] };
+            match wanted.iter().map(|wanted| fields::choose(&choices, wanted)).collect::<Result<Vec<_>, _>>() {
+                Ok(mut indexes) => {
+                    indexes.sort_unstable();
+                    indexes.dedup();
+                    let labels: Vec<_> = indexes.iter().map(|&index| &*choices[index].label).collect();
+                    return Ok((indexes, labels.join(", ")));
+                }
+                // With no more than a placeholder, its options are probably on their way.
+                Err(_) if choices.len() <= 1 && patience.again().await => {}
+                Err((problem, listed)) => return Err(Error::NoOption { target: element.to_string(), problem, listed }),
+            }
+        }
+    }
+
+    /// Updates the field's facts, and fails if it does not hold its value. A field that has left with its page, or that
+    /// a dialog hides, keeps its last reading.
+    async fn read_back(&self, entered: &mut Entered) -> Result<()> {
+        let read: ReadBack = match self.unless_leaving(self.ask_about(&entered.element, "value", json!({}))).await {
+            Err(error) if error.is_reaction() || error.is_stale() => {
+                let facts = &mut entered.element.facts;
+                if facts.value.is_some()
+                    && entered.way != Way::Toggle
+                    && facts.value.as_deref() != Some(&text::cut(&entered.value, 200))
+                {
+                    facts.value = Some(text::cut(&entered.value, 200));
+                    facts.state = vec!["(not read back)".into()];
+                }
+                return Ok(());
+            }
+            read => read?,
+        };
+        entered.element = self.issue(&entered.element.node.document, read.element);
+        let exact = entered.way != Way::Keys || entered.element.is_password();
+        if read.value == entered.value || (!exact && fields::kept(&entered.value, &read.value)) {
+            return Ok(());
+        }
+        let holds =
+            if entered.element.is_password() { "something else".to_owned() } else { text::excerpt(&read.value) };
+        Err(Error::NotKept { target: entered.element.to_string(), holds })
+    }
+
+    /// Enter in a text field; from any other, a click on its form's button.
+    async fn submit(&mut self, last: &Element, call: &Call) -> Result<()> {
+        let button: Option<Facts> = match self.unless_leaving(self.ask_about(last, "submitter", json!({}))).await {
+            Err(error) if error.is_reaction() => {
+                call.say("Not submitted: the page had already reacted.");
+                return Ok(());
+            }
+            button => button?,
+        };
+        let permit = self.authorize()?;
+        if let Some(button) = button {
+            let button = crate::Target::Ref(self.issue(&last.node.document, button).reference);
+            let aimed = self.resolve(&button, None, Need::Click, call).await?;
+            return self.press_on(&permit, &aimed, &Presses::default(), Some("Clicked"), call).await;
+        }
+        self.ask_about::<bool>(last, "focus", json!({})).await?;
+        call.say("Pressed Enter.");
+        self.send(&permit, &Key::typing('\n').stroke()).await.map(drop)
+    }
+}
+
+/// The text as the field can hold it, or why it cannot.
+fn checked_text(element: &Element, inspected: &Inspected, value: &str) -> Result<String> {
+    let value = value.replace("\r\n", "\n");
+    let length = value.encode_utf16().count();
+    let wanted = match inspected.max_length {
+        Some(most) if length > most => format!("at most {}", text::counted(most, "character")),
+        _ if inspected.input == "number"
+            && !value.is_empty()
+            && !value.trim().parse::<f64>().is_ok_and(f64::is_finite) =>
+        {
+            "a number such as 1200.5".to_owned()
+        }
+        _ if value.contains('\n')
+            && matches!(&*inspected.input, "text" | "search" | "email" | "url" | "tel" | "password") =>
+        {
+            "one line".to_owned()
+        }
+        _ => return Ok(value),
+    };
+    let given = if element.is_password() { "what you gave".to_owned() } else { text::excerpt(&value) };
+    Err(Error::BadValue { target: element.to_string(), wanted, given })
+}
+
+fn outcome_line(result: &Result<Entered>, index: usize) -> String {
+    match result {
+        Ok(Entered { element, way, .. }) => {
+            let mut facts = Facts { options: Vec::new(), ..element.facts.clone() };
+            facts.value = facts.value.map(|value| text::cut(&value, 80));
+            facts.state.retain(|state| state != "required");
+            let unchecked = *way == Way::Toggle && !facts.state.iter().any(|state| state == "checked");
+            // No engine has trusted input for a select's list or a date's picker.
+            let verb = if matches!(way, Way::Select | Way::Value) { "Set by script:" } else { "Filled" };
+            format!("{verb} {}{}", facts.in_full(Some(element.reference)), if unchecked { " unchecked" } else { "" })
+        }
+        Err(error) => format!("Field {} failed: {}", index + 1, text::cut(&error.to_string(), 700)),
+    }
+}
+
+/// The error of a fill in which not every field took its value.
+fn failure(mut results: Vec<Result<Entered>>, fill: &Fill, call: &Call) -> Error {
+    let total = fill.fields.len();
+    if results.len() < total {
+        call.say(format!("Not tried: the fields from number {} on.", results.len() + 1));
+    }
+    let failed = total - results.iter().flatten().count();
+    match results.pop() {
+        Some(Err(error)) if total == 1 => {
+            call.draft.lock().lead.clear();
+            error
+        }
+        _ => Error::FieldsFailed {
+            failed,
+            total: text::counted(total, "field"),
+            unsubmitted: if fill.submit { ", so the form was not submitted" } else { "" },
+        },
+    }
+}

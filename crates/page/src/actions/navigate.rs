@@ -1,0 +1,109 @@
+//! Loads an address, or moves through history.
+
+use std::time::{Duration, Instant};
+
+use webhelm_engine::{
+    Navigation,
+    monitor::{Failure, RequestKind},
+};
+
+use super::Ending;
+use crate::{Browser, Call, Error, Result, element::Frame, operation::Navigate, settle::Watch, text};
+
+/// How often a page that gets stuck again and again is interrupted, until it has been left.
+const INTERRUPT_EVERY: Duration = Duration::from_millis(400);
+
+impl Browser {
+    pub(crate) async fn navigate(&mut self, navigate: &Navigate, call: &Call) -> Result<()> {
+        let permit = match (&navigate.url, navigate.history) {
+            (Some(url), None) => self.policy.authorize_url(url)?,
+            (None, Some(history)) => self.policy.authorize_history(history),
+            _ => return Err(Error::Usage("Give either url, or history (back, forward or reload).".into())),
+        };
+        if self.engine.monitor().read(|state| state.tab(&self.current).is_some_and(|tab| tab.dialog.is_some())) {
+            return Err(webhelm_engine::Error::Dialog.into());
+        }
+        let watch = Watch { since: Instant::now() };
+        if self.responds().await {
+            // Within one document, the page's router does the work.
+            if self.may_stay(permit.get()) {
+                let _ = self.unless_leaving(self.watch(&Frame::top(&self.current), call)).await;
+            }
+            self.engine.navigate(&self.current, permit.get()).await?;
+        } else {
+            call.notice("The page was stuck in a script, which was stopped.");
+            self.leave_stuck_page(permit.get(), watch.since).await?;
+        }
+        self.await_answer(call).await?;
+        self.check_arrival(watch.since)?;
+        let stays = |state: &webhelm_engine::monitor::State| {
+            state.tab(&self.current).is_some_and(|tab| tab.committed < Some(watch.since))
+        };
+        let ending = Ending { reveals: self.engine.monitor().read(stays), ..Ending::default() };
+        self.conclude(watch, ending, &navigate.expect, call).await
+    }
+
+    fn may_stay(&self, navigation: &Navigation) -> bool {
+        match navigation {
+            Navigation::To(url) => {
+                url.split_once('#').is_some_and(|(page, _)| self.raw_url().split('#').next() == Some(page))
+            }
+            Navigation::Back | Navigation::Forward => true,
+            Navigation::Reload => false,
+        }
+    }
+
+    async fn leave_stuck_page(&self, navigation: &Navigation, since: Instant) -> Result<()> {
+        let leave = async {
+            self.engine.navigate(&self.current, navigation).await?;
+            let left = |tab: &webhelm_engine::monitor::Tab| {
+                tab.committed >= Some(since) || tab.loads.is_empty() || tab.dialog.is_some()
+            };
+            self.engine.monitor().until(|state| state.tab(&self.current).is_none_or(left).then_some(())).await;
+            Ok(())
+        };
+        let interrupt = async {
+            loop {
+                let pause = tokio::time::sleep(INTERRUPT_EVERY);
+                let _ = tokio::time::timeout(INTERRUPT_EVERY, self.engine.interrupt(&self.current)).await;
+                pause.await;
+            }
+        };
+        self.stuck.lock().remove(&Frame::top(&self.current).id);
+        tokio::select! {
+            biased;
+            () = interrupt => Ok(()),
+            left = leave => left,
+        }
+    }
+
+    /// Fails if the navigation got no page: no server answered, or it was redirected to where it may not go.
+    fn check_arrival(&mut self, since: Instant) -> Result<()> {
+        let last = self.engine.monitor().read(|state| {
+            let mut requests = state.tab(&self.current)?.requests.iter().rev().map(|(_, request)| request);
+            requests
+                .find(|request| {
+                    request.kind == RequestKind::Document && request.frame.is_top() && request.started >= since
+                })
+                .cloned()
+        });
+        let Some(request) = last else { return Ok(()) };
+        self.policy
+            .authorize_url(&request.url)
+            .map(drop)
+            .or_else(|denied| if request.failure.is_some() { Err(denied) } else { Ok(()) })?;
+        match request.failure {
+            Some(Failure::Network(reason)) if request.status.is_none() => {
+                // The error says it; a notice would say it again.
+                self.told = Instant::now();
+                Err(Error::LoadFailed { url: self.shown_url(&request.url), reason: in_words(&reason) })
+            }
+            _ => Ok(()),
+        }
+    }
+}
+
+fn in_words(reason: &str) -> String {
+    let words = reason.trim_start_matches("net::ERR_").replace('_', " ").to_lowercase();
+    text::inline(&format!("{words} ({reason})"))
+}

@@ -1,0 +1,198 @@
+//! Clicks, hovers and drags.
+
+use serde::Deserialize;
+use serde_json::json;
+use webhelm_engine::{Button, Chord, Input, Key, Point, TabId};
+
+use super::{Ending, require_subject};
+use crate::{
+    Browser, Call, Error, Result,
+    element::{Facts, Frame},
+    operation::{Click, Drag, Hover},
+    policy::Permit,
+    resolve::{Aimed, Need},
+};
+
+/// How many moves a drag makes on its way. Pages tell a drag from a click by the first few.
+const DRAG_STEPS: u8 = 8;
+
+/// How to press.
+pub(super) struct Presses {
+    pub button: Button,
+    pub count: u8,
+    pub modifiers: Vec<Key>,
+}
+
+impl Default for Presses {
+    fn default() -> Self {
+        Self { button: Button::Left, count: 1, modifiers: Vec::new() }
+    }
+}
+
+#[derive(Deserialize)]
+struct Under {
+    element: Facts,
+    point: Point,
+}
+
+impl Browser {
+    pub(crate) async fn click(&mut self, click: &Click, call: &Call) -> Result<()> {
+        let modifiers = Chord::modifiers(click.modifiers.iter().flat_map(|names| names.split(['+', ','])))?;
+        let presses = Presses { button: click.button, count: click.count.unwrap_or(1), modifiers };
+        let verb = match (presses.count, presses.button) {
+            (0 | 4.., _) => {
+                return Err(Error::Usage("count is 1, 2 for a double click, or 3 for a triple click.".into()));
+            }
+            (2, _) => "Double-clicked",
+            (3, _) => "Triple-clicked",
+            (_, Button::Left) => "Clicked",
+            (_, Button::Right) => "Right-clicked",
+            (_, Button::Middle) => "Middle-clicked",
+        };
+        let aimed = match (&click.target, click.x, click.y) {
+            (Some(target), None, None) => self.resolve(target, click.frame.as_deref(), Need::Click, call).await?,
+            (None, Some(x), Some(y)) => self.under(Point { x, y }, call).await?,
+            _ => return Err(Error::Usage("Give either target, or both x and y.".into())),
+        };
+        require_subject(&click.expect, Some(&aimed.element))?;
+        let permit = self.authorize()?;
+        let watch = self.watch(aimed.element.node.frame(), call).await?;
+        self.press_on(&permit, &aimed, &presses, Some(verb), call).await?;
+        self.conclude(watch, Ending::about(&aimed.element), &click.expect, call).await
+    }
+
+    /// Clicks under a guard in the page, which stops the click if anything else comes to be at that point. With a
+    /// `verb`, the reply says so from the moment that the click leaves, in case the page never answers.
+    pub(super) async fn press_on(
+        &self,
+        permit: &Permit<TabId>,
+        aimed: &Aimed,
+        presses: &Presses,
+        verb: Option<&str>,
+        call: &Call,
+    ) -> Result<()> {
+        let Aimed { element, point } = aimed;
+        self.ask_about::<bool>(element, "guard", json!({})).await?;
+        if !element.node.frame().id.is_top() && !element.is_frame() {
+            self.await_pointer(permit, aimed, call).await?;
+        }
+        let button = presses.button;
+        let strokes =
+            (1..=presses.count).flat_map(|count| [Input::Down { button, count }, Input::Up { button, count }]);
+        let events = Chord::holding(&presses.modifiers, [Input::Move(*point)].into_iter().chain(strokes));
+        let said = call.draft.lock().lead.len();
+        if let Some(verb) = verb {
+            call.say(format!("{verb} {element}."));
+        }
+        if !self.send(permit, &events).await? {
+            return Ok(());
+        }
+        let error = match self.unless_leaving(self.ask_about(element, "verdict", json!({}))).await {
+            Ok(true) => return Ok(()),
+            Err(error) if error.is_reaction() => return Ok(()),
+            Ok(false) => Error::Missed(element.to_string()),
+            Err(error) => error,
+        };
+        call.draft.lock().lead.truncate(said);
+        Err(error)
+    }
+
+    /// The browser routes input to a frame in another process by what it last drew, and the guard cannot stop a press
+    /// that goes astray. So the pointer must be seen to arrive first.
+    async fn await_pointer(&self, permit: &Permit<TabId>, aimed: &Aimed, call: &Call) -> Result<()> {
+        let mut patience = call.patience();
+        loop {
+            self.send(permit, &[Input::Move(aimed.point)]).await?;
+            if self.ask_about(&aimed.element, "hovered", json!({})).await? {
+                return Ok(());
+            }
+            if !patience.again().await {
+                return Err(Error::Unreachable(aimed.element.to_string()));
+            }
+        }
+    }
+
+    /// The element at a point of the viewport, in whichever frame.
+    async fn under(&self, point: Point, call: &Call) -> Result<Aimed> {
+        self.await_answer(call).await?;
+        let (mut frame, mut local) = (Frame::top(&self.current), point);
+        loop {
+            let (document, under): (_, Under) =
+                self.ask(&frame, "that point", "under", json!({ "point": local })).await?;
+            let element = self.issue(&document, under.element);
+            if !element.is_frame() {
+                return Ok(Aimed { element, point });
+            }
+            (frame, local) = (self.enter(&element.node).await?, under.point);
+        }
+    }
+
+    pub(crate) async fn hover(&mut self, hover: &Hover, call: &Call) -> Result<()> {
+        let Aimed { element, point } = self.resolve(&hover.target, hover.frame.as_deref(), Need::Hover, call).await?;
+        let permit = self.authorize()?;
+        let watch = self.watch(element.node.frame(), call).await?;
+        call.say(format!("Hovering over {element}."));
+        self.send(&permit, &[Input::Move(point)]).await?;
+        self.conclude(watch, Ending::about(&element), &hover.expect, call).await
+    }
+
+    pub(crate) async fn drag(&mut self, drag: &Drag, call: &Call) -> Result<()> {
+        let frame = drag.frame.as_deref();
+        let goal = match (&drag.to, drag.dx.or(drag.dy)) {
+            (Some(to), None) => Some(self.resolve(to, frame, Need::Hover, call).await?.element),
+            (None, Some(_)) => None,
+            _ => return Err(Error::Usage("Give either to, or dx and dy.".into())),
+        };
+        let Aimed { element, point: from } = self.resolve(&drag.target, frame, Need::Click, call).await?;
+        if goal.as_ref().is_some_and(|goal| goal.node.tab() != element.node.tab()) {
+            return Err(Error::Usage("A drag cannot leave its tab. Give two elements of one tab.".into()));
+        }
+        require_subject(&drag.expect, Some(&element))?;
+        let permit = self.authorize()?;
+        let watch = self.watch(element.node.frame(), call).await?;
+
+        let (dx, dy) = (drag.dx.unwrap_or_default(), drag.dy.unwrap_or_default());
+        let to = match &goal {
+            Some(goal) => self.visible_point(goal).await?,
+            None => Some(Point { x: from.x + dx, y: from.y + dy }),
+        };
+        let press = [Input::Move(from), Input::Down { button: Button::Left, count: 1 }];
+        self.send(&permit, &press).await?;
+        let travel = async {
+            let to = match (to, &goal) {
+                (Some(to), _) => to,
+                // The goal is out of view: pick the element up, then scroll there.
+                (None, goal) => {
+                    self.travel(&permit, from, Point { x: from.x + 8.0, y: from.y + 8.0 }).await?;
+                    self.aim(goal.as_ref().unwrap_or(&element), Need::Hover).await?
+                }
+            };
+            self.travel(&permit, from, to).await
+        };
+        let travelled = travel.await;
+        let released = self.send(&permit, &[Input::Up { button: Button::Left, count: 1 }]).await;
+        travelled.and(released.map(drop)).or_else(|error| if error.is_dialog() { Ok(()) } else { Err(error) })?;
+        call.say(match goal {
+            Some(goal) => format!("Dragged {element} to {goal}."),
+            None => format!("Dragged {element} by {dx}, {dy} px."),
+        });
+        self.conclude(watch, Ending::about(&element), &drag.expect, call).await
+    }
+
+    /// Where the pointer reaches an element as things stand, without scrolling.
+    async fn visible_point(&self, element: &crate::element::Element) -> Result<Option<Point>> {
+        let Some(point) = self.ask_about(element, "spot", json!({})).await? else { return Ok(None) };
+        Ok(self.to_viewport(element, point, true).await.ok())
+    }
+
+    /// Each move waits for the last, or the browser would merge them. The goal comes twice: a drop zone hears
+    /// `dragenter` from the first, and accepts on the second.
+    async fn travel(&self, permit: &Permit<TabId>, from: Point, to: Point) -> Result<()> {
+        for step in (1..=DRAG_STEPS).chain([DRAG_STEPS]) {
+            let share = f64::from(step) / f64::from(DRAG_STEPS);
+            let point = Point { x: from.x + (to.x - from.x) * share, y: from.y + (to.y - from.y) * share };
+            self.send(permit, &[Input::Move(point)]).await?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,144 @@
+//! One browser as an agent works in it: its tabs, its refs, and what the agent has been told.
+
+use std::{
+    collections::{HashMap, HashSet},
+    sync::Arc,
+    time::{Duration, Instant},
+};
+
+use parking_lot::Mutex;
+use serde_json::Value;
+use webhelm_engine::{Description, Engine, FrameId, Script, TabId, World};
+
+use crate::{
+    Call, Error, Operation, Policy, Reply, Result,
+    element::{Document, Element, Facts},
+    policy::Passwords,
+    refs::Refs,
+    snapshot::Seen,
+    tabs::Roster,
+    text,
+};
+
+/// How long a page gets to show that it is not stuck.
+const PROBE_PATIENCE: Duration = Duration::from_secs(1);
+
+pub struct Browser {
+    pub(crate) engine: Box<dyn Engine>,
+    pub(crate) policy: Arc<Policy>,
+    pub(crate) passwords: Passwords,
+    pub(crate) refs: Mutex<Refs>,
+    pub(crate) roster: Roster,
+    pub(crate) current: TabId,
+    /// Each tab's last whole snapshot, against which changes are told.
+    pub(crate) seen: HashMap<TabId, Seen>,
+    /// Frames that did not answer last time.
+    pub(crate) stuck: Mutex<HashSet<FrameId>>,
+    /// Up to when the agent has been told of failed requests and errors.
+    pub(crate) told: Instant,
+}
+
+impl Browser {
+    pub fn new(engine: Box<dyn Engine>, policy: Arc<Policy>) -> Result<Self> {
+        let roster = engine.monitor().read(Roster::new);
+        let current = roster.first().ok_or(webhelm_engine::Error::BrowserGone)?;
+        Ok(Self {
+            engine,
+            policy,
+            passwords: Passwords::default(),
+            refs: Mutex::default(),
+            roster,
+            current,
+            seen: HashMap::new(),
+            stuck: Mutex::default(),
+            told: Instant::now(),
+        })
+    }
+
+    pub fn description(&self) -> &Description {
+        self.engine.description()
+    }
+
+    pub fn has_exited(&self) -> bool {
+        self.engine.monitor().read(|state| state.gone)
+    }
+
+    /// The address of the current tab, fit to show.
+    pub fn url(&self) -> String {
+        self.shown_url(&self.raw_url())
+    }
+
+    /// Runs one operation. Dropping the future cancels it, and leaves the browser usable.
+    pub async fn run(&mut self, operation: &Operation, call: &Call) -> Reply {
+        let outcome = call.bound(self.dispatch(operation, call)).await;
+        if matches!(outcome, Err(Error::Unresponsive)) {
+            self.stuck.lock().insert(FrameId::top(&self.current));
+        }
+        self.tell_events(call);
+        self.tell_dialogs(call);
+        call.finish(outcome.as_ref().err())
+    }
+
+    /// Ends the browser. Downloads that finished since the last reply are kept, and named to `call`.
+    pub async fn close(mut self, call: &Call) {
+        self.tell_downloads(call);
+        self.engine.close().await;
+    }
+
+    async fn dispatch(&mut self, operation: &Operation, call: &Call) -> Result<()> {
+        if self.sync_tabs(false, call).await? && operation.changes_current_tab() {
+            return Err(Error::TabClosed);
+        }
+        let needs_page =
+            !matches!(operation, Operation::Navigate(_) | Operation::Tabs(_) | Operation::Logs(_) | Operation::Wait(_));
+        let was_stuck = self.stuck.lock().contains(&FrameId::top(&self.current));
+        if needs_page && was_stuck && !self.responds().await {
+            return Err(Error::Unresponsive);
+        }
+        match operation {
+            Operation::Navigate(navigate) => self.navigate(navigate, call).await,
+            Operation::Snapshot(snapshot) => self.snapshot(snapshot, call).await,
+            Operation::Read(read) => self.read(read, call).await,
+            Operation::Click(click) => self.click(click, call).await,
+            Operation::Fill(fill) => self.fill(fill, call).await,
+            Operation::Type(typing) => self.type_text(typing, call).await,
+            Operation::Press(press) => self.press(press, call).await,
+            Operation::Hover(hover) => self.hover(hover, call).await,
+            Operation::Drag(drag) => self.drag(drag, call).await,
+            Operation::Scroll(scroll) => self.scroll(scroll, call).await,
+            Operation::Upload(upload) => self.upload(upload, call).await,
+            Operation::Dialog(dialog) => self.answer_dialog(dialog, call).await,
+            Operation::Wait(wait) => self.wait(wait, call).await,
+            Operation::Screenshot(screenshot) => self.screenshot(screenshot, call).await,
+            Operation::Evaluate(evaluate) => self.evaluate(evaluate, call).await,
+            Operation::Tabs(tabs) => self.tabs(tabs, call).await,
+            Operation::Resize(size) => self.resize(*size, call).await,
+            Operation::Logs(logs) => self.logs(logs, call).await,
+        }
+    }
+
+    /// Whether the current tab's thread is free. Any answer will do, even an error.
+    pub(crate) async fn responds(&self) -> bool {
+        let top = FrameId::top(&self.current);
+        let probe = Script { world: World::Page, function: "function () { return null; }", argument: &Value::Null };
+        let call = self.unless_leaving(async { Ok(self.engine.call(&top, probe).await?) });
+        let responds = tokio::time::timeout(PROBE_PATIENCE, call).await.is_ok();
+        if responds {
+            self.stuck.lock().remove(&top);
+        }
+        responds
+    }
+
+    pub(crate) fn issue(&self, document: &Document, facts: Facts) -> Element {
+        self.refs.lock().issue(document, facts)
+    }
+
+    pub(crate) fn raw_url(&self) -> String {
+        self.engine.monitor().read(|state| state.tab(&self.current).map(|tab| tab.url.clone())).unwrap_or_default()
+    }
+
+    pub(crate) fn shown_url(&self, url: &str) -> String {
+        let limit = if url.starts_with("data:") { 40 } else { 300 };
+        text::inline(&text::cut(&self.passwords.mask_url(url), limit))
+    }
+}

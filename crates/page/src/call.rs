@@ -1,0 +1,179 @@
+//! One call's deadline, what it is waiting for, and its reply as it grows.
+
+use std::time::{Duration, Instant};
+
+use parking_lot::Mutex;
+use serde_json::{Map, Value};
+
+use crate::{Error, Result, text};
+
+/// How many characters a reply has at most, unless the agent asks for more.
+pub const REPLY_CHARS: usize = 16_000;
+
+/// How long an element gets to appear or become ready, when the agent gives no timeout.
+const ELEMENT_PATIENCE: Duration = Duration::from_secs(2);
+
+/// Time past the deadline in which to say what the page shows.
+const GRACE: Duration = Duration::from_secs(1);
+
+#[derive(Debug, Default)]
+pub struct Reply {
+    /// What the agent asked to have: a page's text or a script's result, as it is. Kept apart from our own words.
+    pub data: Option<String>,
+    /// Our own words: what was done, what went wrong, what happened besides, and what the page shows.
+    pub text: String,
+    pub structured: Option<Value>,
+    pub pngs: Vec<Vec<u8>>,
+    pub failed: bool,
+}
+
+impl Reply {
+    pub fn failure(message: impl ToString) -> Self {
+        Self { text: text::cut(&message.to_string(), REPLY_CHARS), failed: true, ..Self::default() }
+    }
+}
+
+/// What is said so far survives an error or a timeout, so the agent learns what was done before it.
+#[derive(Default)]
+pub(crate) struct Draft {
+    pub lead: Vec<String>,
+    pub notices: Vec<String>,
+    /// A snapshot, or its changed lines.
+    pub page: String,
+    pub data: Option<String>,
+    pub structured: Option<Map<String, Value>>,
+    pub pngs: Vec<Vec<u8>>,
+}
+
+pub struct Call {
+    timeout: Duration,
+    /// The agent chose the timeout, so every wait may use all of it.
+    explicit: bool,
+    deadline: Mutex<Instant>,
+    waiting: Mutex<Option<String>>,
+    pub(crate) draft: Mutex<Draft>,
+}
+
+impl Call {
+    pub fn new(asked: Option<Duration>, default: Duration) -> Self {
+        let timeout = asked.unwrap_or(default);
+        Self {
+            timeout,
+            explicit: asked.is_some(),
+            deadline: Mutex::new(Instant::now() + timeout),
+            waiting: Mutex::default(),
+            draft: Mutex::default(),
+        }
+    }
+
+    pub fn deadline(&self) -> Instant {
+        *self.deadline.lock()
+    }
+
+    /// Gives back time that the call could not help spending, such as a browser's start.
+    pub fn extend(&self, by: Duration) {
+        *self.deadline.lock() += by;
+    }
+
+    /// Says what the call waits for, to its progress notifications and to its timeout.
+    pub fn waiting_for(&self, what: impl Into<Option<String>>) {
+        *self.waiting.lock() = what.into();
+    }
+
+    pub fn waiting(&self) -> Option<String> {
+        self.waiting.lock().clone()
+    }
+
+    /// Adds a line on what was done.
+    pub fn say(&self, line: impl Into<String>) {
+        self.draft.lock().lead.push(line.into());
+    }
+
+    /// Replaces the last line on what was done.
+    pub(crate) fn resay(&self, line: String) {
+        let lead = &mut self.draft.lock().lead;
+        lead.pop();
+        lead.push(line);
+    }
+
+    /// Adds a line on something that happened besides.
+    pub fn notice(&self, line: impl Into<String>) {
+        let line = format!("! {}", line.into());
+        let notices = &mut self.draft.lock().notices;
+        if !notices.contains(&line) {
+            notices.push(line);
+        }
+    }
+
+    /// Sets the reply's structured content, which must be an object.
+    pub fn structure(&self, object: Value) {
+        if let Value::Object(object) = object {
+            self.draft.lock().structured = Some(object);
+        }
+    }
+
+    /// How many of `budget` characters the lines so far leave.
+    pub(crate) fn room(&self, budget: usize) -> usize {
+        let draft = self.draft.lock();
+        let used: usize = draft.lead.iter().chain(&draft.notices).map(|line| line.chars().count() + 1).sum();
+        budget.saturating_sub(used).max(budget / 4)
+    }
+
+    /// When to give up on something that usually takes at most `usual` from `start`.
+    pub(crate) fn limit(&self, start: Instant, usual: Duration) -> Instant {
+        if self.explicit { self.deadline() } else { self.deadline().min(start + usual) }
+    }
+
+    pub(crate) fn patience(&self) -> Patience {
+        Patience::until(self.limit(Instant::now(), ELEMENT_PATIENCE))
+    }
+
+    /// Runs work, and stops it if it overruns. A call that waits for nothing in particular waits for the page.
+    pub(crate) async fn bound<T>(&self, work: impl Future<Output = Result<T>>) -> Result<T> {
+        let outcome = tokio::time::timeout_at((self.deadline() + GRACE).into(), work).await;
+        outcome.unwrap_or_else(|_| Err(self.waiting().map_or(Error::Unresponsive, |what| self.timed_out(what))))
+    }
+
+    pub fn timed_out(&self, what: String) -> Error {
+        Error::TimedOut { waited: text::seconds(self.timeout), what }
+    }
+
+    /// The reply as it stands, with the error if there is one.
+    pub fn finish(&self, error: Option<&Error>) -> Reply {
+        let Draft { mut lead, notices, page, data, mut structured, pngs } = std::mem::take(&mut *self.draft.lock());
+        lead.extend(error.map(|error| text::cut(&error.to_string(), REPLY_CHARS / 4)));
+        // Some clients show the model nothing but the structured content.
+        if let (Some(structured), false) = (&mut structured, notices.is_empty()) {
+            structured.insert("notices".into(), notices.clone().into());
+        }
+        let lines: Vec<_> = lead.into_iter().chain(notices).chain((!page.is_empty()).then_some(page)).collect();
+        let structured = structured.filter(|_| error.is_none()).map(Value::Object);
+        Reply { data, text: lines.join("\n"), structured, pngs, failed: error.is_some() }
+    }
+}
+
+/// Paces the attempts at something that may not be so yet.
+pub(crate) struct Patience {
+    started: Instant,
+    until: Instant,
+    attempt: Instant,
+}
+
+impl Patience {
+    pub fn until(until: Instant) -> Self {
+        Self { started: Instant::now(), until, attempt: Instant::now() }
+    }
+
+    pub fn waited(&self) -> Duration {
+        self.started.elapsed()
+    }
+
+    /// Waits for the next attempt; false when there is no time for one. Costly attempts leave the page half the time.
+    pub async fn again(&mut self) -> bool {
+        let Some(left) = self.until.checked_duration_since(Instant::now()) else { return false };
+        let pace = (self.waited() / 10).clamp(Duration::from_millis(10), Duration::from_millis(100));
+        tokio::time::sleep(pace.max(self.attempt.elapsed()).min(left)).await;
+        self.attempt = Instant::now();
+        true
+    }
+}

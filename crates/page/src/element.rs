@@ -1,0 +1,139 @@
+//! An element: where it is, what the page says of it, and how we write it.
+
+use std::{fmt::Write, sync::Arc};
+
+use serde::Deserialize;
+use webhelm_engine::{FrameId, TabId};
+
+use crate::{refs::Ref, text};
+
+/// A frame, and the way to it from the top.
+#[derive(Debug)]
+pub(crate) struct Frame {
+    pub id: FrameId,
+    /// The `<iframe>` or `<frame>` that shows it.
+    pub holder: Option<Node>,
+}
+
+impl Frame {
+    pub fn top(tab: &TabId) -> Arc<Self> {
+        Arc::new(Self { id: FrameId::top(tab), holder: None })
+    }
+}
+
+/// One document that a frame has shown.
+#[derive(Clone, Debug)]
+pub(crate) struct Document {
+    pub frame: Arc<Frame>,
+    /// Made up by the in-page script when it is installed.
+    pub token: Arc<str>,
+}
+
+impl Document {
+    pub fn node(&self, id: u64) -> Node {
+        Node { document: self.clone(), id }
+    }
+}
+
+/// An element as the in-page script numbered it. The script withdraws a number when its element changes meaning.
+#[derive(Clone, Debug)]
+pub(crate) struct Node {
+    pub document: Document,
+    pub id: u64,
+}
+
+impl Node {
+    pub fn frame(&self) -> &Arc<Frame> {
+        &self.document.frame
+    }
+
+    pub fn tab(&self) -> &TabId {
+        &self.frame().id.tab
+    }
+
+    /// The frame elements around this node, innermost first.
+    pub fn holders(&self) -> impl Iterator<Item = &Node> {
+        std::iter::successors(self.frame().holder.as_ref(), |holder| holder.frame().holder.as_ref())
+    }
+}
+
+/// What the in-page script says of an element. Its strings are the page's.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default)]
+pub(crate) struct Facts {
+    pub id: Option<u64>,
+    pub kind: String,
+    pub name: String,
+    pub value: Option<String>,
+    pub state: Vec<String>,
+    pub options: Vec<String>,
+    /// A select's options, a table's rows, or a frame's area.
+    pub count: usize,
+    /// The start of the row or list item that it is in.
+    pub row: Option<String>,
+}
+
+impl Facts {
+    /// `kind "name" [ref]`.
+    pub fn label(&self, reference: Option<Ref>) -> String {
+        let mut label = text::inline(&self.kind);
+        let acts = reference.is_some() && !matches!(&*self.kind, "table" | "region" | "frame");
+        if acts || !self.name.is_empty() {
+            let _ = write!(label, " {}", text::quote(&self.name));
+        }
+        if let Some(reference) = reference {
+            let _ = write!(label, " [{reference}]");
+        }
+        label
+    }
+
+    /// The label, then value and state, as a snapshot has it.
+    pub fn in_full(&self, reference: Option<Ref>) -> String {
+        let mut line = self.label(reference);
+        if let Some(value) = &self.value {
+            let _ = write!(line, " = {}", text::quote(value));
+        }
+        if !self.options.is_empty() {
+            let mut listed: Vec<_> =
+                self.options.iter().map(|option| text::bare_or_quoted(option, &[',', '(', ')'])).collect();
+            if self.count > listed.len() {
+                listed.push(format!("{} more", text::thousands(self.count - listed.len())));
+            }
+            let _ = write!(line, " ({})", listed.join(", "));
+        }
+        if self.kind == "table" && self.count > 0 {
+            let _ = write!(line, " {}", text::counted(self.count, "row"));
+        }
+        self.state.iter().fold(line, |line, word| format!("{line} {}", text::inline(word)))
+    }
+}
+
+/// An element that has a ref. It displays as `kind "name" [ref]`, with its row if it is in one.
+#[derive(Clone, Debug)]
+pub(crate) struct Element {
+    pub node: Node,
+    pub reference: Ref,
+    pub facts: Facts,
+}
+
+impl Element {
+    pub fn is_password(&self) -> bool {
+        self.facts.kind == "password"
+    }
+
+    pub fn is_frame(&self) -> bool {
+        self.facts.kind == "frame"
+    }
+}
+
+impl std::fmt::Display for Element {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(&self.facts.label(Some(self.reference)))?;
+        match &self.facts.row {
+            Some(row) if row.trim_end_matches([':', '*', ' ']) != self.facts.name => {
+                write!(f, " in {}", text::quote(row))
+            }
+            _ => Ok(()),
+        }
+    }
+}

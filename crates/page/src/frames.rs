@@ -1,0 +1,109 @@
+//! Finds frames, and keeps one that does not answer from holding up the rest.
+
+use std::{
+    sync::Arc,
+    time::{Duration, Instant},
+};
+
+use serde::Deserialize;
+use serde_json::json;
+use webhelm_engine::{Error as EngineError, FrameId, Point};
+
+use crate::{
+    Browser, Call, Error, Result,
+    element::{Element, Facts, Frame, Node},
+    scripts::NodeScript,
+    text,
+};
+
+const FRAME_PATIENCE: Duration = Duration::from_secs(3);
+/// For a frame that did not answer last time.
+const STUCK_FRAME_PATIENCE: Duration = Duration::from_millis(150);
+
+/// A frame element, as the in-page script lists it.
+#[derive(Deserialize)]
+pub(crate) struct ListedFrame {
+    pub element: Facts,
+    pub visible: bool,
+    aliases: Vec<String>,
+}
+
+impl Browser {
+    /// The frame that a frame element shows.
+    pub(crate) async fn enter(&self, holder: &Node) -> Result<Arc<Frame>> {
+        let known = self.refs.lock().frame_in(holder);
+        let open = self.engine.frames(holder.tab()).await?;
+        let id = match known.filter(|id| open.contains(id)) {
+            Some(id) => id,
+            None => self.engine.content_frame(&holder.frame().id, NodeScript::new(holder).script()).await?,
+        };
+        self.refs.lock().note_frame(holder, id.clone());
+        Ok(Arc::new(Frame { id, holder: Some(holder.clone()) }))
+    }
+
+    /// Runs work in a frame that the call can do without. `None` if the frame has gone, has crashed or does not answer.
+    pub(crate) async fn if_it_answers<T>(
+        &self,
+        frame: &FrameId,
+        call: &Call,
+        work: impl Future<Output = Result<T>>,
+    ) -> Result<Option<T>> {
+        if frame.is_top() {
+            return work.await.map(Some);
+        }
+        let patience = if self.stuck.lock().contains(frame) { STUCK_FRAME_PATIENCE } else { FRAME_PATIENCE };
+        let limit = (Instant::now() + patience).min(call.deadline().max(Instant::now() + STUCK_FRAME_PATIENCE));
+        let Ok(outcome) = tokio::time::timeout_at(limit.into(), work).await else {
+            self.stuck.lock().insert(frame.clone());
+            return Ok(None);
+        };
+        self.stuck.lock().remove(frame);
+        match outcome {
+            Err(Error::Engine(EngineError::DocumentGone | EngineError::Crashed)) => Ok(None),
+            outcome => outcome.map(Some),
+        }
+    }
+
+    /// The frame that a path such as `3/0` or `main/work` names in the current tab; without one, the top frame.
+    pub(crate) async fn frame_at(&self, path: Option<&str>, call: &Call) -> Result<Arc<Frame>> {
+        let mut frame = Frame::top(&self.current);
+        for step in path.unwrap_or_default().split('/').map(str::trim).filter(|step| !step.is_empty()) {
+            frame = self.frame_under(frame, step, call).await?;
+        }
+        Ok(frame)
+    }
+
+    /// An index names a child. A name is looked for at any depth, nearest first.
+    async fn frame_under(&self, parent: Arc<Frame>, step: &str, call: &Call) -> Result<Arc<Frame>> {
+        let mut known = Vec::new();
+        let mut queue = std::collections::VecDeque::from([(parent, String::new())]);
+        while let Some((frame, path)) = queue.pop_front() {
+            let listing = self.ask::<Vec<ListedFrame>>(&frame, "the frame", "frames", json!({}));
+            let Some((document, children)) = self.if_it_answers(&frame.id, call, listing).await? else { continue };
+            for (index, child) in children.into_iter().enumerate() {
+                let entered = self.enter(&document.node(child.element.id.unwrap_or_default())).await?;
+                let path = format!("{path}{index}");
+                if path == step || child.aliases.iter().any(|alias| alias == step) {
+                    return Ok(entered);
+                }
+                known.push(format!("{path} {}", text::excerpt(&child.element.name)));
+                queue.push_back((entered, format!("{path}/")));
+            }
+        }
+        let hint = match known.is_empty() {
+            true => "There are none: leave frame out.".to_owned(),
+            false => format!("There are: {}.", text::list(&known, 20, ", ")),
+        };
+        Err(Error::NoFrame { wanted: text::excerpt(step), hint })
+    }
+
+    /// Carries a point from an element's frame out to the tab's viewport. With `test`, each frame must be the topmost
+    /// thing at that point.
+    pub(crate) async fn to_viewport(&self, element: &Element, mut point: Point, test: bool) -> Result<Point> {
+        for holder in element.node.holders() {
+            point =
+                self.ask_node(holder, &element.to_string(), "through", json!({ "point": point, "test": test })).await?;
+        }
+        Ok(point)
+    }
+}

@@ -1,0 +1,32 @@
+//! What an agent can do in a browser, written once for every engine.
+//!
+//! A [`Browser`] runs [`Operation`]s and answers each with a [`Reply`]. Every action takes one path: resolve its
+//! target, authorise, act, settle, report.
+
+mod actions;
+mod browser;
+mod call;
+mod element;
+mod error;
+mod frames;
+mod notices;
+mod observe;
+pub mod operation;
+pub mod policy;
+mod refs;
+mod resolve;
+mod scripts;
+mod settle;
+mod snapshot;
+mod tabs;
+mod target;
+pub mod text;
+
+pub use browser::Browser;
+pub use call::{Call, REPLY_CHARS, Reply};
+pub use error::{Error, Result};
+pub use operation::Operation;
+pub use policy::Policy;
+pub use scripts::PRELOAD;
+pub use tabs::VIEWPORT_SIDES;
+pub use target::Target;

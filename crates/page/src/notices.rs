@@ -1,0 +1,121 @@
+//! Tells the agent what happened besides: dialogs, downloads, failed requests, blocked addresses.
+
+use std::time::Instant;
+
+use webhelm_engine::monitor::{Dialog, DownloadState, Failure, Request, RequestKind};
+
+use crate::{Browser, Call, text};
+
+/// How many events of one kind a reply names.
+const NAMED: usize = 4;
+
+impl Browser {
+    /// Tells what has happened since the agent was last told.
+    pub(crate) fn tell_events(&mut self, call: &Call) {
+        let since = std::mem::replace(&mut self.told, Instant::now());
+        self.tell_downloads(call);
+        self.tell_blocked(call);
+        self.engine.monitor().read(|state| {
+            let Some(tab) = state.tab(&self.current) else { return };
+            let failed: Vec<_> = tab.requests.iter().filter_map(|(_, request)| self.failure(request, since)).collect();
+            failed.iter().take(NAMED).for_each(|failure| call.notice(failure));
+            if failed.len() > NAMED {
+                call.notice(format!("{} more requests failed: see browser_logs.", failed.len() - NAMED));
+            }
+            let mut thrown = tab.console.iter().filter(|(_, line)| line.level == "exception" && line.at > since);
+            if let Some((_, line)) = thrown.next() {
+                let more = if thrown.next().is_some() { " More are in browser_logs." } else { "" };
+                call.notice(format!(
+                    "The page's script threw {}.{more}",
+                    text::excerpt(&self.passwords.mask(&line.text))
+                ));
+            }
+            if tab.chooser.is_some_and(|chooser| chooser.opened > since) {
+                call.notice("The page asks for a file. Give it with browser_upload, without a target.");
+            }
+        });
+    }
+
+    fn failure(&self, request: &Request, since: Instant) -> Option<String> {
+        let what = || format!("{} {}", text::inline(&request.method), self.shown_url(&request.url));
+        match (&request.failure, request.status) {
+            _ if request.kind == RequestKind::Other => None,
+            (_, Some(status @ 400..)) => (request.answered? > since).then(|| format!("HTTP {status} from {}", what())),
+            (Some(Failure::Network(reason)), _) => {
+                (request.ended? > since).then(|| format!("{} failed: {}", what(), text::inline(reason)))
+            }
+            _ => None,
+        }
+    }
+
+    fn tell_blocked(&self, call: &Call) {
+        let blocked = self.engine.monitor().update(|state| std::mem::take(&mut state.blocked));
+        for stopped in [true, false] {
+            let urls: Vec<_> = blocked
+                .iter()
+                .filter(|blocked| blocked.stopped == stopped)
+                .map(|blocked| self.shown_url(&blocked.url))
+                .collect();
+            let listed = text::list(&urls, NAMED, ", ");
+            match (urls.is_empty(), stopped) {
+                (true, _) => {}
+                (false, true) => call.notice(format!("Blocked by policy: {listed}")),
+                (false, false) => {
+                    call.notice(format!("Outside the allowed origins, but not stoppable: a WebSocket to {listed}"))
+                }
+            }
+        }
+    }
+
+    /// Moves finished downloads into the file root, and names them.
+    pub(crate) fn tell_downloads(&mut self, call: &Call) {
+        let ended: Vec<_> = self.engine.monitor().update(|state| {
+            state.downloads.extract_if(.., |download| download.state != DownloadState::Running).collect()
+        });
+        for (index, download) in ended.iter().enumerate() {
+            let name = text::excerpt(&download.name);
+            let line = match (download.state == DownloadState::Complete)
+                .then(|| self.policy.files.keep_download(&download.name, &download.path))
+            {
+                Some(Ok((path, bytes))) => {
+                    format!("Downloaded {} ({})", text::inline(&path.to_string_lossy()), text::counted(bytes, "byte"))
+                }
+                Some(Err(error)) => format!("The download of {name} could not be saved: {error}"),
+                None => format!("The download of {name} failed, and nothing was saved."),
+            };
+            match index {
+                ..20 => call.notice(line),
+                20 => call.notice(format!("… and {} more downloads.", ended.len() - index)),
+                _ => {}
+            }
+        }
+    }
+
+    /// Every reply names the dialogs that are open, until they are answered.
+    pub(crate) fn tell_dialogs(&self, call: &Call) {
+        self.engine.monitor().read(|state| {
+            for (tab, dialog) in state.tabs.iter().filter_map(|tab| Some((tab, tab.dialog.as_ref()?))).take(NAMED) {
+                let place = if tab.id == self.current {
+                    String::new()
+                } else {
+                    format!(" in tab {}", self.roster.name(&tab.id))
+                };
+                call.notice(format!(
+                    "Dialog open{place}: {}. Answer it with browser_dialog.",
+                    self.describe_dialog(dialog)
+                ));
+            }
+        });
+    }
+
+    pub(crate) fn describe_dialog(&self, dialog: &Dialog) -> String {
+        let message = text::quote(&text::cut(&self.passwords.mask(&dialog.message), 1000));
+        match &*dialog.kind {
+            "beforeunload" => "beforeunload, which asks whether to leave a page with unsaved changes".to_owned(),
+            "prompt" if !dialog.default_text.is_empty() => {
+                format!("prompt {message} = {}", text::excerpt(&dialog.default_text))
+            }
+            kind => format!("{kind} {message}"),
+        }
+    }
+}

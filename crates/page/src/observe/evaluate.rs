@@ -1,0 +1,97 @@
+//! Runs the agent's own script in the page's world.
+
+use serde::Deserialize;
+use serde_json::{Value, json};
+use webhelm_engine::{Error as EngineError, FrameId, Script, World};
+
+use super::{data_room, fitting};
+use crate::{
+    Browser, Call, Error, Result,
+    operation::Evaluate,
+    scripts::{HOOKS_NAME, garbled},
+    text,
+};
+
+/// Evaluates to the runner. Its names stay in its own scope, so that they hide none of the page's from the script.
+const RUNNER: &str = concat!(
+    "(function () {\n",
+    include_str!("../../js/util.js"),
+    include_str!("../../js/evaluate.js"),
+    "return evaluate;\n})()"
+);
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Outcome {
+    defined: bool,
+    value: Value,
+    thrown: Option<String>,
+}
+
+impl Browser {
+    pub(crate) async fn evaluate(&mut self, evaluate: &Evaluate, call: &Call) -> Result<()> {
+        let policy = self.policy.clone();
+        let destination = policy.authorize_save(evaluate.save_as.as_deref())?;
+        let (frame, element) = self.resolve_scope(evaluate.target.as_ref(), evaluate.frame.as_deref(), call).await?;
+        self.authorize()?;
+        let watch = self.watch(&frame, call).await?;
+        if let Some(element) = &element {
+            self.ask_about::<bool>(element, "lend", json!({})).await?;
+        }
+        call.waiting_for("the script to end".to_owned());
+        let outcome = match self.run_script(&frame.id, &evaluate.script, element.is_some()).await {
+            Err(error) if error.is_reaction() => {
+                call.say(if error.is_dialog() {
+                    "The script has no result yet: it waits for a dialog."
+                } else {
+                    "The script has no result: its page went away."
+                });
+                return self.conclude(watch, Default::default(), &Default::default(), call).await;
+            }
+            outcome => outcome?,
+        };
+        call.waiting_for(None);
+        if let Some(thrown) = outcome.thrown {
+            return Err(Error::ScriptThrew(text::quote(&text::cut(&thrown, 1000))));
+        }
+        self.sync_tabs(false, call).await?;
+        self.tell_events(call);
+
+        let json = if outcome.defined { outcome.value.to_string() } else { "undefined".to_owned() };
+        if let Some(destination) = destination {
+            let content = outcome.value.as_str().unwrap_or(&json);
+            let path = destination.write(content.as_bytes())?;
+            call.say(format!("Saved {} to {path}", text::counted(content.chars().count(), "character")));
+            call.structure(json!({ "path": path }));
+            return Ok(());
+        }
+        let shown = fitting(&json, data_room(call));
+        if shown.len() < json.len() {
+            let more = text::counted(json[shown.len()..].chars().count(), "character");
+            call.say(format!("… {more} more. Return less, or use save_as."));
+            call.structure(json!({ "result_start": shown, "truncated": true }));
+        } else {
+            call.structure(json!({ "result": outcome.value }));
+        }
+        call.draft.lock().data = Some(shown.to_owned());
+        Ok(())
+    }
+
+    /// Tries the script as an expression, then as a body. The runner catches all that a script throws, so an error
+    /// from the engine means that it did not compile, and nothing runs twice.
+    async fn run_script(&self, frame: &FrameId, script: &str, with_element: bool) -> Result<Outcome> {
+        let argument = json!({ "hooks": with_element.then_some(HOOKS_NAME) });
+        let kind = if script.contains("await") { "async function" } else { "function" };
+        let expression = format!("return (\n{}\n);", script.trim().trim_end_matches(';'));
+        let mut complaint = String::new();
+        for body in [&*expression, script] {
+            let function = format!("function () {{ return {RUNNER}(arguments[0], {kind} (element) {{\n{body}\n}}); }}");
+            match self.engine.call(frame, Script { world: World::Page, function: &function, argument: &argument }).await
+            {
+                Err(EngineError::Script(message)) => complaint = message,
+                answer => return serde_json::from_str(&answer?.unwrap_or_default()).map_err(garbled),
+            }
+        }
+        Err(Error::ScriptSyntax(text::excerpt(&complaint)))
+    }
+}

@@ -1,0 +1,284 @@
+//! Everything that can be asked of a browser, as plain serialisable values.
+
+use std::{path::PathBuf, time::Duration};
+
+use serde::{Deserialize, Serialize};
+use webhelm_engine::{Button, Size};
+
+use crate::Target;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "do", rename_all = "snake_case")]
+pub enum Operation {
+    Navigate(Navigate),
+    Snapshot(Snapshot),
+    Read(Read),
+    Click(Click),
+    Fill(Fill),
+    Type(Type),
+    Press(Press),
+    Hover(Hover),
+    Drag(Drag),
+    Scroll(Scroll),
+    Upload(Upload),
+    Dialog(Dialog),
+    Wait(Wait),
+    Screenshot(Screenshot),
+    Evaluate(Evaluate),
+    Tabs(Tabs),
+    Resize(Size),
+    Logs(Logs),
+}
+
+impl Operation {
+    /// How long it may take when the caller does not say.
+    pub fn default_timeout(&self) -> Duration {
+        match self {
+            Self::Wait(Wait { text: None, target: None, url: None, .. }) => Duration::from_secs(10),
+            Self::Navigate(_) | Self::Wait(_) | Self::Evaluate(_) | Self::Screenshot(_) | Self::Tabs(_) => {
+                Duration::from_secs(30)
+            }
+            Self::Snapshot(Snapshot { find: Some(_), .. } | Snapshot { offset: Some(_), .. }) | Self::Read(_) => {
+                Duration::from_secs(30)
+            }
+            Self::Type(typing) => Duration::from_millis(10_000 + 20 * typing.text.len() as u64),
+            Self::Fill(fill) => Duration::from_millis(10_000 + 500 * fill.fields.len() as u64),
+            _ => Duration::from_secs(10),
+        }
+    }
+
+    /// Whether it would change the current tab, whichever that is. A ref brings its own tab.
+    pub(crate) fn changes_current_tab(&self) -> bool {
+        let target = match self {
+            Self::Click(Click { target, .. }) | Self::Type(Type { target, .. }) | Self::Press(Press { target, .. }) => {
+                target.as_ref()
+            }
+            Self::Upload(Upload { target, .. }) | Self::Evaluate(Evaluate { target, .. }) => target.as_ref(),
+            Self::Drag(Drag { target, .. }) => Some(target),
+            Self::Fill(fill) => fill.fields.first().map(|field| &field.target),
+            Self::Navigate(_) | Self::Tabs(Tabs { action: TabAction::Close, tab: None, .. }) => None,
+            _ => return false,
+        };
+        !matches!(target, Some(Target::Ref(_)))
+    }
+}
+
+/// What must hold after an action for it to count as a success.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Expect {
+    pub expect_text: Option<String>,
+    pub expect_url: Option<String>,
+    pub expect_value: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum History {
+    Back,
+    Forward,
+    Reload,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Navigate {
+    pub url: Option<String>,
+    pub history: Option<History>,
+    #[serde(flatten)]
+    pub expect: Expect,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Snapshot {
+    pub target: Option<Target>,
+    pub frame: Option<String>,
+    pub find: Option<String>,
+    /// Lines to skip. With it, even 0, the page is given in its own order.
+    pub offset: Option<usize>,
+    pub max_chars: Option<usize>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Format {
+    Text,
+    Markdown,
+    Html,
+    Value,
+    Attribute,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Read {
+    pub target: Option<Target>,
+    pub frame: Option<String>,
+    pub format: Option<Format>,
+    pub attribute: Option<String>,
+    /// Characters to skip.
+    pub offset: Option<usize>,
+    pub save_as: Option<PathBuf>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Click {
+    pub target: Option<Target>,
+    pub frame: Option<String>,
+    pub x: Option<f64>,
+    pub y: Option<f64>,
+    #[serde(default)]
+    pub button: Button,
+    pub count: Option<u8>,
+    #[serde(default)]
+    pub modifiers: Vec<String>,
+    #[serde(flatten)]
+    pub expect: Expect,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Field {
+    pub target: Target,
+    pub value: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Fill {
+    pub fields: Vec<Field>,
+    pub frame: Option<String>,
+    #[serde(default)]
+    pub submit: bool,
+    #[serde(flatten)]
+    pub expect: Expect,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Type {
+    pub text: String,
+    pub target: Option<Target>,
+    pub frame: Option<String>,
+    #[serde(flatten)]
+    pub expect: Expect,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Press {
+    pub key: String,
+    pub target: Option<Target>,
+    pub frame: Option<String>,
+    #[serde(flatten)]
+    pub expect: Expect,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Hover {
+    pub target: Target,
+    pub frame: Option<String>,
+    #[serde(flatten)]
+    pub expect: Expect,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Drag {
+    pub target: Target,
+    pub frame: Option<String>,
+    pub to: Option<Target>,
+    pub dx: Option<f64>,
+    pub dy: Option<f64>,
+    #[serde(flatten)]
+    pub expect: Expect,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Edge {
+    Top,
+    Bottom,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Scroll {
+    pub target: Option<Target>,
+    pub frame: Option<String>,
+    pub to: Option<Edge>,
+    pub dx: Option<f64>,
+    pub dy: Option<f64>,
+    #[serde(flatten)]
+    pub expect: Expect,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Upload {
+    /// Without one, the files go to the chooser that an earlier click opened.
+    pub target: Option<Target>,
+    pub frame: Option<String>,
+    pub paths: Vec<PathBuf>,
+    #[serde(flatten)]
+    pub expect: Expect,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Dialog {
+    pub accept: bool,
+    pub text: Option<String>,
+    #[serde(flatten)]
+    pub expect: Expect,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Wait {
+    pub text: Option<String>,
+    pub target: Option<Target>,
+    pub frame: Option<String>,
+    pub url: Option<String>,
+    #[serde(default)]
+    pub gone: bool,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Screenshot {
+    pub target: Option<Target>,
+    pub frame: Option<String>,
+    #[serde(default)]
+    pub full_page: bool,
+    #[serde(default)]
+    pub annotate: bool,
+    pub save_as: Option<PathBuf>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Evaluate {
+    pub script: String,
+    pub target: Option<Target>,
+    pub frame: Option<String>,
+    pub save_as: Option<PathBuf>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum TabAction {
+    #[default]
+    List,
+    New,
+    Select,
+    Close,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Tabs {
+    #[serde(default)]
+    pub action: TabAction,
+    pub tab: Option<String>,
+    pub url: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum LogKind {
+    Console,
+    Network,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Logs {
+    pub kind: Option<LogKind>,
+    pub filter: Option<String>,
+    pub id: Option<u64>,
+}

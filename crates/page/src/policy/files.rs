@@ -1,0 +1,173 @@
+//! Keeps every file that is read or written under one root.
+
+use std::{
+    collections::HashSet,
+    fs::{self, File},
+    io::{self, Write},
+    path::{Component, Path, PathBuf},
+};
+
+use parking_lot::Mutex;
+use tempfile::NamedTempFile;
+
+use super::Denied;
+use crate::{Error, text};
+
+const DOWNLOADS: &str = "downloads";
+
+#[derive(Debug)]
+pub(crate) struct FileRoot {
+    root: PathBuf,
+    /// The files that we saved, and so may replace.
+    written: Mutex<HashSet<PathBuf>>,
+}
+
+/// A path that may be written.
+pub(crate) struct Destination<'a> {
+    files: &'a FileRoot,
+    path: PathBuf,
+}
+
+impl FileRoot {
+    pub(super) fn new(root: &Path) -> io::Result<Self> {
+        let root = dunce::canonicalize(root)?;
+        if !root.is_dir() {
+            return Err(io::ErrorKind::NotADirectory.into());
+        }
+        Ok(Self { root, written: Mutex::default() })
+    }
+
+    /// The real place of a path, which need not exist yet, if that is under the root.
+    pub(super) fn resolve(&self, path: &Path) -> Result<PathBuf, Denied> {
+        let mut real = PathBuf::new();
+        for component in self.root.join(path).components() {
+            match component {
+                Component::ParentDir => drop(real.pop()),
+                Component::Normal(name) => {
+                    real.push(name);
+                    // A link that leads nowhere fails here: writing through it could land anywhere.
+                    if real.symlink_metadata().is_ok() {
+                        real = dunce::canonicalize(&real).map_err(|error| self.bad_path(path, error))?;
+                    }
+                }
+                other => real.push(other),
+            }
+        }
+        match real.starts_with(&self.root) {
+            true => Ok(real),
+            false => Err(Denied::OutsideRoot { path: path.to_owned(), root: self.root.clone() }),
+        }
+    }
+
+    pub(super) fn readable_file(&self, path: &Path) -> Result<PathBuf, Denied> {
+        let real = self.resolve(path)?;
+        if !real.metadata().map_err(|error| self.bad_path(path, error))?.is_file() {
+            return Err(self.bad_path(path, "it is not a file"));
+        }
+        File::open(&real).map_err(|error| self.bad_path(path, error))?;
+        Ok(real)
+    }
+
+    pub(super) fn destination(&self, path: &Path) -> Result<Destination<'_>, Denied> {
+        let path = self.resolve(path)?;
+        if path.exists() && !self.written.lock().contains(&path) {
+            return Err(Denied::Exists(path));
+        }
+        Ok(Destination { files: self, path })
+    }
+
+    /// Moves a download into the root, under a name that nothing has. Returns its path and size.
+    pub(crate) fn keep_download(&self, suggested: &str, staged: &Path) -> io::Result<(PathBuf, usize)> {
+        let folder = self.resolve(Path::new(DOWNLOADS)).map_err(io::Error::other)?;
+        let mut file = temporary_in(&folder)?;
+        let size = io::copy(&mut File::open(staged)?, file.as_file_mut())?;
+        let name = safe_name(suggested);
+        let (stem, extension) = name.split_at(name.rfind('.').unwrap_or(name.len()));
+        for number in 1.. {
+            let path = folder.join(if number == 1 { name.clone() } else { format!("{stem} ({number}){extension}") });
+            match file.persist_noclobber(&path) {
+                Ok(_) => {
+                    let _ = fs::remove_file(staged);
+                    return Ok((path, size as usize));
+                }
+                Err(taken) if taken.error.kind() == io::ErrorKind::AlreadyExists => file = taken.file,
+                Err(other) => return Err(other.error),
+            }
+        }
+        Err(io::ErrorKind::AlreadyExists.into())
+    }
+
+    fn bad_path(&self, path: &Path, reason: impl ToString) -> Denied {
+        Denied::BadPath { path: path.to_owned(), reason: reason.to_string(), root: self.root.clone() }
+    }
+}
+
+impl Destination<'_> {
+    /// Writes the whole file or none of it, and returns its path as text.
+    pub fn write(self, bytes: &[u8]) -> Result<String, Error> {
+        let Self { files, path } = self;
+        let write = || -> io::Result<File> {
+            let mut file = temporary_in(path.parent().unwrap_or(&files.root))?;
+            file.write_all(bytes)?;
+            Ok(if files.written.lock().contains(&path) { file.persist(&path) } else { file.persist_noclobber(&path) }?)
+        };
+        write().map_err(|source| Error::Write { path: path.clone(), source })?;
+        let shown = path.to_string_lossy().into_owned();
+        files.written.lock().insert(path);
+        Ok(shown)
+    }
+}
+
+fn temporary_in(folder: &Path) -> io::Result<NamedTempFile> {
+    fs::create_dir_all(folder)?;
+    let mut builder = tempfile::Builder::new();
+    #[cfg(unix)]
+    builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
+    builder.prefix(".webhelm-").suffix(".part").tempfile_in(folder)
+}
+
+/// A site's suggestion as one plain, visible file name that every system takes.
+fn safe_name(suggested: &str) -> String {
+    let plain = text::inline(suggested).replace(['/', '\\', ':', '*', '?', '"', '<', '>', '|'], "_");
+    // The end is kept, as it has the extension.
+    let start = plain.ceil_char_boundary(plain.len().saturating_sub(200));
+    match plain[start..].trim_matches(['.', ' ']) {
+        "" => "download".to_owned(),
+        name => name.to_owned(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::{prelude::*, test_runner::RngSeed};
+
+    use super::*;
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..ProptestConfig::default() })]
+
+        #[test]
+        fn a_suggested_name_is_one_visible_component(suggested in "(\\.\\.|/|\\\\| |\n|.){0,90}") {
+            let name = safe_name(&suggested);
+            let components: Vec<_> = Path::new(&name).components().collect();
+            prop_assert!(matches!(components[..], [Component::Normal(_)]));
+            prop_assert!(!name.starts_with('.') && name.len() <= 200);
+        }
+
+        #[test]
+        #[cfg(unix)]
+        fn what_is_written_lands_under_the_root(path in "((\\.\\.|\\.|root|inner|out|dangling|new)/){0,5}file") {
+            let folder = tempfile::tempdir().unwrap();
+            let root = folder.path().join("root");
+            fs::create_dir_all(root.join("inner")).unwrap();
+            std::os::unix::fs::symlink(folder.path(), root.join("out")).unwrap();
+            std::os::unix::fs::symlink(folder.path().join("nowhere"), root.join("dangling")).unwrap();
+            let files = FileRoot::new(&root).unwrap();
+            if let Ok(destination) = files.destination(Path::new(&path)) {
+                let written = destination.write(b"x").unwrap();
+                prop_assert!(fs::canonicalize(written).unwrap().starts_with(&files.root));
+            }
+            prop_assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
+        }
+    }
+}

@@ -1,0 +1,198 @@
+//! The in-page scripts, and how to ask them something.
+//!
+//! The *agent* looks at the DOM, from an isolated world where there is one. The *hooks* follow timers, requests and
+//! listeners, which only the page's own world can see.
+
+use std::sync::Arc;
+
+use serde::{Deserialize, de::DeserializeOwned};
+use serde_json::{Value, json};
+use webhelm_engine::{FrameId, Script, World};
+
+use crate::{
+    Browser, Error, Result,
+    element::{Document, Element, Facts, Frame, Node},
+    text,
+};
+
+/// A function that installs the files as one script, and passes its request on.
+macro_rules! bundle {
+    ($folder:literal: $($file:literal)*) => {
+        concat!(
+            "function (request) {\n", include_str!("../js/load.js"), "return load(request, function () {\n",
+            include_str!("../js/util.js"),
+            $(include_str!(concat!("../js/", $folder, "/", $file, ".js")),)*
+            "return install();\n});\n}"
+        )
+    };
+}
+
+macro_rules! hooks {
+    () => {
+        bundle!("hooks": "tasks" "patch" "quiet" "listeners" "main")
+    };
+}
+
+const AGENT: &str = bundle!("agent":
+    "dom-modern" "kinds" "tables" "names" "identity" "records" "facts" "nodes" "changes" "priority" "lines" "walk"
+    "snapshot" "locate" "aim" "fields" "read" "view" "main"
+);
+const CALL: &str = include_str!("../js/call.js");
+const AGENT_NAME: &str = "__webhelm";
+pub(crate) const HOOKS_NAME: &str = "__webhelmHooks";
+
+/// What an engine should run in each new document before the page's own scripts, if it can.
+pub const PRELOAD: &str = concat!("(", hooks!(), ")({ to: \"__webhelmHooks\" });");
+
+#[derive(Deserialize)]
+struct Answer {
+    doc: String,
+    #[serde(default)]
+    value: Value,
+    problem: Option<Problem>,
+}
+
+/// Why the agent refused.
+#[derive(Deserialize)]
+#[serde(tag = "kind", rename_all = "lowercase")]
+enum Problem {
+    Replaced,
+    Gone,
+    Changed { now: Facts },
+    Hidden,
+    Disabled,
+    Moving,
+    Option,
+    Unreachable,
+    Covered { by: Facts, selector: String },
+    Outside { width: u32, height: u32 },
+    Unfocused { instead: Option<Facts> },
+    Format(crate::actions::Format),
+    Secret,
+    Attribute { present: Vec<String> },
+    Syntax { message: String },
+    Fault { message: String },
+}
+
+/// A request for a node itself, to pass to the engine.
+pub(crate) struct NodeScript(Value);
+
+impl NodeScript {
+    pub fn new(node: &Node) -> Self {
+        Self(json!({ "to": AGENT_NAME, "op": "element", "doc": *node.document.token, "node": node.id }))
+    }
+
+    pub fn script(&self) -> Script<'_> {
+        Script { world: World::Isolated, function: CALL, argument: &self.0 }
+    }
+}
+
+impl Browser {
+    /// Sends only the request, unless the document turns out to lack the script.
+    async fn request<T: DeserializeOwned>(
+        &self,
+        frame: &FrameId,
+        world: World,
+        bundle: &str,
+        argument: &Value,
+    ) -> Result<T> {
+        let answer = match self.engine.call(frame, Script { world, function: CALL, argument }).await? {
+            Some(answer) => answer,
+            None => self.engine.call(frame, Script { world, function: bundle, argument }).await?.unwrap_or_default(),
+        };
+        serde_json::from_str(&answer).map_err(garbled)
+    }
+
+    pub(crate) async fn ask_hooks<T: DeserializeOwned>(
+        &self,
+        frame: &FrameId,
+        op: &str,
+        mut arguments: Value,
+    ) -> Result<T> {
+        (arguments["to"], arguments["op"]) = (HOOKS_NAME.into(), op.into());
+        self.request(frame, World::Page, hooks!(), &arguments).await
+    }
+
+    /// Asks the agent in whatever document the frame shows. `subject` is what a refusal is said of.
+    pub(crate) async fn ask<T: DeserializeOwned>(
+        &self,
+        frame: &Arc<Frame>,
+        subject: &str,
+        op: &str,
+        mut arguments: Value,
+    ) -> Result<(Document, T)> {
+        (arguments["to"], arguments["op"]) = (AGENT_NAME.into(), op.into());
+        let answer: Answer = self.request(&frame.id, World::Isolated, AGENT, &arguments).await?;
+        let document = Document { frame: frame.clone(), token: answer.doc.into() };
+        match answer.problem {
+            Some(problem) => Err(self.explain(problem, subject.to_owned(), &document, &arguments)),
+            None => Ok((document, serde_json::from_value(answer.value).map_err(garbled)?)),
+        }
+    }
+
+    pub(crate) async fn ask_node<T: DeserializeOwned>(
+        &self,
+        node: &Node,
+        subject: &str,
+        op: &str,
+        mut arguments: Value,
+    ) -> Result<T> {
+        (arguments["doc"], arguments["node"]) = ((*node.document.token).into(), node.id.into());
+        match self.ask(node.frame(), subject, op, arguments).await {
+            Ok((_, value)) => Ok(value),
+            Err(Error::Engine(webhelm_engine::Error::DocumentGone)) => Err(Error::PageLeft(subject.to_owned())),
+            Err(error) => Err(error),
+        }
+    }
+
+    pub(crate) async fn ask_about<T: DeserializeOwned>(
+        &self,
+        element: &Element,
+        op: &str,
+        arguments: Value,
+    ) -> Result<T> {
+        self.ask_node(&element.node, &element.to_string(), op, arguments).await
+    }
+
+    fn explain(&self, problem: Problem, target: String, document: &Document, arguments: &Value) -> Error {
+        let described = |facts| self.issue(document, facts).to_string();
+        match problem {
+            Problem::Replaced => Error::PageLeft(target),
+            Problem::Gone => Error::Gone(target),
+            Problem::Changed { now } => Error::Changed { was: target, now: described(now) },
+            Problem::Hidden => Error::Hidden(target),
+            Problem::Disabled => Error::Disabled(target),
+            Problem::Moving => Error::Moving(target),
+            Problem::Option => Error::IsOption(target),
+            Problem::Unreachable => Error::Unreachable(target),
+            Problem::Covered { by, selector } => {
+                Error::Covered { target, cover: format!("{} ({})", described(by), text::inline(&selector)) }
+            }
+            Problem::Outside { width, height } => Error::OutsideViewport { width, height },
+            Problem::Unfocused { instead } => {
+                let instead = instead.map(|facts| format!(", which is on {}", described(facts))).unwrap_or_default();
+                Error::Unfocused { target, instead }
+            }
+            Problem::Format(format) => {
+                let given = text::excerpt(arguments["value"].as_str().unwrap_or_default());
+                Error::BadValue { target, wanted: format.to_string(), given }
+            }
+            Problem::Secret => Error::Secret(target),
+            Problem::Attribute { present } if present.is_empty() => {
+                Error::NoAttribute { target, present: "none".into() }
+            }
+            Problem::Attribute { present } => {
+                Error::NoAttribute { target, present: text::inline(&text::list(&present, 30, ", ")) }
+            }
+            Problem::Syntax { message } => {
+                let reason = message.split_once("': ").map_or(&*message, |(_, reason)| reason);
+                Error::BadSelector { target, reason: text::inline(&text::cut(reason, 300)) }
+            }
+            Problem::Fault { message } => Error::Garbled(text::excerpt(&message)),
+        }
+    }
+}
+
+pub(crate) fn garbled(error: serde_json::Error) -> Error {
+    Error::Garbled(text::excerpt(&error.to_string()))
+}

@@ -1,0 +1,229 @@
+//! Waits for what an action started, on evidence from the browser and from the hooks in each frame.
+
+use std::time::{Duration, Instant};
+
+use futures::future::join_all;
+use serde::Deserialize;
+use serde_json::json;
+use tokio::time::timeout_at;
+use webhelm_engine::{
+    FrameId, TabId,
+    monitor::{DownloadState, Failure, RequestKind, Stage, State, Tab},
+};
+
+use crate::{Browser, Call, Error, Result, element::Frame, text};
+
+/// How long the effects of an action, or the loading of a page that has arrived, may take.
+const CAP: Duration = Duration::from_secs(5);
+/// How long the browser gets to follow up on a page's wish for a navigation, a window or a download.
+const FOLLOW_UP: Duration = Duration::from_millis(700);
+/// How long the hooks wait before they report back, so that we can look at the browser's side again.
+const SLICE_MS: u64 = 100;
+/// How many frames are followed. Further ones are still waited for as they load.
+const WATCHED_FRAMES: usize = 24;
+
+/// Made before acting: what starts from then on is the action's doing.
+pub(crate) struct Watch {
+    pub since: Instant,
+}
+
+/// What was still going on when we stopped waiting.
+#[derive(Default)]
+pub(crate) struct Unsettled {
+    pub busy: Vec<String>,
+    /// Timers too long to wait for.
+    pub later: Vec<String>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Status {
+    waiting: bool,
+    stirred: bool,
+    download: bool,
+    busy: Vec<String>,
+    later: Vec<String>,
+}
+
+/// Something that the browser is still doing.
+struct Hold {
+    /// Empty for what is not worth naming.
+    what: String,
+    until: Instant,
+}
+
+/// The limits for one look at the browser.
+#[derive(Clone, Copy)]
+struct Limits {
+    since: Instant,
+    cap: Instant,
+    deadline: Instant,
+    download_asked: bool,
+}
+
+impl Browser {
+    /// Arms the hooks of the current tab, and has the agent in `acting` note what changes.
+    pub(crate) async fn watch(&self, acting: &std::sync::Arc<Frame>, call: &Call) -> Result<Watch> {
+        let since = Instant::now();
+        let frames = self.watched_frames(&acting.id.tab, Some(&acting.id)).await?;
+        let arm = |frame| self.if_it_answers(frame, call, self.ask_hooks::<bool>(frame, "arm", json!({})));
+        let (armed, noted) =
+            tokio::join!(join_all(frames.iter().map(arm)), self.ask::<bool>(acting, "the page", "watch", json!({})));
+        armed.into_iter().try_for_each(|armed| armed.map(drop))?;
+        noted.map(|_| Watch { since })
+    }
+
+    async fn watched_frames(&self, tab: &TabId, first: Option<&FrameId>) -> Result<Vec<FrameId>> {
+        let mut frames = self.engine.frames(tab).await?;
+        self.engine.monitor().read(|state| {
+            let empty = |frame: &FrameId| {
+                state.tab(tab).and_then(|tab| tab.loads.get(frame)).is_some_and(|load| load.stage == Stage::Fetching)
+            };
+            frames.retain(|frame| frame.is_top() || !empty(frame));
+        });
+        self.stuck.lock().retain(|stuck| stuck.tab != *tab || frames.contains(stuck));
+        frames.retain(|frame| !self.stuck.lock().contains(frame));
+        frames.sort_by_key(|frame| (!frame.is_top(), Some(frame) != first));
+        frames.truncate(WATCHED_FRAMES);
+        Ok(frames)
+    }
+
+    /// Waits until the current tab is not between two pages.
+    pub(crate) async fn await_answer(&self, call: &Call) -> Result<()> {
+        let Some(url) = self.fetching() else { return Ok(()) };
+        let what = format!("{} to answer", self.shown_url(&url));
+        call.waiting_for(what.clone());
+        let answered = self
+            .engine
+            .monitor()
+            .until(|state| live(state, &self.current).is_none_or(|tab| tab.fetching().is_none()).then_some(()));
+        timeout_at(call.deadline().into(), answered).await.map_err(|_| call.timed_out(what))?;
+        call.waiting_for(None);
+        Ok(())
+    }
+
+    pub(crate) fn fetching(&self) -> Option<String> {
+        self.engine.monitor().read(|state| live(state, &self.current)?.fetching().map(str::to_owned))
+    }
+
+    /// Runs work in the page, unless the page starts to leave: the browser then holds it back until the next has come.
+    pub(crate) async fn unless_leaving<T>(&self, work: impl Future<Output = Result<T>>) -> Result<T> {
+        let leaving = self.engine.monitor().until(|state| state.tab(&self.current)?.fetching().map(drop));
+        tokio::select! {
+            biased;
+            outcome = work => outcome,
+            () = leaving => Err(webhelm_engine::Error::DocumentGone.into()),
+        }
+    }
+
+    /// Returns when the current tab has finished what began at or after `since`, or can go no further.
+    pub(crate) async fn settle(&self, since: Instant, call: &Call) -> Result<Unsettled> {
+        let monitor = self.engine.monitor();
+        let (tab, began) = (&self.current, Instant::now());
+        let mut download_asked = false;
+        while let Some(committed) = monitor.read(|state| live(state, tab).map(|tab| tab.committed)) {
+            let cap = call.limit(committed.map_or(began, |committed| committed.max(began)), CAP);
+            let limits = Limits { since, cap, deadline: call.deadline(), download_asked };
+            let look = |state: &State| {
+                self.holds(state, limits)
+                    .into_iter()
+                    .filter(|hold| hold.until > Instant::now())
+                    .max_by_key(|hold| hold.until)
+            };
+            if let Some(hold) = monitor.read(look) {
+                call.waiting_for(if hold.what.is_empty() {
+                    "the page to settle".to_owned()
+                } else {
+                    hold.what.clone()
+                });
+                let moved_on =
+                    monitor.until(|state| look(state).is_none_or(|now| now.until != hold.until).then_some(()));
+                let _ = timeout_at(hold.until.into(), moved_on).await;
+                continue;
+            }
+
+            call.waiting_for(None);
+            let statuses = match self.fetching() {
+                Some(_) => Vec::new(),
+                None => match self.unless_leaving(self.statuses(call)).await {
+                    Err(Error::Engine(webhelm_engine::Error::DocumentGone)) if Instant::now() < limits.deadline => {
+                        tokio::task::yield_now().await;
+                        continue;
+                    }
+                    Err(error) if error.is_reaction() => break,
+                    statuses => statuses?,
+                },
+            };
+            let asked = statuses.iter().any(|status| status.download) && !std::mem::replace(&mut download_asked, true);
+            // What one frame has just finished may have set another going.
+            let active = statuses.iter().any(|status| status.waiting || (status.stirred && statuses.len() > 1));
+            let moved_on = monitor
+                .read(|state| look(state).is_some() || state.tab(tab).is_some_and(|tab| tab.committed != committed));
+            if Instant::now() < limits.deadline && (moved_on || asked || (active && Instant::now() < cap)) {
+                continue;
+            }
+            let mut busy: Vec<_> =
+                monitor.read(|state| self.holds(state, limits)).into_iter().map(|hold| hold.what).collect();
+            busy.retain(|what| !what.is_empty());
+            let labels =
+                |labels: &[String]| labels.iter().map(|label| text::inline(&text::cut(label, 150))).collect::<Vec<_>>();
+            busy.extend(statuses.iter().flat_map(|status| labels(&status.busy)));
+            return Ok(Unsettled { busy, later: statuses.iter().flat_map(|status| labels(&status.later)).collect() });
+        }
+        call.waiting_for(None);
+        Ok(Unsettled::default())
+    }
+
+    async fn statuses(&self, call: &Call) -> Result<Vec<Status>> {
+        let frames = self.watched_frames(&self.current, None).await?;
+        let wait = |frame| {
+            self.if_it_answers(frame, call, self.ask_hooks::<Status>(frame, "wait", json!({ "slice": SLICE_MS })))
+        };
+        join_all(frames.iter().map(wait)).await.into_iter().filter_map(Result::transpose).collect()
+    }
+
+    fn holds(&self, state: &State, limits: Limits) -> Vec<Hold> {
+        let Some(tab) = live(state, &self.current) else { return Vec::new() };
+        let Limits { since, cap, deadline, download_asked } = limits;
+        let hold = |what: String, until: Instant| Hold { what, until: until.min(deadline) };
+        let requests = || tab.requests.iter().map(|(_, request)| request).filter(|request| request.started >= since);
+        let mut holds = Vec::new();
+
+        for (frame, load) in tab.loads.iter().filter(|(_, load)| load.since >= since) {
+            let url = self.shown_url(&load.url);
+            holds.push(match (load.stage, frame.is_top()) {
+                (Stage::Asked, _) => hold(String::new(), load.since + FOLLOW_UP),
+                (Stage::Fetching, true) => hold(format!("{url} to answer"), deadline),
+                // With nothing left to fetch, a page that still loads is only large.
+                (Stage::Loading, true) if requests().all(|request| request.ended.is_some()) => {
+                    hold("the page to load".into(), deadline)
+                }
+                (Stage::Loading, true) => hold("the page to finish loading".into(), cap),
+                (_, false) => hold(format!("the frame at {url} to load"), cap),
+            });
+        }
+        let code = requests().filter(|request| request.kind == RequestKind::Code && request.ended.is_none());
+        holds.extend(code.map(|request| hold(self.shown_url(&request.url), cap)));
+        holds.extend(tab.opening.filter(|at| *at >= since).map(|at| hold(String::new(), at + FOLLOW_UP)));
+
+        let mut downloads = state.downloads.iter().filter(|download| download.started >= since).peekable();
+        if downloads.peek().is_none() {
+            // A navigation that turns into a download is cancelled first.
+            let dropped = requests().filter(|request| {
+                request.kind == RequestKind::Document
+                    && request.failure == Some(Failure::Cancelled)
+                    && request.status == Some(200)
+            });
+            holds.extend(dropped.filter_map(|request| Some(hold(String::new(), request.ended? + FOLLOW_UP))));
+            holds.extend(download_asked.then(|| hold("a download to begin".into(), cap)));
+        }
+        let running = downloads.filter(|download| download.state == DownloadState::Running);
+        holds.extend(running.map(|download| hold(format!("the download of {}", text::excerpt(&download.name)), cap)));
+        holds
+    }
+}
+
+/// The tab, unless it has closed or crashed, or waits for a dialog.
+fn live<'a>(state: &'a State, tab: &TabId) -> Option<&'a Tab> {
+    state.tab(tab).filter(|tab| !state.gone && !tab.crashed && tab.dialog.is_none())
+}

@@ -1,0 +1,219 @@
+//! Gathers the lines of every frame into one outline of the page.
+
+use std::sync::Arc;
+
+use futures::{FutureExt, future::BoxFuture};
+use serde::Deserialize;
+use serde_json::json;
+use webhelm_engine::monitor::Stage;
+
+use crate::{
+    Browser, Call, Result,
+    element::{Document, Element, Facts, Frame},
+    refs::Ref,
+    text,
+};
+
+/// A frame that would get less than this is left out.
+const SMALLEST_SHARE: usize = 200;
+/// Deeper lines are not indented further.
+const DEEPEST: usize = 12;
+
+/// What to walk for.
+#[derive(Clone, Copy)]
+pub(super) struct Plan<'a> {
+    /// Lines that will be skipped, and so cost nothing.
+    pub skip: usize,
+    /// What matters first, instead of page order.
+    pub ranked: bool,
+    /// Spend the whole budget, even on a table that cannot fit.
+    pub fill: bool,
+    pub find: Option<&'a str>,
+}
+
+#[derive(Deserialize)]
+#[serde(untagged)]
+pub(super) enum Part {
+    /// Between two cells.
+    Border,
+    Text(String),
+    Element(Facts),
+}
+
+#[derive(Default, Deserialize)]
+pub(super) struct Gap {
+    noun: String,
+    count: usize,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub(super) struct Line {
+    pub depth: usize,
+    row: bool,
+    /// The last action changed it.
+    pub fresh: bool,
+    parts: Vec<Part>,
+    pub gap: Option<Gap>,
+}
+
+#[derive(Deserialize)]
+pub(super) struct Complaint {
+    pub field: Facts,
+    pub message: String,
+}
+
+#[derive(Deserialize)]
+struct Walked {
+    title: String,
+    lines: Vec<Line>,
+    matches: usize,
+    complaints: Vec<Complaint>,
+    touched: bool,
+}
+
+pub(super) struct Outline {
+    pub document: Document,
+    pub title: String,
+    pub lines: Vec<(Document, Line)>,
+    pub matches: usize,
+    /// Fields that the browser's own validation refused during the last action.
+    pub complaints: Vec<(Document, Complaint)>,
+    /// Whether the last action changed the DOM at all.
+    pub touched: bool,
+}
+
+impl Line {
+    /// The line as the agent reads it. `name` gives a ref to each element that takes one.
+    pub fn render(&self, mut name: impl FnMut(&Facts) -> Ref) -> String {
+        let indent = "  ".repeat(self.depth.min(DEEPEST));
+        let words = match &self.gap {
+            Some(Gap { noun, count }) if noun.is_empty() || *count == 0 => "… more".to_owned(),
+            Some(Gap { noun, count }) => {
+                format!("… {}", text::counted(*count, &format!("more {}", text::inline(noun))))
+            }
+            None => {
+                // Text goes bare only where the borders show that it is a cell.
+                let cells = self.row && self.parts.iter().any(|part| matches!(part, Part::Border));
+                let parts = self.parts.iter().map(|part| match part {
+                    Part::Border => "|".to_owned(),
+                    Part::Text(words) if cells => text::bare_or_quoted(words, &['|']),
+                    Part::Text(words) => text::quote(words),
+                    Part::Element(facts) => {
+                        let takes_ref = facts.id.is_some() && (facts.kind != "frame" || facts.name.is_empty());
+                        facts.in_full(takes_ref.then(|| name(facts)))
+                    }
+                });
+                parts.collect::<Vec<_>>().join(" ")
+            }
+        };
+        indent + &words
+    }
+
+    pub fn elements(&self) -> impl Iterator<Item = &Facts> {
+        self.parts.iter().filter_map(|part| if let Part::Element(facts) = part { Some(facts) } else { None })
+    }
+
+    fn cost(&self) -> usize {
+        self.render(|_| Ref(1000)).chars().count() + 1
+    }
+
+    fn frame(&mut self) -> Option<&mut Facts> {
+        match self.parts.first_mut() {
+            Some(Part::Element(facts)) if facts.kind == "frame" => Some(facts),
+            _ => None,
+        }
+    }
+}
+
+impl Browser {
+    /// Walks a frame, or one element of it, and then the frames in that with what is left of the budget.
+    pub(super) fn outline<'a>(
+        &'a self,
+        frame: &'a Arc<Frame>,
+        root: Option<&'a Element>,
+        plan: Plan<'a>,
+        budget: usize,
+        call: &'a Call,
+    ) -> BoxFuture<'a, Result<Outline>> {
+        async move {
+            let request = json!({ "budget": budget, "skip": plan.skip, "ranked": plan.ranked, "fill": plan.fill, "find": plan.find });
+            let (document, mut walked): (_, Walked) = match root {
+                Some(root) => (root.node.document.clone(), self.ask_about(root, "snapshot", request).await?),
+                None => {
+                    let walk = self.ask(frame, "the page", "snapshot", request);
+                    self.if_it_answers(&frame.id, call, walk).await?.ok_or(webhelm_engine::Error::DocumentGone)?
+                }
+            };
+            let mut outline = Outline {
+                title: walked.title,
+                lines: Vec::new(),
+                matches: walked.matches,
+                complaints: walked.complaints.into_iter().map(|complaint| (document.clone(), complaint)).collect(),
+                touched: walked.touched,
+                document,
+            };
+
+            // Small frames go first, so that the largest gets whatever they do not use.
+            let mut left = budget.saturating_sub(walked.lines.iter().map(Line::cost).sum());
+            let areas = walked.lines.iter_mut().enumerate().filter_map(|(index, line)| Some((line.frame()?.count, index)));
+            let mut frames: Vec<_> = areas.collect();
+            frames.sort_unstable();
+            let mut inner = std::collections::HashMap::new();
+            for (done, &(_, index)) in frames.iter().enumerate() {
+                let even = left / (frames.len() - done);
+                let share = if plan.ranked { even.max(SMALLEST_SHARE.min(left)) } else { budget };
+                let Some(facts) = walked.lines[index].frame() else { continue };
+                let lines = self.frame_lines(facts, &mut outline, plan, share, call).await?;
+                left = left.saturating_sub(lines.iter().map(|(_, line)| line.cost() + 2).sum());
+                inner.insert(index, lines);
+            }
+            for (index, line) in walked.lines.into_iter().enumerate() {
+                let (depth, content) = (line.depth + 1, inner.remove(&index));
+                if plan.find.is_none() || content.as_ref().is_none_or(|lines| !lines.is_empty()) {
+                    outline.lines.push((outline.document.clone(), line));
+                }
+                let indented = |(document, line): (_, Line)| (document, Line { depth: line.depth + depth, ..line });
+                outline.lines.extend(content.into_iter().flatten().map(indented));
+            }
+            Ok(outline)
+        }
+        .boxed()
+    }
+
+    /// The lines inside a frame. If it has trouble, that goes into its state.
+    async fn frame_lines(
+        &self,
+        facts: &mut Facts,
+        parent: &mut Outline,
+        plan: Plan<'_>,
+        share: usize,
+        call: &Call,
+    ) -> Result<Vec<(Document, Line)>> {
+        if share < SMALLEST_SHARE {
+            return Ok(vec![(parent.document.clone(), Line { gap: Some(Gap::default()), ..Line::default() })]);
+        }
+        let frame = match self.enter(&parent.document.node(facts.id.unwrap_or_default())).await {
+            Err(error) if error.is_stale() => return Ok(Vec::new()),
+            frame => frame?,
+        };
+        let stage = self.engine.monitor().read(|state| Some(state.tab(&frame.id.tab)?.loads.get(&frame.id)?.stage));
+        match stage {
+            Some(Stage::Fetching | Stage::Loading) => facts.state.push("still loading".into()),
+            Some(Stage::Asked) | None => {}
+        }
+        let outline = match self.outline(&frame, None, plan, share, call).await {
+            Err(error) if error.is_stale() => {
+                if facts.state.is_empty() {
+                    facts.state.push("not responding".into());
+                }
+                return Ok(Vec::new());
+            }
+            outline => outline?,
+        };
+        parent.matches += outline.matches;
+        parent.touched |= outline.touched;
+        parent.complaints.extend(outline.complaints);
+        Ok(outline.lines)
+    }
+}

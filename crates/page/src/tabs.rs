@@ -1,0 +1,224 @@
+//! Names tabs for the agent, follows them as they open and close, and serves `browser_tabs`.
+
+use serde_json::json;
+use webhelm_engine::{Size, TabId, monitor::State};
+
+use crate::{
+    Browser, Call, Error, Result,
+    actions::Ending,
+    element::Frame,
+    operation::{Expect, Navigate, TabAction, Tabs},
+    text,
+};
+
+const LISTED_TABS: usize = 40;
+
+/// How wide, and how high, a viewport can be.
+pub const VIEWPORT_SIDES: std::ops::RangeInclusive<u32> = 100..=10_000;
+
+/// The tabs that the agent has been told of.
+pub(crate) struct Roster {
+    known: Vec<Known>,
+    last_number: u64,
+}
+
+#[derive(Clone)]
+struct Known {
+    id: TabId,
+    name: String,
+    opener: Option<TabId>,
+}
+
+impl Roster {
+    pub fn new(state: &State) -> Self {
+        let mut roster = Self { known: Vec::new(), last_number: 0 };
+        for tab in &state.tabs {
+            roster.add(tab.id.clone(), None);
+        }
+        roster
+    }
+
+    pub fn first(&self) -> Option<TabId> {
+        self.known.first().map(|known| known.id.clone())
+    }
+
+    pub fn name(&self, tab: &TabId) -> &str {
+        self.known.iter().find(|known| known.id == *tab).map_or("that is new", |known| &known.name)
+    }
+
+    fn add(&mut self, id: TabId, opener: Option<TabId>) -> String {
+        self.last_number += 1;
+        let name = format!("t{}", self.last_number);
+        self.known.push(Known { id, name: name.clone(), opener });
+        name
+    }
+
+    fn find(&self, wanted: &str) -> Result<TabId> {
+        let name = format!("t{}", wanted.trim().trim_start_matches(['t', 'T']));
+        self.known.iter().find(|known| known.name == name).map(|known| known.id.clone()).ok_or_else(|| {
+            let open: Vec<_> = self.known.iter().map(|known| known.name.clone()).collect();
+            Error::NoTab { wanted: text::excerpt(wanted), open: text::list(&open, LISTED_TABS, ", ") }
+        })
+    }
+}
+
+impl Browser {
+    /// Tells of tabs that have opened or closed, and returns whether the current tab is now another. With `follow`, a
+    /// tab that the current one opened becomes current, as it would for a person.
+    pub(crate) async fn sync_tabs(&mut self, follow: bool, call: &Call) -> Result<bool> {
+        let (gone, open) = self.engine.monitor().read(|state| {
+            let open: Vec<_> = state
+                .tabs
+                .iter()
+                .map(|tab| (tab.id.clone(), tab.opener.clone(), tab.fetching().unwrap_or(&tab.url).to_owned()))
+                .collect();
+            (state.gone, open)
+        });
+        if gone {
+            return Err(webhelm_engine::Error::BrowserGone.into());
+        }
+        let before = self.current.clone();
+        let closed: Vec<_> =
+            self.roster.known.extract_if(.., |known| open.iter().all(|(id, ..)| *id != known.id)).collect();
+        let mut opened = Vec::new();
+        for (id, opener, url) in open {
+            if self.roster.known.iter().all(|known| known.id != id) {
+                let name = self.roster.add(id.clone(), opener.clone().or_else(|| Some(before.clone())));
+                if follow && self.current == before && opener.is_none_or(|opener| opener == before) {
+                    self.current = id;
+                    call.notice(format!(
+                        "A new tab, {name}, opened and is now current. {} is still open.",
+                        self.roster.name(&before)
+                    ));
+                } else {
+                    opened.push(format!("{name} ({})", self.shown_url(&url)));
+                }
+            }
+        }
+        if !opened.is_empty() {
+            call.notice(format!(
+                "Opened in the background: tab {}. Switch with browser_tabs.",
+                text::list(&opened, 5, ", ")
+            ));
+        }
+        let mut others = Vec::new();
+        for tab in closed {
+            self.refs.lock().forget(&tab.id, None);
+            self.seen.remove(&tab.id);
+            if tab.id == self.current {
+                self.current = self.successor(&tab).await?;
+                call.notice(format!(
+                    "Tab {} closed. The current tab is {}.",
+                    tab.name,
+                    self.roster.name(&self.current)
+                ));
+            } else {
+                others.push(tab.name);
+            }
+        }
+        if !others.is_empty() {
+            call.notice(format!("Tab {} closed.", text::list(&others, 10, ", ")));
+        }
+        if self.current != before {
+            // A window that is closing again is told of next time.
+            let _ = self.engine.select_tab(&self.current).await;
+        }
+        Ok(self.current != before)
+    }
+
+    async fn successor(&mut self, closed: &Known) -> Result<TabId> {
+        let opener = self.roster.known.iter().find(|known| Some(&known.id) == closed.opener.as_ref());
+        match opener.or(self.roster.known.last()) {
+            Some(known) => Ok(known.id.clone()),
+            None => self.open_tab().await,
+        }
+    }
+
+    async fn open_tab(&mut self) -> Result<TabId> {
+        let tab = self.engine.open_tab().await?;
+        self.roster.add(tab.clone(), Some(self.current.clone()));
+        Ok(tab)
+    }
+
+    /// A ref means what the agent saw, in whichever tab that was.
+    pub(crate) async fn switch_for_ref(&mut self, tab: &TabId, call: &Call) -> Result<()> {
+        if *tab != self.current {
+            self.engine.select_tab(tab).await?;
+            self.current = tab.clone();
+            call.notice(format!("That ref is in tab {}, which is now current.", self.roster.name(tab)));
+        }
+        Ok(())
+    }
+
+    pub(crate) async fn tabs(&mut self, tabs: &Tabs, call: &Call) -> Result<()> {
+        let named = tabs.tab.as_deref().map(|tab| self.roster.find(tab)).transpose()?;
+        if tabs.url.is_some() && tabs.action != TabAction::New {
+            return Err(Error::Usage(
+                "url goes with action=new. To load it in the current tab, use browser_navigate.".into(),
+            ));
+        }
+        match tabs.action {
+            TabAction::List => self.list_tabs(call),
+            TabAction::New => {
+                tabs.url.as_deref().map(|url| self.policy.authorize_url(url)).transpose()?;
+                self.current = self.open_tab().await?;
+                call.say(format!("Opened tab {}, which is now current.", self.roster.name(&self.current)));
+                if tabs.url.is_some() {
+                    return self.navigate(&Navigate { url: tabs.url.clone(), ..Navigate::default() }, call).await;
+                }
+            }
+            TabAction::Select => {
+                self.current =
+                    named.ok_or_else(|| Error::Usage("Say which tab, as in tab=t2. action=list names them.".into()))?;
+                self.engine.select_tab(&self.current).await?;
+                call.say(format!("Tab {} is now current.", self.roster.name(&self.current)));
+                self.seen.remove(&self.current);
+                return self.report(&Ending::default(), call).await;
+            }
+            TabAction::Close => {
+                let tab = named.unwrap_or_else(|| self.current.clone());
+                // A browser with a window exits when its last tab closes.
+                if self.roster.known.len() == 1 {
+                    self.open_tab().await?;
+                }
+                self.engine.close_tab(&tab).await?;
+                if self.sync_tabs(false, call).await? {
+                    return self.report(&Ending::default(), call).await;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn list_tabs(&self, call: &Call) {
+        let mut listed = Vec::new();
+        self.engine.monitor().read(|state| {
+            for (known, tab) in
+                self.roster.known.iter().filter_map(|known| Some((known, state.tab(&known.id)?))).take(LISTED_TABS)
+            {
+                let (url, current) = (self.shown_url(&tab.url), tab.id == self.current);
+                let title = text::cut(&self.passwords.mask_url(&tab.title), 80);
+                let marks =
+                    [(current, " (current)"), (tab.crashed, " (crashed)")].map(|(on, mark)| if on { mark } else { "" });
+                call.say(format!("{} {} {url}{}", known.name, text::quote(&title), marks.concat()));
+                listed.push(json!({ "tab": known.name, "title": title, "url": url, "current": current }));
+            }
+        });
+        let rest: Vec<_> = self.roster.known.iter().skip(LISTED_TABS).map(|known| known.name.clone()).collect();
+        if !rest.is_empty() {
+            call.say(format!("… and {}", text::list(&rest, 100, ", ")));
+        }
+        call.structure(json!({ "tabs": listed, "total": self.roster.known.len() }));
+    }
+
+    pub(crate) async fn resize(&mut self, size: Size, call: &Call) -> Result<()> {
+        if !VIEWPORT_SIDES.contains(&size.width) || !VIEWPORT_SIDES.contains(&size.height) {
+            return Err(Error::Usage("width and height must each be from 100 to 10,000 px.".into()));
+        }
+        self.await_answer(call).await?;
+        let watch = self.watch(&Frame::top(&self.current), call).await?;
+        self.engine.resize(size).await?;
+        call.say(format!("The viewport is now {} by {} px.", size.width, size.height));
+        self.conclude(watch, Ending { reveals: true, ..Ending::default() }, &Expect::default(), call).await
+    }
+}

@@ -1,0 +1,180 @@
+//! The ways in which an agent names an element.
+
+use std::{fmt, str::FromStr};
+
+use serde::{Deserialize, Serialize};
+
+use crate::{refs::Ref, text};
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(try_from = "String", into = "String")]
+pub enum Target {
+    Ref(Ref),
+    Locator(Locator),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct Locator {
+    /// One of [`STRATEGIES`].
+    pub(crate) by: &'static str,
+    pub(crate) value: String,
+    /// The name that goes with a role.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) name: Option<String>,
+}
+
+const STRATEGIES: [&str; 10] = ["css", "xpath", "id", "name", "class", "tag", "link", "text", "label", "testid"];
+
+impl Locator {
+    pub(crate) fn text(text: &str) -> Self {
+        Self { by: "text", value: text.to_owned(), name: None }
+    }
+
+    /// The words to compare with the names on the page, when nothing matches.
+    pub(crate) fn words(&self) -> &str {
+        self.name.as_deref().unwrap_or(&self.value).trim_start_matches(['#', '.'])
+    }
+
+    fn role(text: &str) -> Result<Self, String> {
+        let wrong =
+            || format!("{} is not a role. Write role=button, or role=button[name=\"Save\"].", text::excerpt(text));
+        let (role, name) = match text.split_once('[') {
+            Some((role, filter)) => {
+                let (key, name) =
+                    filter.strip_suffix(']').and_then(|filter| filter.split_once('=')).ok_or_else(wrong)?;
+                (role.trim(), Some((key.trim() == "name").then(|| unquote(name.trim())).ok_or_else(wrong)?))
+            }
+            None => (text, None),
+        };
+        if role.is_empty() || !role.chars().all(|character| character.is_ascii_alphabetic()) {
+            return Err(wrong());
+        }
+        Ok(Self { by: "role", value: role.to_ascii_lowercase(), name })
+    }
+}
+
+/// Takes off one pair of quotes, and the backslashes that they called for.
+fn unquote(text: &str) -> String {
+    let inner = |quote| text.strip_prefix(quote)?.strip_suffix(quote);
+    let Some(inner) = inner('"').or(inner('\'')) else { return text.to_owned() };
+    let mut characters = inner.chars();
+    std::iter::from_fn(|| {
+        characters.next().map(|first| if first == '\\' { characters.next().unwrap_or(first) } else { first })
+    })
+    .collect()
+}
+
+fn requote(text: &str) -> String {
+    format!("\"{}\"", text.replace('\\', "\\\\").replace('"', "\\\""))
+}
+
+impl FromStr for Target {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let text = text.trim();
+        if let Some(reference) = Ref::parse(text) {
+            return Ok(Self::Ref(reference));
+        }
+        let prefixed = text.split_once('=').map(|(prefix, rest)| (prefix.trim().to_ascii_lowercase(), rest.trim()));
+        let strategy =
+            prefixed.as_ref().and_then(|(prefix, rest)| Some((STRATEGIES.into_iter().find(|by| by == prefix)?, *rest)));
+        let (by, value) = match (strategy, prefixed) {
+            (Some((by @ ("css" | "xpath"), rest)), _) => (by, rest.to_owned()),
+            (Some((by, rest)), _) => (by, unquote(rest)),
+            (None, Some((prefix, rest))) if prefix == "role" => return Locator::role(rest).map(Self::Locator),
+            _ if text.starts_with("//") || text.starts_with("(//") => ("xpath", text.to_owned()),
+            // A snapshot's own words, pasted whole: `button "Save" [e4]`.
+            _ => match text.rsplit_once("\" ").and_then(|(_, last)| Ref::parse(last)) {
+                Some(reference) => return Ok(Self::Ref(reference)),
+                None => ("css", text.to_owned()),
+            },
+        };
+        if value.trim().is_empty() {
+            return Err("the target is empty. Give a ref such as e4, or a locator such as text=Save.".into());
+        }
+        Ok(Self::Locator(Locator { by, value, name: None }))
+    }
+}
+
+impl fmt::Display for Locator {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { by, value, name } = self;
+        let literal = matches!(*by, "css" | "xpath") || (!value.starts_with(['"', '\'']) && value.trim() == value);
+        match name {
+            Some(name) => write!(f, "{by}={value}[name={}]", requote(name)),
+            None if literal => write!(f, "{by}={value}"),
+            None => write!(f, "{by}={}", requote(value)),
+        }
+    }
+}
+
+impl fmt::Display for Target {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Ref(reference) => reference.fmt(f),
+            Self::Locator(locator) => locator.fmt(f),
+        }
+    }
+}
+
+impl TryFrom<String> for Target {
+    type Error = String;
+
+    fn try_from(text: String) -> Result<Self, String> {
+        text.parse()
+    }
+}
+
+impl From<Target> for String {
+    fn from(target: Target) -> Self {
+        target.to_string()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::{prelude::*, test_runner::RngSeed};
+
+    use super::*;
+
+    fn canonical(text: &str) -> String {
+        text.parse::<Target>().unwrap().to_string()
+    }
+
+    #[test]
+    fn refs_are_read_in_every_spelling() {
+        for text in ["e4", "@e4", "[e4]", "ref=e4", " E4 ", "[ref=e4]", "button \"Save\" [e4]"] {
+            assert_eq!(canonical(text), "e4");
+        }
+    }
+
+    #[test]
+    fn locators_are_told_from_css() {
+        assert_eq!(canonical("input[name=q]"), "css=input[name=q]");
+        assert_eq!(canonical("Text = 'a=b'"), "text=a=b");
+        assert_eq!(canonical("//a[@id='x']"), "xpath=//a[@id='x']");
+        assert_eq!(canonical("role=Button[name='It\\'s [ok]']"), "role=button[name=\"It's [ok]\"]");
+        assert_eq!(canonical("em"), "css=em");
+    }
+
+    #[test]
+    fn broken_targets_say_what_to_write() {
+        for text in ["", "text=", "role=button[title=x]", "role=button[name=x", "role="] {
+            assert!(text.parse::<Target>().unwrap_err().contains("Save"), "{text}");
+        }
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), cases: 2000, ..ProptestConfig::default() })]
+
+        #[test]
+        fn a_target_survives_being_written_and_read(
+            text in "(text=|css=|id=|role=a\\[name=|@e|)(\"|'|\\\\|\\]|\\[|=| |1|\\PC){0,8}\\]?"
+        ) {
+            if let Ok(target) = text.parse::<Target>() {
+                prop_assert_eq!(target.to_string().parse::<Target>(), Ok(target));
+            }
+        }
+    }
+}

@@ -1,0 +1,68 @@
+// Holds the in-page scripts to ES3, so that they run in IE's document mode 5.
+import js from "@eslint/js";
+import globals from "globals";
+
+// The files of one script share a scope, and each declares its part.
+const parts = `util dom kinds tables names identity records facts nodes problem changes priority lines walk snapshot
+  locate aim fields read view tasks natives patch quiet listeners`.split(/\s+/);
+
+const newerMethods = `forEach map filter some every reduce reduceRight bind trim trimStart trimEnd includes startsWith
+  endsWith repeat padStart findIndex flat replaceAll matchAll`.split(/\s+/);
+
+// What the agent may use only through its DOM adapter.
+const newerDom = `querySelector querySelectorAll getComputedStyle addEventListener dispatchEvent textContent classList
+  dataset closest hasAttribute getElementsByClassName innerWidth innerHeight`.split(/\s+/);
+
+const restricted = (names, message) => names.map((property) => ({ property, message }));
+const es3Library = [
+  ...restricted(newerMethods, "ES3 lacks this."),
+  ...["keys", "create", "assign", "entries", "values"].map((property) => ({ object: "Object", property })),
+  { object: "Array", property: "isArray" },
+  { object: "Date", property: "now" },
+];
+
+// Parsers take `[1, 2,]` as ES3, and old JScript gives it three items.
+const noTrailingComma = {
+  create: (context) => ({
+    ArrayExpression(node) {
+      if (context.sourceCode.getLastToken(node, 1)?.value === ",") {
+        context.report({ node, message: "A trailing comma adds an item in old JScript." });
+      }
+    },
+  }),
+};
+
+export default [
+  { ignores: ["target/"] },
+  js.configs.recommended,
+  { files: ["**/*.mjs"], languageOptions: { globals: globals.node } },
+  { files: ["crates/webhelm/**/*.js"], languageOptions: { sourceType: "script", globals: globals.browser } },
+  {
+    files: ["crates/page/js/**/*.js"],
+    languageOptions: {
+      ecmaVersion: 3,
+      sourceType: "script",
+      globals: {
+        ...globals.browser,
+        ...Object.fromEntries([...parts, "Promise", "Proxy", "WeakMap", "WeakRef", "WeakSet"].map((name) => [name, "writable"])),
+      },
+    },
+    plugins: { es3: { rules: { "no-trailing-comma": noTrailingComma } } },
+    rules: {
+      "es3/no-trailing-comma": "error",
+      "no-redeclare": ["error", { builtinGlobals: false }],
+      "no-restricted-globals": ["error", { name: "JSON", message: "Pages break it. Use util.encode." }],
+      "no-restricted-properties": ["error", ...es3Library],
+      // ES3 has no `catch` without a name.
+      "no-unused-vars": ["error", { caughtErrors: "none" }],
+    },
+  },
+  {
+    files: ["crates/page/js/agent/*.js", "crates/page/js/*.js"],
+    ignores: ["**/dom-modern.js"],
+    rules: {
+      "no-restricted-globals": ["error", "JSON", "Promise", "Proxy", "WeakMap", "WeakRef", "WeakSet", "getComputedStyle"],
+      "no-restricted-properties": ["error", ...es3Library, ...restricted(newerDom, "Go through the DOM adapter.")],
+    },
+  },
+];
