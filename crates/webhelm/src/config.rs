@@ -1,0 +1,189 @@
+//! The settings, each of which is a flag, a `WEBHELM_` variable and a key of the config file.
+
+use std::{
+    fs,
+    path::{Path, PathBuf},
+    str::FromStr,
+    sync::Arc,
+};
+
+use anyhow::{Context, ensure};
+use clap::builder::BoolishValueParser;
+use serde::{Deserialize, Deserializer, de};
+use tracing::Level;
+use webhelm_engine::{
+    Size,
+    cdp::Launch,
+    process::{self, Brand},
+};
+use webhelm_page::{PRELOAD, Policy, VIEWPORT_SIDES, policy::Origin};
+
+/// The config file's format.
+const VERSION: u32 = 1;
+
+const HEADLESS_VIEWPORT: Size = Size { width: 1280, height: 720 };
+
+#[derive(Clone, Debug, Default, clap::Args, Deserialize)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+pub struct Settings {
+    #[arg(skip)]
+    version: Option<u32>,
+
+    /// chromium, chrome or edge [default: the first that is installed]
+    #[arg(long, env = "WEBHELM_BROWSER", value_name = "NAME", global = true)]
+    #[serde(deserialize_with = "parsed")]
+    browser: Option<Brand>,
+
+    /// Show no window [default where there is no display]
+    #[arg(long, env = "WEBHELM_HEADLESS", value_parser = BoolishValueParser::new(), global = true)]
+    pub headless: bool,
+
+    /// Show a window [default where there is a display]
+    #[arg(long, env = "WEBHELM_HEADED", value_parser = BoolishValueParser::new(), global = true)]
+    pub headed: bool,
+
+    /// The browser's executable
+    #[arg(long, env = "WEBHELM_EXECUTABLE_PATH", value_name = "FILE", global = true)]
+    #[serde(alias = "executable_path")]
+    executable_path: Option<PathBuf>,
+
+    /// A flag for the browser; repeat it for more
+    #[arg(long, env = "WEBHELM_BROWSER_ARG", value_name = "FLAG", allow_hyphen_values = true, global = true)]
+    #[serde(alias = "browser_arg", deserialize_with = "one_or_more")]
+    browser_arg: Vec<String>,
+
+    /// Keep the browser's profile here [default: a temporary one]
+    #[arg(long, env = "WEBHELM_USER_DATA_DIR", value_name = "DIR", global = true)]
+    #[serde(alias = "user_data_dir")]
+    user_data_dir: Option<PathBuf>,
+
+    /// The page's size, such as 1280x720 [default: that, or the window's]
+    #[arg(long, env = "WEBHELM_VIEWPORT", value_name = "WxH", global = true)]
+    #[serde(deserialize_with = "parsed")]
+    viewport: Option<Viewport>,
+
+    /// Load nothing but this origin, such as https://*.example.com; repeat it for more
+    #[arg(long, env = "WEBHELM_ALLOW_ORIGIN", value_name = "ORIGIN", value_delimiter = ',', global = true)]
+    #[serde(alias = "allow_origin", deserialize_with = "one_or_more")]
+    allow_origin: Vec<Origin>,
+
+    /// Read and write files only under this folder [default: the working directory]
+    #[arg(long, env = "WEBHELM_FILE_ROOT", value_name = "DIR", global = true)]
+    #[serde(alias = "file_root")]
+    file_root: Option<PathBuf>,
+
+    /// How much goes to stderr: error, warn, info, debug or trace [default: warn]
+    #[arg(long, env = "WEBHELM_LOG", value_name = "LEVEL", global = true)]
+    #[serde(deserialize_with = "parsed")]
+    log: Option<Level>,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Viewport(Size);
+
+impl FromStr for Viewport {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let side = |text: &str| text.trim().parse().ok().filter(|side| VIEWPORT_SIDES.contains(side));
+        let size = text
+            .split_once(['x', 'X', '×', ','])
+            .and_then(|(width, height)| Some(Size { width: side(width)?, height: side(height)? }));
+        size.map(Self)
+            .ok_or_else(|| format!("{text:?} is not a viewport: write 1280x720, with sides from 100 to 10000"))
+    }
+}
+
+fn parsed<'de, D: Deserializer<'de>, T: FromStr<Err: std::fmt::Display>>(
+    deserializer: D,
+) -> Result<Option<T>, D::Error> {
+    String::deserialize(deserializer)?.trim().parse().map(Some).map_err(de::Error::custom)
+}
+
+fn one_or_more<'de, D: Deserializer<'de>, T: FromStr<Err: std::fmt::Display>>(
+    deserializer: D,
+) -> Result<Vec<T>, D::Error> {
+    #[derive(Deserialize)]
+    #[serde(untagged, expecting = "expected a string, or a list of strings")]
+    enum Written {
+        One(String),
+        More(Vec<String>),
+    }
+    let texts = match Written::deserialize(deserializer)? {
+        Written::One(text) => vec![text],
+        Written::More(texts) => texts,
+    };
+    texts.iter().map(|text| text.parse().map_err(de::Error::custom)).collect()
+}
+
+impl Settings {
+    /// Reads a config file. Its relative paths start at its own folder.
+    pub fn load(path: &Path) -> anyhow::Result<Self> {
+        let read = || {
+            let bytes = fs::read(path)?;
+            // A byte order mark overrides the encoding, which covers what Windows editors save.
+            let (text, _, malformed) = encoding_rs::UTF_8.decode(&bytes);
+            ensure!(!malformed && !text.contains('\0'), "it is not UTF-8 text: save it as UTF-8");
+            let mut settings: Self = toml::from_str(&text)?;
+            let version = settings.version.unwrap_or(VERSION);
+            ensure!(version == VERSION, "it has version = {version}, and this webhelm reads version {VERSION}");
+            ensure!(!(settings.headless && settings.headed), "headless and headed are both set: keep one");
+            let folder = path.parent().unwrap_or(Path::new(""));
+            // A bare command name is looked up on PATH.
+            let executable = settings.executable_path.as_mut().filter(|path| path.components().count() > 1);
+            for relative in
+                [executable, settings.user_data_dir.as_mut(), settings.file_root.as_mut()].into_iter().flatten()
+            {
+                *relative = folder.join(&*relative);
+            }
+            Ok(settings)
+        };
+        read().with_context(|| format!("cannot use the config file {}", path.display()))
+    }
+
+    /// These settings, with the gaps filled from `lower`.
+    pub fn over(self, lower: Self) -> Self {
+        let window_set = self.headless || self.headed;
+        Self {
+            version: None,
+            browser: self.browser.or(lower.browser),
+            headless: if window_set { self.headless } else { lower.headless },
+            headed: if window_set { self.headed } else { lower.headed },
+            executable_path: self.executable_path.or(lower.executable_path),
+            browser_arg: if self.browser_arg.is_empty() { lower.browser_arg } else { self.browser_arg },
+            user_data_dir: self.user_data_dir.or(lower.user_data_dir),
+            viewport: self.viewport.or(lower.viewport),
+            allow_origin: if self.allow_origin.is_empty() { lower.allow_origin } else { self.allow_origin },
+            file_root: self.file_root.or(lower.file_root),
+            log: self.log.or(lower.log),
+        }
+    }
+
+    pub fn log_level(&self) -> Level {
+        self.log.unwrap_or(Level::WARN)
+    }
+
+    pub fn policy(&self) -> anyhow::Result<Policy> {
+        let root = self.file_root.as_deref().unwrap_or(Path::new("."));
+        Policy::new(root, self.allow_origin.clone())
+            .with_context(|| format!("cannot use {} as the file root", root.display()))
+    }
+
+    pub fn launch(&self, policy: Arc<Policy>) -> anyhow::Result<Launch> {
+        let headless = self.headless || !(self.headed || process::has_display());
+        // A variable holds all its flags in one string.
+        let split = |flags: &String| {
+            flags.trim().replace(" --", "\0--").split('\0').map(|flag| flag.trim().to_owned()).collect::<Vec<_>>()
+        };
+        Ok(Launch {
+            brand: self.browser,
+            executable: self.executable_path.clone(),
+            headless,
+            arguments: self.browser_arg.iter().flat_map(split).filter(|flag| !flag.is_empty()).collect(),
+            user_data_dir: self.user_data_dir.as_deref().map(std::path::absolute).transpose()?,
+            viewport: self.viewport.map(|viewport| viewport.0).or(headless.then_some(HEADLESS_VIEWPORT)),
+            preload: PRELOAD,
+            filter: policy,
+        })
+    }
+}

@@ -1,0 +1,106 @@
+//! `webhelm demo`: a real MCP client does a small job on a built-in site, through a real server and browser.
+
+mod site;
+
+use std::{io::Write, time::Instant};
+
+use anyhow::{Context, bail, ensure};
+use rmcp::{
+    RoleClient, ServiceExt, model::CallToolRequestParams, service::RunningService, transport::TokioChildProcess,
+};
+use serde_json::{Value, json};
+
+use self::site::Site;
+
+struct Client(RunningService<RoleClient, ()>);
+
+pub async fn run() -> anyhow::Result<()> {
+    let site = Site::start().await.context("cannot serve the demo site on loopback")?;
+    // The server gets the flags that the demo got.
+    let mut flags: Vec<_> = std::env::args_os().skip(1).collect();
+    if let Some(command) = flags.iter().position(|flag| flag == "demo") {
+        flags.remove(command);
+    }
+    let mut server = tokio::process::Command::new(std::env::current_exe()?);
+    server.args(flags);
+    let client = Client(().serve(TokioChildProcess::new(server)?).await.context("the server did not start")?);
+    let outcome = job(&client, &site).await;
+    client.0.cancel().await?;
+    outcome
+}
+
+async fn job(client: &Client, site: &Site) -> anyhow::Result<()> {
+    say("Open the site. The reply is the page, with a ref on each thing to act on.")?;
+    let page = client.call("browser_navigate", json!({ "url": site.url })).await?;
+
+    say("Sign in. Both fields are read back, and the password is never shown.")?;
+    let fields = [field(&page, "\"User\"", "demo")?, field(&page, "\"Password\"", "open sesame")?];
+    let page = client.call("browser_fill", json!({ "fields": fields, "submit": true })).await?;
+
+    say("Fill a form in a frame. Its fields have no labels, so they are named from the cells beside them.")?;
+    let fields = [
+        field(&page, "\"Item\"", "Boiler")?,
+        field(&page, "\"Site\"", "Oslo")?,
+        field(&page, "\"Due\"", "2027-03-01")?,
+    ];
+    client.call("browser_fill", json!({ "fields": fields })).await?;
+
+    say("\"File\" is only a table cell with a handler. It starts a timer, then a request; the reply has the result.")?;
+    client.call("browser_click", json!({ "target": reference(&page, "clickable \"File\"")? })).await?;
+
+    say("The list reused its rows: the Pump's button now belongs to another claim. Its old ref is refused.")?;
+    let (refusal, failed) = client.attempt("browser_click", json!({ "target": reference(&page, "Pump")? })).await?;
+    ensure!(failed, "a stale ref was accepted: {refusal}");
+
+    say("Find the Pump again, and withdraw it. The dialog is reported, and stays open until it is answered.")?;
+    let found = client.call("browser_snapshot", json!({ "find": "Pump" })).await?;
+    client.call("browser_click", json!({ "target": reference(&found, "| Pump")? })).await?;
+    client.call("browser_dialog", json!({ "accept": true })).await?;
+
+    let items = site.items();
+    ensure!(items == ["Boiler", "Valve"], "the site holds {items:?}");
+    say("Done. The site's own records agree: the Boiler is filed, and the Pump withdrawn.")
+}
+
+impl Client {
+    /// Prints a call and its reply. Returns the reply, and whether it is an error.
+    async fn attempt(&self, tool: &'static str, arguments: Value) -> anyhow::Result<(String, bool)> {
+        writeln!(std::io::stdout(), "> {tool} {arguments}")?;
+        let started = Instant::now();
+        let result = self
+            .0
+            .call_tool(CallToolRequestParams::new(tool).with_arguments(serde_json::from_value(arguments)?))
+            .await?;
+        let texts: Vec<_> = result.content.iter().filter_map(|block| Some(&*block.as_text()?.text)).collect();
+        let (reply, failed) = (texts.join("\n"), result.is_error == Some(true));
+        let cost = format!(
+            "{}{} ms, {} bytes",
+            if failed { "error, " } else { "" },
+            started.elapsed().as_millis(),
+            reply.len()
+        );
+        writeln!(std::io::stdout(), "  {}\n  ({cost})", reply.replace('\n', "\n  "))?;
+        Ok((reply, failed))
+    }
+
+    async fn call(&self, tool: &'static str, arguments: Value) -> anyhow::Result<String> {
+        match self.attempt(tool, arguments).await? {
+            (reply, false) => Ok(reply),
+            (reply, true) => bail!("{tool} failed: {reply}"),
+        }
+    }
+}
+
+fn say(comment: &str) -> anyhow::Result<()> {
+    Ok(writeln!(std::io::stdout(), "\n# {comment}")?)
+}
+
+/// The first ref after some words on a line of a reply, as a model would pick it.
+fn reference(reply: &str, words: &str) -> anyhow::Result<String> {
+    let found = reply.lines().find_map(|line| line.split_once(words)?.1.split_once('[')?.1.split_once(']'));
+    found.map(|(reference, _)| reference.to_owned()).with_context(|| format!("the reply has no ref after {words}"))
+}
+
+fn field(reply: &str, name: &str, value: &str) -> anyhow::Result<Value> {
+    Ok(json!({ "target": reference(reply, name)?, "value": value }))
+}

@@ -1,0 +1,229 @@
+//! The named sessions of this process. Each has its own browser, and takes one call at a time.
+
+use std::{
+    collections::BTreeMap,
+    sync::Arc,
+    time::{Duration, Instant},
+};
+
+use futures::future::join_all;
+use serde::Deserialize;
+use serde_json::json;
+use tokio::sync::{Mutex, OwnedMutexGuard};
+use webhelm_engine::{
+    Size,
+    cdp::{Cdp, Launch},
+    process::Brand,
+};
+use webhelm_page::{Browser, Call, Error, Operation, Policy, Reply, Result, operation::TabAction, text};
+
+pub const DEFAULT_SESSION: &str = "default";
+
+/// Each costs a browser's memory, and a misspelt name makes another.
+const MOST_SESSIONS: usize = 32;
+
+/// What `browser_session` asks for.
+#[derive(Debug, Deserialize)]
+pub struct Manage {
+    #[serde(default)]
+    action: Action,
+    browser: Option<Brand>,
+    width: Option<u32>,
+    height: Option<u32>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+enum Action {
+    Open,
+    #[default]
+    Status,
+    List,
+    Resize,
+    Close,
+}
+
+struct Session {
+    launch: Launch,
+    browser: Option<Browser>,
+}
+
+pub struct Sessions {
+    launch: Launch,
+    policy: Arc<Policy>,
+    named: parking_lot::Mutex<BTreeMap<String, Arc<Mutex<Session>>>>,
+}
+
+impl Sessions {
+    pub fn new(launch: Launch, policy: Arc<Policy>) -> Self {
+        Self { launch, policy, named: parking_lot::Mutex::default() }
+    }
+
+    /// Runs an operation, starting the session's browser if need be.
+    pub async fn run(&self, name: &str, operation: &Operation, call: &Call) -> Reply {
+        let ready = async {
+            let mut session = self.turn(name, call).await?;
+            let restarted = self.start(&mut session, call).await?;
+            let starts_anew = match operation {
+                Operation::Navigate(navigate) => navigate.url.is_some(),
+                Operation::Tabs(tabs) => tabs.action == TabAction::New,
+                _ => false,
+            };
+            if restarted && !starts_anew { Err(Error::Restarted) } else { Ok(session) }
+        };
+        match ready.await.as_deref_mut() {
+            Ok(Session { browser: Some(browser), .. }) => browser.run(operation, call).await,
+            other => call.finish(other.err().as_deref()),
+        }
+    }
+
+    pub async fn manage(&self, name: &str, manage: &Manage, call: &Call) -> Reply {
+        let size = match (manage.width, manage.height, manage.action) {
+            (Some(width), Some(height), Action::Open | Action::Resize) => Some(Size { width, height }),
+            (None, None, action) if action != Action::Resize => None,
+            _ => return Reply::failure("Give both width and height, with action=resize or action=open."),
+        };
+        if manage.browser.is_some() && manage.action != Action::Open {
+            return Reply::failure("browser goes with action=open.");
+        }
+        let outcome = match manage.action {
+            Action::Open => self.open(name, manage.browser, call).await,
+            Action::Close => self.close(name, call).await,
+            Action::Status | Action::List => {
+                self.describe((manage.action == Action::Status).then_some(name), call);
+                Ok(())
+            }
+            Action::Resize => Ok(()),
+        };
+        match (outcome, size) {
+            (Ok(()), Some(size)) => self.run(name, &Operation::Resize(size), call).await,
+            (outcome, _) => call.finish(outcome.err().as_ref()),
+        }
+    }
+
+    /// Ends every browser. Calls under way have been cancelled, and give up their sessions at once.
+    pub async fn close_all(&self) {
+        let sessions = std::mem::take(&mut *self.named.lock());
+        let close = |session: Arc<Mutex<Session>>| async move {
+            if let Some(browser) = session.lock().await.browser.take() {
+                browser.close(&Call::new(None, Duration::ZERO)).await;
+            }
+        };
+        join_all(sessions.into_values().map(close)).await;
+    }
+
+    /// Waits for the session's earlier calls.
+    async fn turn(&self, name: &str, call: &Call) -> Result<OwnedMutexGuard<Session>> {
+        let session = {
+            let mut named = self.named.lock();
+            // Only the map holds a session that no call uses.
+            named.retain(|_, session| {
+                Arc::strong_count(session) > 1 || session.try_lock().is_ok_and(|idle| idle.browser.is_some())
+            });
+            if named.len() >= MOST_SESSIONS && !named.contains_key(name) {
+                return Err(Error::Usage(format!(
+                    "There are already {MOST_SESSIONS} sessions. Close one with browser_session."
+                )));
+            }
+            let new = || Arc::new(Mutex::new(Session { launch: self.launch.clone(), browser: None }));
+            named.entry(name.to_owned()).or_insert_with(new).clone()
+        };
+        let what = "an earlier call in this session to end; this one was not started";
+        call.waiting_for(what.to_owned());
+        let turn = tokio::time::timeout_at(call.deadline().into(), session.lock_owned()).await;
+        call.waiting_for(None);
+        turn.map_err(|_| call.timed_out(what.into()))
+    }
+
+    /// Makes sure that the session has a running browser. True if the one that it had is gone.
+    async fn start(&self, session: &mut Session, call: &Call) -> Result<bool> {
+        let started = Instant::now();
+        let exited = session.browser.take_if(|browser| browser.has_exited());
+        let restarted = exited.is_some();
+        if let Some(browser) = exited {
+            call.notice(format!(
+                "The browser had exited, at {}, and was restarted. Its tabs and refs are gone.",
+                browser.url()
+            ));
+            browser.close(call).await;
+        }
+        if session.browser.is_none() {
+            call.waiting_for("the browser to start".to_owned());
+            let engine = Cdp::launch(&session.launch).await?;
+            session.browser = Some(Browser::new(Box::new(engine), self.policy.clone())?);
+            call.waiting_for(None);
+            call.extend(started.elapsed());
+        }
+        Ok(restarted)
+    }
+
+    async fn open(&self, name: &str, brand: Option<Brand>, call: &Call) -> Result<()> {
+        let mut session = self.turn(name, call).await?;
+        if brand.is_some() && brand != session.launch.brand {
+            if session.browser.as_ref().is_some_and(|browser| !browser.has_exited()) {
+                let advice = "Close it first, or give another session name.";
+                return Err(Error::Usage(format!("Session {} already has a browser. {advice}", text::quote(name))));
+            }
+            // The user's executable stands for the user's choice of browser, or for any if there was none.
+            let own = self.launch.brand.is_none_or(|own| Some(own) == brand);
+            session.launch =
+                Launch { brand, executable: self.launch.executable.clone().filter(|_| own), ..self.launch.clone() };
+        }
+        self.start(&mut session, call).await?;
+        drop(session);
+        self.describe(Some(name), call);
+        Ok(())
+    }
+
+    async fn close(&self, name: &str, call: &Call) -> Result<()> {
+        let mut session = self.turn(name, call).await?;
+        session.launch = self.launch.clone();
+        match session.browser.take() {
+            Some(browser) => {
+                browser.close(call).await;
+                call.say(format!("Closed session {} and its browser.", text::quote(name)));
+            }
+            None => call.say(format!("Session {} has no browser to close.", text::quote(name))),
+        }
+        Ok(())
+    }
+
+    /// Describes one session or all, without waiting for any and without starting a browser.
+    fn describe(&self, only: Option<&str>, call: &Call) {
+        let mut described = Vec::new();
+        for (name, session) in self.named.lock().iter().filter(|(name, _)| only.is_none_or(|only| only == *name)) {
+            let idle = session.try_lock();
+            let (line, mut facts) = match idle.as_ref().map(|session| session.browser.as_ref()) {
+                Ok(None) => continue,
+                Err(_) => ("busy with a call".to_owned(), json!({ "state": "busy" })),
+                Ok(Some(browser)) if browser.has_exited() => {
+                    ("its browser has exited".to_owned(), json!({ "state": "exited" }))
+                }
+                Ok(Some(browser)) => {
+                    let about = browser.description();
+                    let mut facts = json!(about);
+                    (facts["state"], facts["url"]) = ("running".into(), browser.url().into());
+                    (
+                        format!(
+                            "{}, {}, at {}",
+                            about.product,
+                            if about.headless { "headless" } else { "headed" },
+                            browser.url()
+                        ),
+                        facts,
+                    )
+                }
+            };
+            call.say(format!("Session {}: {line}", text::quote(name)));
+            facts["session"] = name.as_str().into();
+            described.push(facts);
+        }
+        if described.is_empty() {
+            call.say("No browser is running. The first call that needs one starts it.");
+        }
+        call.structure(match only {
+            Some(name) => described.pop().unwrap_or_else(|| json!({ "session": name, "state": "closed" })),
+            None => json!({ "sessions": described }),
+        });
+    }
+}

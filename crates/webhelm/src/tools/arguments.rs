@@ -1,0 +1,191 @@
+//! Reads arguments generously into their declared types, and names what is wrong with the rest.
+
+use serde_json::{Map, Value};
+use webhelm_page::text;
+
+use super::schema::{Kind, Parameter, Tool};
+
+/// Names that other servers have taught models, with ours, for a better hint than spelling gives.
+const KNOWN_AS: &[(&str, &str)] = &[
+    ("ref", "target"),
+    ("selector", "target"),
+    ("element", "target"),
+    ("uid", "target"),
+    ("function", "script"),
+    ("expression", "script"),
+    ("code", "script"),
+    ("filename", "save_as"),
+    ("path", "save_as"),
+    ("index", "tab"),
+    ("value", "fields"),
+    ("target", "fields"),
+];
+
+pub(super) fn read(tool: &Tool, arguments: Map<String, Value>) -> Result<Map<String, Value>, String> {
+    object(tool.name, &[tool.parameters, tool.shared].concat(), arguments)
+}
+
+fn object(owner: &str, parameters: &[Parameter], given: Map<String, Value>) -> Result<Map<String, Value>, String> {
+    let mut read = Map::new();
+    for (name, value) in given {
+        let parameter = parameters
+            .iter()
+            .find(|parameter| parameter.name == name)
+            .ok_or_else(|| unknown(owner, &name, parameters))?;
+        // Some clients fill in every argument, with null or "" for those that they do not mean.
+        if !value.is_null() && (value != "" || matches!(parameter.kind, Kind::Text)) {
+            let value = coerce(parameter, &value)?.ok_or_else(|| {
+                format!(
+                    "{name} must be {}, not {}.",
+                    expected(parameter.kind),
+                    text::inline(&text::cut(&value.to_string(), 100))
+                )
+            })?;
+            read.insert(name, value);
+        }
+    }
+    match parameters.iter().find(|parameter| parameter.required && !read.contains_key(parameter.name)) {
+        Some(missing) => Err(format!("{owner} needs {}: {}.", missing.name, expected(missing.kind))),
+        None => Ok(read),
+    }
+}
+
+fn unknown(owner: &str, name: &str, parameters: &[Parameter]) -> String {
+    let names: Vec<_> = parameters.iter().map(|parameter| parameter.name).collect();
+    let meant = KNOWN_AS.iter().find(|(theirs, ours)| *theirs == name && names.contains(ours)).map(|(_, ours)| *ours);
+    let nearest = meant.or_else(|| text::nearest(name, names.iter().copied())).unwrap_or_default();
+    format!("{owner} has no argument {}. Did you mean {nearest}? It takes {}.", text::excerpt(name), names.join(", "))
+}
+
+/// The value in the parameter's type, if it can be read as that.
+fn coerce(parameter: &Parameter, value: &Value) -> Result<Option<Value>, String> {
+    let number =
+        || scalar(value)?.trim().trim_start_matches('#').parse::<f64>().ok().filter(|number| number.is_finite());
+    Ok(match parameter.kind {
+        // A list stays JSON, which is how a multiple select takes it.
+        Kind::Text if value.is_array() => Some(value.to_string().into()),
+        Kind::Word | Kind::Text => scalar(value).map(Value::from),
+        Kind::Number => number().map(Value::from),
+        Kind::Count => number()
+            .filter(|number| (0.0..=f64::from(u32::MAX)).contains(number) && number.fract() == 0.0)
+            .map(|number| (number as u64).into()),
+        Kind::Flag => scalar(value).and_then(|word| match &*word.trim().to_lowercase() {
+            "true" | "yes" | "1" => Some(true.into()),
+            "false" | "no" | "0" => Some(false.into()),
+            _ => None,
+        }),
+        Kind::Choice(choices) => scalar(value)
+            .and_then(|word| choices.iter().find(|choice| choice.eq_ignore_ascii_case(word.trim())))
+            .map(|choice| (*choice).into()),
+        Kind::Words => items(value).iter().map(|item| scalar(item).map(Value::from)).collect(),
+        Kind::Objects(inner) => {
+            let owner = format!("Each of {}", parameter.name);
+            let read = |item| {
+                if let Value::Object(given) = item { Some(object(&owner, inner, given).map(Value::from)) } else { None }
+            };
+            items(value).into_iter().map(read).collect::<Option<Result<Value, _>>>().transpose()?
+        }
+    })
+}
+
+fn scalar(value: &Value) -> Option<String> {
+    match value {
+        Value::String(text) => Some(text.clone()),
+        Value::Number(_) | Value::Bool(_) => Some(value.to_string()),
+        _ => None,
+    }
+}
+
+/// A list, a list written as JSON in a string, or a lone item.
+fn items(value: &Value) -> Vec<Value> {
+    let written = value
+        .as_str()
+        .and_then(|text| serde_json::from_str(text).ok())
+        .filter(|json: &Value| json.is_array() || json.is_object());
+    match written.unwrap_or_else(|| value.clone()) {
+        Value::Array(items) => items,
+        item => vec![item],
+    }
+}
+
+pub(super) fn expected(kind: Kind) -> String {
+    match kind {
+        Kind::Word | Kind::Text => "a string".into(),
+        Kind::Count => "a whole number".into(),
+        Kind::Number => "a number".into(),
+        Kind::Flag => "true or false".into(),
+        Kind::Choice(choices) => format!("one of {}", choices.join(", ")),
+        Kind::Words => "a list of strings".into(),
+        Kind::Objects(inner) => {
+            format!("a list of {{{}}}", inner.iter().map(|parameter| parameter.name).collect::<Vec<_>>().join(", "))
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::{prelude::*, test_runner::RngSeed};
+    use serde_json::json;
+
+    use super::*;
+    use crate::tools::{Job, Request, TOOLS};
+
+    fn example(kind: Kind) -> Value {
+        match kind {
+            Kind::Word | Kind::Text => json!("e7"),
+            Kind::Count => json!(7),
+            Kind::Number => json!(7.5),
+            Kind::Flag => json!(true),
+            Kind::Choice(choices) => json!(choices[1]),
+            Kind::Words => json!(["e7"]),
+            Kind::Objects(inner) => {
+                json!([inner.iter().map(|inner| (inner.name.to_owned(), example(inner.kind))).collect::<Value>()])
+            }
+        }
+    }
+
+    /// The catalog and the operations are declared apart; this keeps an argument from being taken and then ignored.
+    #[test]
+    fn every_declared_argument_reaches_its_operation() {
+        for tool in TOOLS {
+            let parameters = [tool.parameters, tool.shared].concat();
+            let given: Map<_, _> =
+                parameters.iter().map(|parameter| (parameter.name.to_owned(), example(parameter.kind))).collect();
+            let request = Request::read(tool.name, given.clone()).unwrap();
+            assert_eq!((&*request.session, request.timeout.unwrap().as_millis()), ("e7", 7));
+            let Job::Page(operation) = request.job else { continue };
+            let operation = json!(operation);
+            for (name, value) in given.iter().filter(|(name, _)| !["session", "timeout_ms"].contains(&name.as_str())) {
+                assert_eq!(operation[name], *value, "{} {name}", tool.name);
+            }
+        }
+    }
+
+    fn any_json() -> impl Strategy<Value = Value> {
+        let leaf = prop_oneof![
+            Just(Value::Null),
+            any::<bool>().prop_map(Value::from),
+            any::<f64>().prop_map(Value::from),
+            "(|-?[0-9]{1,12}|true|\\[\\]|.{0,6})".prop_map(Value::from)
+        ];
+        leaf.prop_recursive(2, 8, 3, |inner| {
+            prop_oneof![
+                prop::collection::vec(inner.clone(), 0..3).prop_map(Value::from),
+                prop::collection::vec(("target|value|x", inner), 0..3).prop_map(Value::from_iter),
+            ]
+        })
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), cases: 2000, ..ProptestConfig::default() })]
+
+        #[test]
+        fn what_is_read_once_reads_the_same_again(tool in 0..TOOLS.len(), index in 0..12usize, value in any_json()) {
+            let parameters = [TOOLS[tool].parameters, TOOLS[tool].shared].concat();
+            let parameter = &parameters[index % parameters.len()];
+            if let Ok(Some(read)) = coerce(parameter, &value) {
+                prop_assert_eq!(coerce(parameter, &read), Ok(Some(read)));
+            }
+        }
+    }
+}

@@ -1,0 +1,74 @@
+//! The tools as clients see them, and the way from a call's arguments to an operation.
+
+mod arguments;
+mod catalog;
+mod reference;
+mod schema;
+
+use std::time::Duration;
+
+use serde_json::{Map, Value};
+use webhelm_page::{Operation, text};
+
+pub use self::{
+    catalog::{INSTRUCTIONS, TOOLS},
+    reference::reference,
+    schema::{Effect, Tool},
+};
+use crate::sessions::{DEFAULT_SESSION, Manage};
+
+const LONGEST_TIMEOUT: Duration = Duration::from_secs(3600);
+const LONGEST_SESSION_NAME: usize = 64;
+
+pub struct Request {
+    pub session: String,
+    pub timeout: Option<Duration>,
+    pub job: Job,
+}
+
+pub enum Job {
+    Page(Box<Operation>),
+    Session(Manage),
+}
+
+impl Request {
+    /// Reads a tool call. The error is for the agent.
+    pub fn read(name: &str, arguments: Map<String, Value>) -> Result<Self, String> {
+        let Some(tool) = TOOLS.iter().find(|tool| tool.name == name) else {
+            let verb = name.trim_start_matches("browser_");
+            let nearest = text::nearest(verb, TOOLS.iter().map(Tool::verb)).unwrap_or_default();
+            return Err(format!(
+                "There is no tool {}. The nearest is browser_{nearest}; tools/list has them all.",
+                text::excerpt(name)
+            ));
+        };
+        let mut arguments = arguments::read(tool, arguments)?;
+        let session = arguments.remove("session");
+        let session = session.as_ref().and_then(Value::as_str).map_or(DEFAULT_SESSION, str::trim).to_owned();
+        if session.chars().count() > LONGEST_SESSION_NAME {
+            return Err(format!("A session's name has at most {LONGEST_SESSION_NAME} characters."));
+        }
+        let timeout = arguments.remove("timeout_ms").and_then(|timeout| timeout.as_u64()).map(Duration::from_millis);
+        if timeout.is_some_and(|timeout| timeout > LONGEST_TIMEOUT) {
+            return Err("timeout_ms is at most 3600000, which is an hour.".into());
+        }
+        arguments.insert("do".into(), tool.verb().into());
+        let job = match tool.verb() {
+            "session" => serde_json::from_value(arguments.into()).map(Job::Session),
+            _ => serde_json::from_value(arguments.into()).map(Job::Page),
+        };
+        // Clients that fill in every argument send 0 for "none".
+        Ok(Self {
+            session,
+            timeout: timeout.filter(|timeout| !timeout.is_zero()),
+            job: job.map_err(|error| format!("{name}: {error}"))?,
+        })
+    }
+
+    pub fn default_timeout(&self) -> Duration {
+        match &self.job {
+            Job::Page(operation) => operation.default_timeout(),
+            Job::Session(_) => Duration::from_secs(30),
+        }
+    }
+}

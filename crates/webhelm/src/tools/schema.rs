@@ -1,0 +1,92 @@
+//! How a tool is declared, and the flat JSON Schema that follows from it.
+
+use serde_json::{Map, Value, json};
+
+pub struct Tool {
+    pub name: &'static str,
+    pub about: &'static str,
+    pub effect: Effect,
+    pub parameters: &'static [Parameter],
+    /// The parameters that many tools have. The server's instructions describe them once.
+    pub shared: &'static [Parameter],
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Effect {
+    /// Changes nothing in the page or its account.
+    Reads,
+    /// Changes what is shown, but no data.
+    Moves,
+    /// May change or destroy data.
+    Changes,
+}
+
+#[derive(Clone, Copy)]
+pub struct Parameter {
+    pub name: &'static str,
+    pub kind: Kind,
+    pub about: &'static str,
+    pub required: bool,
+}
+
+#[derive(Clone, Copy)]
+pub enum Kind {
+    /// An empty string counts as not given.
+    Word,
+    /// An empty string is a value.
+    Text,
+    /// A whole number, from 0.
+    Count,
+    Number,
+    Flag,
+    Choice(&'static [&'static str]),
+    Words,
+    Objects(&'static [Parameter]),
+}
+
+pub const fn optional(name: &'static str, kind: Kind, about: &'static str) -> Parameter {
+    Parameter { name, kind, about, required: false }
+}
+
+pub const fn required(name: &'static str, kind: Kind, about: &'static str) -> Parameter {
+    Parameter { name, kind, about, required: true }
+}
+
+impl Tool {
+    /// The name without `browser_`.
+    pub fn verb(&self) -> &'static str {
+        self.name.trim_start_matches("browser_")
+    }
+
+    pub fn schema(&self) -> Map<String, Value> {
+        let shared = self.shared.iter().map(|parameter| Parameter { about: "", ..*parameter });
+        object(&self.parameters.iter().copied().chain(shared).collect::<Vec<_>>())
+    }
+}
+
+fn object(parameters: &[Parameter]) -> Map<String, Value> {
+    let property = |parameter: &Parameter| {
+        let mut schema = match parameter.kind {
+            Kind::Word | Kind::Text => json!({ "type": "string" }),
+            Kind::Count => json!({ "type": "integer" }),
+            Kind::Number => json!({ "type": "number" }),
+            Kind::Flag => json!({ "type": "boolean" }),
+            Kind::Choice(choices) => json!({ "type": "string", "enum": choices }),
+            Kind::Words => json!({ "type": "array", "items": { "type": "string" } }),
+            Kind::Objects(inner) => json!({ "type": "array", "items": object(inner) }),
+        };
+        if !parameter.about.is_empty() {
+            schema["description"] = parameter.about.into();
+        }
+        (parameter.name.to_owned(), schema)
+    };
+    let mut schema = Map::new();
+    schema.insert("type".into(), "object".into());
+    schema.insert("properties".into(), parameters.iter().map(property).collect());
+    let required: Vec<_> =
+        parameters.iter().filter(|parameter| parameter.required).map(|parameter| parameter.name).collect();
+    if !required.is_empty() {
+        schema.insert("required".into(), required.into());
+    }
+    schema
+}
