@@ -126,6 +126,9 @@ pub trait Engine: Send + Sync {
     /// What the browser has done, and is doing. An engine without events brings it up to date as it is called.
     fn monitor(&self) -> &Monitor;
 
+    /// Brings the tabs' titles in the monitor up to date, without needing their pages to answer.
+    async fn read_titles(&self) -> Result<()>;
+
     /// Opens a blank tab.
     async fn open_tab(&self) -> Result<TabId>;
 

@@ -27,7 +27,7 @@ pub enum Error {
     #[error("The browser has exited. The next call starts a new one.")]
     BrowserGone,
 
-    #[error("The tab has closed. browser_tabs lists the others.")]
+    #[error("The tab closed during the call. Take a browser_snapshot of the current one.")]
     TabGone,
 
     #[error("The page has crashed. Load it again with browser_navigate.")]

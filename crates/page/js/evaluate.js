@@ -39,7 +39,9 @@ function evaluate(request, script) {
     if (util.isArray(copy)) for (var i = 0; i < value.length; i++) copy[i] = plain(value[i], inner);
     else for (var key in value) {
       var own = Object.prototype.hasOwnProperty.call(value, key);
-      if (value[key] !== undefined && (own || typeof value[key] !== "function")) copy[key] = plain(value[key], inner);
+      // The browser's own objects keep their data in their prototypes.
+      var told = own || (tag !== "Object" && typeof value[key] !== "function");
+      if (told && value[key] !== undefined) copy[key] = plain(value[key], inner);
     }
     return copy;
   }

@@ -74,6 +74,9 @@ impl Browser {
         if matches!(outcome, Err(Error::Unresponsive)) {
             self.stuck.lock().insert(FrameId::top(&self.current));
         }
+        if matches!(outcome, Err(Error::Engine(webhelm_engine::Error::TabGone))) {
+            let _ = self.sync_tabs(false, call).await;
+        }
         self.tell_events(call);
         self.tell_dialogs(call);
         call.finish(outcome.as_ref().err())

@@ -158,7 +158,10 @@ impl Browser {
             ));
         }
         match tabs.action {
-            TabAction::List => self.list_tabs(call),
+            TabAction::List => {
+                self.engine.read_titles().await?;
+                self.list_tabs(call);
+            }
             TabAction::New => {
                 tabs.url.as_deref().map(|url| self.policy.authorize_url(url)).transpose()?;
                 self.current = self.open_tab().await?;

@@ -128,6 +128,11 @@ impl Settings {
             let version = settings.version.unwrap_or(VERSION);
             ensure!(version == VERSION, "it has version = {version}, and this webhelm reads version {VERSION}");
             ensure!(!(settings.headless && settings.headed), "headless and headed are both set: keep one");
+            let listed = toml::from_str::<toml::Table>(&text)?.keys().any(|key| key.starts_with("allow"));
+            ensure!(
+                !listed || !settings.allow_origin.is_empty(),
+                "allow-origin is empty: name an origin, or remove the key to allow all"
+            );
             let folder = path.parent().unwrap_or(Path::new(""));
             // A bare command name is looked up on PATH.
             let executable = settings.executable_path.as_mut().filter(|path| path.components().count() > 1);

@@ -45,7 +45,6 @@ const FLAGS: &[&str] = &[
     "--no-default-browser-check",
     "--disable-search-engine-choice-screen",
     "--hide-crash-restore-bubble",
-    "--disable-hang-monitor",
     "--disable-prompt-on-repost",
     // No traffic but the pages' own.
     "--disable-background-networking",

@@ -162,7 +162,6 @@ async fn set_up(targets: &Targets, launch: &Launch, downloads: PathBuf) -> Resul
             "Browser.setDownloadBehavior",
             json!({ "behavior": "allowAndName", "downloadPath": downloads.to_string_lossy(), "eventsEnabled": true }),
         ),
-        send("Target.setDiscoverTargets", json!({ "discover": true, "filter": [{ "type": "page" }] })),
         send("Target.setAutoAttach", auto_attach("page")),
     ])
     .await?;
@@ -189,6 +188,15 @@ impl Engine for Cdp {
 
     fn monitor(&self) -> &Monitor {
         &self.targets.monitor
+    }
+
+    async fn read_titles(&self) -> Result<()> {
+        let listed = self.send(None, "Target.getTargets", json!({ "filter": [{ "type": "page" }] })).await?;
+        for info in listed["targetInfos"].as_array().into_iter().flatten() {
+            let (tab, title) = (TabId(text(&info["targetId"]).into()), text(&info["title"]).to_owned());
+            self.monitor().update(|state| state.tab_mut(&tab).map(|tab| tab.title = title));
+        }
+        Ok(())
     }
 
     async fn open_tab(&self) -> Result<TabId> {

@@ -167,12 +167,6 @@ impl Targets {
     fn browser_event(&self, method: &str, params: &Value) {
         let download_path = || self.downloads.join(text(&params["guid"]));
         match method {
-            "Target.targetInfoChanged" => self.monitor.update(|state| {
-                let info = &params["targetInfo"];
-                if let Some(tab) = state.tab_mut(&TabId(text(&info["targetId"]).into())) {
-                    text(&info["title"]).clone_into(&mut tab.title);
-                }
-            }),
             "Browser.downloadWillBegin" => self.monitor.update(|state| {
                 let name = text(&params["suggestedFilename"]).to_owned();
                 let started = Instant::now();

@@ -31,7 +31,7 @@ var names = (function () {
       var style = dom.style(node);
       if (node !== el && !hiddenToo && (style.display === "none" || style.visibility !== "visible")) return true;
       var label = node === el ? "" : dom.attr(node, "aria-label") || (tag === "img" && dom.attr(node, "alt"));
-      var apart = label || tag === "br" || kinds.isBlock(style);
+      var apart = label || tag === "br" || kinds.isBlock(style) || tables.isCell(node);
       if (apart && firstLine && util.speaks(found)) return false;
       if (apart) found += " " + (label || "");
       var nodes = label || (node !== el && isDecoration(node)) ? [] : dom.children(node);

@@ -44,14 +44,14 @@ var view = (function () {
     return found || (canScroll(dom.scroller(), sideways) ? dom.scroller() : null);
   }
 
-  /** @param {{node?: number, to?: string, dx: number, dy: number}} request */
+  /** @param {{node?: number, edge?: string, dx: number, dy: number}} request */
   function scroll(request) {
     var sideways = !!request.dx && !request.dy;
     var el = scrollerFor(request.node ? nodes.get(request.node) : null, sideways);
     if (!el) return { outcome: "fixed" };
     if (kinds.isFrame(dom.tag(el))) return { outcome: "frame", element: nodes.describe(el) };
     var from = sideways ? el.scrollLeft : el.scrollTop;
-    var y = request.to === "top" ? -el.scrollHeight : request.to ? el.scrollHeight : el.scrollTop + request.dy;
+    var y = request.edge === "top" ? -el.scrollHeight : request.edge ? el.scrollHeight : el.scrollTop + request.dy;
     dom.scrollTo(el, el.scrollLeft + request.dx, y);
     var at = sideways ? el.scrollLeft : el.scrollTop;
     return {

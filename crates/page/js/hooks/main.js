@@ -7,7 +7,8 @@ function install() {
   return function (request) {
     listeners.attend();
     if (request.op === "borrowed") return listeners.borrowed();
-    if (request.op === "alive") return "true";
+    if (request.op === "halt") quiet.halt();
+    if (request.op === "alive" || request.op === "halt") return "true";
     return request.op === "arm" ? quiet.arm() : request.op === "drawn" ? quiet.drawn() : quiet.wait(request);
   };
 }

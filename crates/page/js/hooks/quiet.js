@@ -43,8 +43,15 @@ var quiet = (function () {
     return false;
   }
 
+  /** A sandbox that forbids scripts runs ours, but none of its timers or listeners. */
+  function scripted() {
+    var forbidden = window.matchMedia && matchMedia("(scripting: none)");
+    return !forbidden || !forbidden.matches;
+  }
+
   /** Calls back after the next frame, when its scroll and resize events and observers have run. @param {() => void} then */
   function afterFrame(then) {
+    if (!scripted()) return then();
     var called = false;
     function once() {
       if (!called) natives.setTimeout.call(window, then, 0);
@@ -82,7 +89,7 @@ var quiet = (function () {
         if (!tasks.isLoad() && tasks.now() < Math.min(animationsEnd, lastWait + ANIMATION_MS) && animating()) status.waiting = true;
         if (seen !== tasks.activity() && tasks.now() < lastWait + CHURN_MS) status.waiting = true;
         seen = tasks.activity();
-        if (status.waiting && tasks.now() < end) return afterFrame(look);
+        if (status.waiting && tasks.now() < end && scripted()) return afterFrame(look);
         if (!status.waiting && observer) observer.disconnect();
         status.stirred = seen !== first && tasks.now() < lastWait + CHURN_MS;
         status.download = download;
@@ -98,5 +105,12 @@ var quiet = (function () {
     });
   }
 
-  return { arm: arm, wait: wait, drawn: drawn };
+  /** Cancels every timer and animation frame. Their ids count up from 1. */
+  function halt() {
+    var id;
+    for (id = natives.setTimeout.call(window, halt, 1000); id > 0; id--) clearTimeout(id);
+    for (id = natives.requestAnimationFrame.call(window, halt); id > 0; id--) cancelAnimationFrame(id);
+  }
+
+  return { halt: halt, arm: arm, wait: wait, drawn: drawn };
 })();

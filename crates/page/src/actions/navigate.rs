@@ -2,6 +2,7 @@
 
 use std::time::{Duration, Instant};
 
+use serde_json::json;
 use webhelm_engine::{
     Navigation,
     monitor::{Failure, RequestKind},
@@ -10,8 +11,8 @@ use webhelm_engine::{
 use super::Ending;
 use crate::{Browser, Call, Error, Result, element::Frame, operation::Navigate, settle::Watch, text};
 
-/// How often a page that gets stuck again and again is interrupted, until it has been left.
-const INTERRUPT_EVERY: Duration = Duration::from_millis(400);
+/// How often a page that gets stuck again and again is interrupted.
+const INTERRUPT_EVERY: Duration = Duration::from_millis(200);
 
 impl Browser {
     pub(crate) async fn navigate(&mut self, navigate: &Navigate, call: &Call) -> Result<()> {
@@ -24,16 +25,14 @@ impl Browser {
             return Err(webhelm_engine::Error::Dialog.into());
         }
         let watch = Watch { since: Instant::now() };
-        if self.responds().await {
-            // Within one document, the page's router does the work.
-            if self.may_stay(permit.get()) {
-                let _ = self.unless_leaving(self.watch(&Frame::top(&self.current), call)).await;
-            }
-            self.engine.navigate(&self.current, permit.get()).await?;
-        } else {
+        if !self.responds().await {
+            self.stop_script().await;
             call.notice("The page was stuck in a script, which was stopped.");
-            self.leave_stuck_page(permit.get(), watch.since).await?;
+        } else if self.may_stay(permit.get()) {
+            // Within one document, the page's router does the work.
+            let _ = self.unless_leaving(self.watch(&Frame::top(&self.current), call)).await;
         }
+        self.engine.navigate(&self.current, permit.get()).await?;
         self.await_answer(call).await?;
         self.check_arrival(watch.since)?;
         let stays = |state: &webhelm_engine::monitor::State| {
@@ -53,15 +52,9 @@ impl Browser {
         }
     }
 
-    async fn leave_stuck_page(&self, navigation: &Navigation, since: Instant) -> Result<()> {
-        let leave = async {
-            self.engine.navigate(&self.current, navigation).await?;
-            let left = |tab: &webhelm_engine::monitor::Tab| {
-                tab.committed >= Some(since) || tab.loads.is_empty() || tab.dialog.is_some()
-            };
-            self.engine.monitor().until(|state| state.tab(&self.current).is_none_or(left).then_some(())).await;
-            Ok(())
-        };
+    /// Stops the page's script until the page has let us cancel its timers, which could get it stuck again.
+    async fn stop_script(&self) {
+        let top = Frame::top(&self.current);
         let interrupt = async {
             loop {
                 let pause = tokio::time::sleep(INTERRUPT_EVERY);
@@ -69,12 +62,12 @@ impl Browser {
                 pause.await;
             }
         };
-        self.stuck.lock().remove(&Frame::top(&self.current).id);
         tokio::select! {
             biased;
-            () = interrupt => Ok(()),
-            left = leave => left,
+            _ = self.ask_hooks::<bool>(&top.id, "halt", json!({})) => {}
+            () = interrupt => {}
         }
+        self.stuck.lock().remove(&top.id);
     }
 
     /// Fails if the navigation got no page: no server answered, or it was redirected to where it may not go.

@@ -44,7 +44,7 @@ impl Browser {
         let permit = self.authorize()?;
         let watch = self.watch(&frame, call).await?;
         let (dx, dy) = (scroll.dx.unwrap_or_default(), scroll.dy.unwrap_or_default());
-        let request = json!({ "to": scroll.to, "dx": dx, "dy": dy });
+        let request = json!({ "edge": scroll.to, "dx": dx, "dy": dy });
 
         let (mut document, mut outcome) = match &target {
             Some(element) if !by && scroll.to.is_none() => {

@@ -88,8 +88,8 @@ impl fmt::Display for Origin {
 /// Reads a URL that may lack its scheme. Public names get https; local names, addresses and odd ports get http.
 pub(super) fn read_address(address: &str) -> Option<Url> {
     let address = address.trim();
-    let after_colon = address.split_once(':').map(|(_, rest)| rest.split(['/', '?', '#']).next().unwrap_or_default());
-    let has_port = after_colon.is_some_and(|port| port.parse::<u16>().is_ok());
+    let authority = address.split(['/', '?', '#']).next().unwrap_or_default();
+    let has_port = authority.split_once(':').is_some_and(|(_, port)| port.parse::<u16>().is_ok());
     match Url::parse(address) {
         Ok(url) if !has_port => return Some(url),
         _ if address.starts_with(['/', '.', '\\']) => return None,

@@ -1,0 +1,86 @@
+//! Flags, variables, the config file, and the commands.
+
+use std::{fs, process::Output};
+
+use crate::harness::*;
+
+fn run(arguments: &[&str]) -> Output {
+    command(tempfile::tempdir().unwrap().path()).args(arguments).output().unwrap()
+}
+
+#[test]
+fn the_demo_does_its_job() {
+    let output = run(&["demo"]);
+    let printed = String::from_utf8_lossy(&output.stdout);
+    assert!(output.status.success(), "{printed}{}", String::from_utf8_lossy(&output.stderr));
+    assert!(printed.contains("> browser_fill") && printed.contains("1003 | Boiler | Oslo | 2027-03-01"), "{printed}");
+}
+
+#[test]
+fn the_tool_reference_in_the_docs_is_current() {
+    let written = fs::read_to_string(concat!(env!("CARGO_MANIFEST_DIR"), "/../../docs/tools.md")).unwrap();
+    assert!(run(&["tools"]).stdout == written.as_bytes(), "run: cargo run -- tools > docs/tools.md");
+}
+
+#[test]
+#[cfg(unix)]
+fn a_missing_or_broken_browser_is_an_error_with_the_next_step() {
+    let navigate = |server: Server| server.refused("navigate", json!({ "url": "about:blank" }));
+    navigate(Server::with(&["--executable-path", "/no/such/browser"])).has("/no/such/browser").has("--executable-path");
+    navigate(Server::with(&["--executable-path", "false"])).has("it ended at once");
+
+    let server = Server::configured(|command| command.env("PATH", "/no/such/folder"));
+    let opened = server.attempt("session", json!({ "action": "open", "browser": "edge" }));
+    if std::path::Path::new("/opt/microsoft/msedge").exists() {
+        opened.has("Edg");
+    } else {
+        assert!(opened.has("Found no Edge").has("install").failed);
+    }
+    assert_eq!(server.request("ping", json!({}))["result"], json!({}));
+}
+
+#[test]
+fn flags_outrank_variables_which_outrank_the_config_file() {
+    let folder = tempfile::tempdir().unwrap();
+    let config = folder.path().join("webhelm.toml");
+    fs::create_dir(folder.path().join("files")).unwrap();
+    let text = "\u{feff}version = 1\r\nviewport = '500x500'\r\nfile_root = 'files'\r\nheaded = true\r\n";
+    fs::write(&config, text.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>()).unwrap();
+    let width = |variable: Option<&str>, flags: &[&str]| {
+        let server = Server::configured(|command| {
+            command.env("WEBHELM_CONFIG", &config).envs(variable.map(|size| ("WEBHELM_VIEWPORT", size))).args(flags)
+        });
+        server.call("evaluate", json!({ "script": "innerWidth", "save_as": "width" }));
+        let saved = folder.path().join("files/width");
+        (fs::read_to_string(&saved).unwrap(), fs::remove_file(saved).unwrap()).0
+    };
+    assert_eq!(width(None, &[]), "500");
+    assert_eq!(width(Some("600x500"), &[]), "600");
+    assert_eq!(width(Some("600x500"), &["--viewport", "700x500"]), "700");
+}
+
+#[test]
+fn bad_settings_stop_the_start_and_name_the_cause() {
+    let folder = tempfile::tempdir().unwrap();
+    let config = folder.path().join("webhelm.toml");
+    let fails_with = |arguments: &[&str], cause: &str| {
+        let output = run(arguments);
+        let complaint = String::from_utf8_lossy(&output.stderr);
+        assert!(!output.status.success() && output.stdout.is_empty() && complaint.contains(cause), "{complaint}");
+    };
+    let files = [
+        ("\nallow-origins = []", "line 2"),
+        ("allow-origin = 'https://a.example/path'", "is not an origin"),
+        ("allow-origin = []", "allow-origin is empty"),
+        ("version = 2", "reads version 1"),
+    ];
+    for (text, cause) in files {
+        fs::write(&config, text).unwrap();
+        fails_with(&["--config", config.to_str().unwrap()], cause);
+    }
+    fails_with(&["--config", "missing.toml"], "missing.toml");
+    fails_with(&["--file-root", "missing"], "file root");
+    fails_with(&["--viewport", "big"], "1280x720");
+    fails_with(&["--browser", "lynx"], "chromium, chrome or edge");
+    fails_with(&["--headed"], "keep one");
+}

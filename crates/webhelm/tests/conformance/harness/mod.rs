@@ -1,0 +1,39 @@
+//! What every test needs: a site on loopback, a server to call, and replies to check.
+
+mod reply;
+mod server;
+mod site;
+
+use std::time::{Duration, Instant};
+
+pub use reply::Reply;
+pub use serde_json::{Value, json};
+pub use server::{Server, command};
+pub use site::{Answer, Site};
+
+/// Only a test that is failing anyway waits this long.
+pub const PATIENCE: Duration = Duration::from_secs(90);
+
+/// A server whose browser shows this page.
+pub fn open(html: &str) -> (Site, Server, Reply) {
+    let site = Site::start();
+    site.page("/", html);
+    let server = Server::start();
+    let page = server.go(&site.url("/"));
+    (site, server, page)
+}
+
+#[track_caller]
+pub fn eventually(what: &str, mut holds: impl FnMut() -> bool) {
+    let started = Instant::now();
+    while !holds() {
+        assert!(started.elapsed() < PATIENCE, "it never came true that {what}");
+        std::thread::sleep(Duration::from_millis(10));
+    }
+}
+
+/// A table of numbered rows, each with an Edit button.
+pub fn long_table(rows: usize) -> String {
+    let rows: String = (1..=rows).map(|row| format!("<tr><td>{row}<td>Item {row}<td><button>Edit</button>")).collect();
+    format!("<table><caption>Stock</caption><thead><tr><th>Id<th>Item<th>Action<tbody>{rows}</table>")
+}

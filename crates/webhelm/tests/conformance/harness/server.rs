@@ -1,0 +1,205 @@
+//! The built binary, spoken to as an MCP client would.
+
+use std::{
+    cell::{Cell, RefCell},
+    fs,
+    io::{BufRead, BufReader, Write},
+    path::{Path, PathBuf},
+    process::{Child, ChildStdin, Command, Stdio},
+    sync::mpsc,
+    thread,
+};
+
+use serde_json::{Value, json};
+use tempfile::TempDir;
+
+use super::{PATIENCE, Reply};
+
+const LOOPBACK_ONLY: &str = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost";
+
+/// The binary, set to run headless and to reach loopback alone, in `home`.
+pub fn command(home: &Path) -> Command {
+    let (root, temporary) = (home.join("root"), home.join("tmp"));
+    fs::create_dir_all(&root).unwrap();
+    fs::create_dir_all(&temporary).unwrap();
+    let mut command = Command::new(env!("CARGO_BIN_EXE_webhelm"));
+    command.args(["--headless", "--browser-arg", LOOPBACK_ONLY]).current_dir(root).env("TMPDIR", temporary);
+    command
+}
+
+pub struct Server {
+    pub process: Child,
+    stdin: RefCell<Option<ChildStdin>>,
+    lines: mpsc::Receiver<String>,
+    /// Messages that came while another was awaited.
+    inbox: RefCell<Vec<Value>>,
+    last_id: Cell<u64>,
+    pub greeting: Value,
+    pub home: TempDir,
+}
+
+impl Server {
+    pub fn start() -> Self {
+        Self::with(&[])
+    }
+
+    pub fn with(flags: &[&str]) -> Self {
+        Self::configured(|command| command.args(flags))
+    }
+
+    pub fn configured(configure: impl FnOnce(&mut Command) -> &mut Command) -> Self {
+        let mut server = Self::ungreeted(configure);
+        let hello = json!({ "protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": { "name": "test", "version": "1" } });
+        server.greeting = server.request("initialize", hello)["result"].take();
+        server.notify("notifications/initialized", json!({}));
+        server
+    }
+
+    pub fn ungreeted(configure: impl FnOnce(&mut Command) -> &mut Command) -> Self {
+        let home = tempfile::tempdir().unwrap();
+        let mut process =
+            configure(&mut command(home.path())).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+        let (stdout, stdin) = (process.stdout.take().unwrap(), process.stdin.take());
+        let (sender, lines) = mpsc::channel();
+        thread::spawn(move || BufReader::new(stdout).lines().try_for_each(|line| sender.send(line.unwrap())));
+        Self {
+            process,
+            stdin: stdin.into(),
+            lines,
+            inbox: RefCell::default(),
+            last_id: Cell::new(0),
+            greeting: Value::Null,
+            home,
+        }
+    }
+
+    /// The file root.
+    pub fn root(&self) -> PathBuf {
+        self.home.path().join("root")
+    }
+
+    pub fn write_line(&self, line: &[u8]) {
+        self.stdin.borrow_mut().as_mut().unwrap().write_all(&[line, b"\n"].concat()).unwrap();
+    }
+
+    pub fn notify(&self, method: &str, params: Value) {
+        self.write_line(json!({ "jsonrpc": "2.0", "method": method, "params": params }).to_string().as_bytes());
+    }
+
+    /// Sends a request, and returns its id without waiting.
+    pub fn send(&self, method: &str, params: Value) -> u64 {
+        let id = self.last_id.get() + 1;
+        self.last_id.set(id);
+        self.write_line(
+            json!({ "jsonrpc": "2.0", "id": id, "method": method, "params": params }).to_string().as_bytes(),
+        );
+        id
+    }
+
+    /// The first message that fits. Every line on stdout must be JSON-RPC.
+    pub fn receive(&self, wanted: impl Fn(&Value) -> bool) -> Value {
+        let mut inbox = self.inbox.borrow_mut();
+        loop {
+            if let Some(index) = inbox.iter().position(&wanted) {
+                return inbox.remove(index);
+            }
+            let line = self.lines.recv_timeout(PATIENCE).expect("the server answers");
+            let message: Value = serde_json::from_str(&line).expect("stdout carries only JSON");
+            assert_eq!(message["jsonrpc"], "2.0");
+            inbox.push(message);
+        }
+    }
+
+    pub fn request(&self, method: &str, params: Value) -> Value {
+        let id = self.send(method, params);
+        self.receive(|message| message["id"] == id)
+    }
+
+    /// Starts a call of `browser_<tool>` that asks for progress, under the token `progress`.
+    pub fn begin(&self, tool: &str, arguments: Value) -> u64 {
+        let meta = json!({ "progressToken": "progress" });
+        self.send("tools/call", json!({ "name": format!("browser_{tool}"), "arguments": arguments, "_meta": meta }))
+    }
+
+    pub fn await_progress(&self) -> Value {
+        self.receive(|message| message["method"] == "notifications/progress")["params"].take()
+    }
+
+    pub fn end(&self, id: u64) -> Reply {
+        Reply::new(self.receive(|message| message["id"] == id))
+    }
+
+    /// Calls `browser_<tool>`, which must succeed.
+    #[track_caller]
+    pub fn call(&self, tool: &str, arguments: Value) -> Reply {
+        self.attempt(tool, arguments).succeeded()
+    }
+
+    /// Calls `browser_<tool>`, which must fail.
+    #[track_caller]
+    pub fn refused(&self, tool: &str, arguments: Value) -> Reply {
+        let reply = self.attempt(tool, arguments);
+        assert!(reply.failed, "this should have failed:\n{}", reply.text);
+        reply
+    }
+
+    pub fn attempt(&self, tool: &str, arguments: Value) -> Reply {
+        println!("> {tool} {:.300}", arguments.to_string());
+        Reply::new(self.request("tools/call", json!({ "name": format!("browser_{tool}"), "arguments": arguments })))
+    }
+
+    #[track_caller]
+    pub fn go(&self, url: &str) -> Reply {
+        self.call("navigate", json!({ "url": url }))
+    }
+
+    #[track_caller]
+    pub fn snapshot(&self) -> Reply {
+        self.call("snapshot", json!({}))
+    }
+
+    #[track_caller]
+    pub fn click(&self, target: &str) -> Reply {
+        self.call("click", json!({ "target": target }))
+    }
+
+    #[track_caller]
+    pub fn refused_click(&self, target: &str) -> Reply {
+        self.refused("click", json!({ "target": target }))
+    }
+
+    pub fn attempt_fill(&self, fields: &[(&str, &str)]) -> Reply {
+        let fields: Vec<_> = fields.iter().map(|(target, value)| json!({ "target": target, "value": value })).collect();
+        self.attempt("fill", json!({ "fields": fields }))
+    }
+
+    #[track_caller]
+    pub fn fill(&self, fields: &[(&str, &str)]) -> Reply {
+        self.attempt_fill(fields).succeeded()
+    }
+
+    #[track_caller]
+    pub fn refused_fill(&self, fields: &[(&str, &str)]) -> Reply {
+        let reply = self.attempt_fill(fields);
+        assert!(reply.failed, "this should have failed:\n{}", reply.text);
+        reply
+    }
+
+    /// The result of a script: for changing a page behind the agent's back, and for checking its true state.
+    #[track_caller]
+    pub fn js(&self, script: &str) -> Value {
+        self.call("evaluate", json!({ "script": script })).structured["result"].take()
+    }
+
+    /// Closes stdin, as a client does when it leaves, and waits for the server to exit.
+    pub fn leave(&mut self) -> std::process::ExitStatus {
+        self.stdin.take();
+        self.process.wait().unwrap()
+    }
+}
+
+impl Drop for Server {
+    fn drop(&mut self) {
+        self.leave();
+    }
+}

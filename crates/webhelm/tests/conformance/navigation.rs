@@ -1,0 +1,80 @@
+//! Loading pages.
+
+use crate::harness::*;
+
+fn unused_address() -> String {
+    format!("http://{}/", std::net::TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap())
+}
+
+#[test]
+fn history_goes_back_forward_and_reloads() {
+    let (site, server) = (Site::start(), Server::start());
+    site.page("/one", "One").page("/two", "Two").answer("/moved", Answer::redirect("/two"));
+    server.refused("navigate", json!({ "history": "back" })).has("no page to go back to");
+    server.go(site.url("/one").trim_start_matches("http://"));
+    server.go(&site.url("/moved")).has(&site.url("/two"));
+    server.call("navigate", json!({ "history": "back" })).shows(&["\"One\""]);
+    server.call("navigate", json!({ "history": "forward" })).shows(&["\"Two\""]);
+    site.page("/two", "Two, anew");
+    server.call("navigate", json!({ "history": "reload" })).shows(&["\"Two, anew\""]);
+    server.refused("navigate", json!({})).has("either url, or history");
+}
+
+#[test]
+fn a_refused_connection_is_an_error_and_the_page_survives() {
+    let address = unused_address();
+    let (_site, server, page) = open(&format!("<input aria-label=Draft><a href={address}>Dead</a>"));
+    server.fill(&[(&page.find("Draft"), "unsaved")]);
+    server.refused("navigate", json!({ "url": address })).has("connection refused").has("its server is running");
+    server.click("link=Dead").has("failed: net::ERR_CONNECTION_REFUSED");
+    server.snapshot().has(&format!("[{}] = \"unsaved\"", page.find("Draft")));
+}
+
+#[test]
+fn an_http_error_is_named_beside_its_page() {
+    let (site, server) = (Site::start(), Server::start());
+    server.go(&site.url("/missing")).has("! HTTP 404 from GET").has("No such page");
+    site.answer("/locked", Answer::page("Who are you?").status(401).header("www-authenticate", "Basic realm=x"));
+    server.attempt("navigate", json!({ "url": site.url("/locked") })).has("401");
+}
+
+#[test]
+fn routes_within_one_document_are_followed() {
+    let (site, server, _) = open(
+        "<p id=view>Home</p><script>onhashchange = () => setTimeout(() => view.textContent = location.hash || 'Home', 200)</script>",
+    );
+    server.go(&site.url("/#orders")).has("+ \"#orders\"");
+    server.call("navigate", json!({ "history": "back" })).has("+ \"Home\"");
+}
+
+#[test]
+fn redirects_by_script_and_by_meta_are_followed_to_the_end() {
+    let (site, server) = (Site::start(), Server::start());
+    site.page("/a", "<script>location = '/b'</script>")
+        .page("/b", "<meta http-equiv=refresh content='0;url=/c'>")
+        .page("/c", &format!("<body onload=\"setTimeout(() => location = '{}', 100)\">", site.other_origin("/end")))
+        .page("/end", "The end");
+    server.go(&site.url("/a")).shows(&["\"The end\""]);
+}
+
+#[test]
+fn a_server_that_does_not_answer_is_named_and_can_be_waited_for_or_left() {
+    let (site, server, _) = open("<a href=/slow>Slow</a>");
+    site.answer("/slow", Answer::page("At last").held());
+    server.refused("navigate", json!({ "url": site.url("/slow"), "timeout_ms": 1500 })).has("/slow to answer");
+    server.go(&site.url("/")).has("Slow");
+    server
+        .call("click", json!({ "target": "a", "timeout_ms": 2000 }))
+        .has("Clicked")
+        .has("Still waiting for")
+        .has("/slow");
+    site.release();
+    server.call("wait", json!({})).has("At last");
+}
+
+#[test]
+fn an_answer_without_content_leaves_the_page() {
+    let (site, server, _) = open("<a href=/empty>Ping</a>");
+    site.answer("/empty", Answer::text("").status(204));
+    server.click("a").shows(&["Nothing changed."]);
+}

@@ -1,0 +1,157 @@
+//! Reading, screenshots, scripts and logs.
+
+use std::fs;
+
+use crate::harness::*;
+
+fn size(png: &[u8]) -> (u32, u32) {
+    assert!(png.starts_with(b"\x89PNG"));
+    let number = |at: usize| u32::from_be_bytes(png[at..at + 4].try_into().unwrap());
+    (number(16), number(20))
+}
+
+#[test]
+fn an_element_is_read_in_each_format() {
+    let (site, server, _) = open(
+        "<article><h2>Pumps</h2><p>See <a href=/list>the <b>list</b></a> of 2*3.<p hidden>no<ul><li>One<li>Two</ul>
+        <table><tr><th>Id<th>Item<tr><td>007<td>a|b</table><pre>  x\n  y</pre></article><input value=typed>",
+    );
+    let read = |arguments| server.call("read", arguments).structured["text"].as_str().unwrap().to_owned();
+    assert_eq!(
+        read(json!({ "target": "article" })),
+        "Pumps\n\nSee the list of 2*3.\n\nOne\nTwo\nId\tItem\n007\ta|b\n  x\n  y"
+    );
+    let markdown = format!(
+        "## Pumps\n\nSee [the **list**]({}) of 2\\*3.\n\n- One\n- Two\n\n| Id | Item |\n| --- | --- |\n| 007 | a\\|b |\n\n```\n  x\n  y\n```",
+        site.url("/list")
+    );
+    assert_eq!(read(json!({ "target": "article", "format": "markdown" })), markdown);
+    assert_eq!(read(json!({ "target": "h2", "format": "html" })), "<h2>Pumps</h2>");
+    assert_eq!(read(json!({ "target": "input", "format": "value" })), "typed");
+    assert_eq!(read(json!({ "target": "a", "attribute": "href" })), "/list");
+    server.refused("read", json!({ "target": "a", "attribute": "src" })).has("It has: href");
+}
+
+#[test]
+fn long_text_comes_in_pages_that_add_up_or_in_a_file() {
+    let (_site, server, _) =
+        open(&(0..3000).map(|number| format!("<div>Line \"{number}\" é😀</div>")).collect::<String>());
+    let expected = (0..3000).map(|number| format!("Line \"{number}\" é😀")).collect::<Vec<_>>().join("\n");
+    let (mut whole, mut offset) = (String::new(), Some(0));
+    while offset.is_some() {
+        let page = server.call("read", json!({ "offset": offset }));
+        whole.push_str(page.fits(16_000).structured["text"].as_str().unwrap());
+        offset = page.next_offset();
+    }
+    assert_eq!(whole, expected);
+    server.call("read", json!({ "save_as": "out/all.txt" })).fits(300).has("Saved");
+    assert_eq!(fs::read_to_string(server.root().join("out/all.txt")).unwrap(), expected);
+}
+
+#[test]
+fn a_tall_page_is_inline_in_legible_tiles_and_whole_in_the_file() {
+    let site = Site::start();
+    site.page(
+        "/",
+        "<body style='margin:0'><div style='height:12000px;background:linear-gradient(red,blue)'>Tall</div>",
+    );
+    for ratio in [1, 2] {
+        let server =
+            Server::with(&["--browser-arg", &format!("--force-device-scale-factor={ratio}"), "--viewport", "1200x600"]);
+        server.go(&site.url("/"));
+        assert_eq!(size(&server.call("screenshot", json!({})).pngs[0]), (1200, 600));
+        let saved =
+            server.call("screenshot", json!({ "full_page": true, "save_as": "page.png", "timeout_ms": 80_000 }));
+        assert_eq!(size(&saved.has("the top 1200 by 2000 px").pngs[0]), (1200, 2000));
+        assert_eq!(size(&fs::read(server.root().join("page.png")).unwrap()), (1200 * ratio, 12_000 * ratio));
+    }
+}
+
+#[test]
+fn an_element_is_pictured_alone_and_labels_leave_no_trace() {
+    let (_site, server, _) =
+        open("<button>Go</button><div style='margin-top:2500px;width:300px;height:120px;background:red' id=box></div>");
+    let plain = server.call("screenshot", json!({}));
+    assert_ne!(server.call("screenshot", json!({ "annotate": true })).pngs, plain.pngs);
+    assert_eq!(server.call("screenshot", json!({})).pngs, plain.pngs);
+    assert_eq!(size(&server.call("screenshot", json!({ "target": "#box" })).pngs[0]), (300, 120));
+    let tiles = server.call("screenshot", json!({ "full_page": true }));
+    assert_eq!(tiles.has("2 images").pngs.len(), 2);
+}
+
+#[test]
+fn a_script_is_an_expression_a_body_or_a_function_in_the_pages_world() {
+    let site = Site::start();
+    let page = Answer::page("<p id=p>Text</p><script>var secret = 42; let request = 'mine'</script>");
+    site.answer("/", page.header("content-security-policy", "script-src 'unsafe-inline'"));
+    let server = Server::start();
+    server.go(&site.url("/"));
+    let cases = [
+        ("secret + 1; // comment\nreturn secret", json!(42)),
+        ("request // comment", json!("mine")),
+        ("const a = await Promise.resolve(2); return { a, list: [a, null] };", json!({ "a": 2, "list": [2, null] })),
+        ("async () => secret", json!(42)),
+        (
+            "[new Map([[1, 2]]), 10n, NaN, new Date(0), p]",
+            json!([[[1, 2]], "10", "NaN", "1970-01-01T00:00:00.000Z", "<p#p> Text"]),
+        ),
+        ("var o = {}; o.self = o; return o", json!({ "self": "[circular]" })),
+    ];
+    for (script, result) in cases {
+        assert_eq!(server.js(script), result, "{script}");
+    }
+    for script in ["element.id + secret", "el => el.id + secret"] {
+        assert_eq!(server.call("evaluate", json!({ "script": script, "target": "text=Text" })).text, "\"p42\"");
+    }
+    assert_eq!(server.call("evaluate", json!({ "script": "void 0" })).text, "undefined");
+}
+
+#[test]
+fn a_script_that_fails_says_why_and_runs_once() {
+    let (site, server, _) = open("Page");
+    let refused = |script| server.refused("evaluate", json!({ "script": script, "timeout_ms": 1000 }));
+    refused("log('ran'), JSON.parse('{')").has("threw \"SyntaxError");
+    refused("Promise.reject(new RangeError('too far'))").has("RangeError: too far");
+    refused("1 +").has("does not compile");
+    refused("new Promise(() => {})").has("waiting for the script to end");
+    assert_eq!(site.log(), ["ran"]);
+}
+
+#[test]
+fn a_large_result_is_cut_or_saved() {
+    let (_site, server, _) = open("Page");
+    server.call("evaluate", json!({ "script": "'\"x'.repeat(50000)" })).fits(16_000).has("save_as");
+    server.call("evaluate", json!({ "script": "'x'.repeat(50000)", "save_as": "x.txt" })).fits(300);
+    assert_eq!(fs::read_to_string(server.root().join("x.txt")).unwrap(), "x".repeat(50_000));
+}
+
+#[test]
+fn the_console_log_is_filtered_and_bounded() {
+    let (_site, server, _) =
+        open("<script>console.warn('%cLow %s', 'color:red', 'stock', { n: 1 }, [2]); null.x</script>");
+    server
+        .call("logs", json!({ "kind": "console" }))
+        .has("warning \"Low stock {n: 1} [2]\"")
+        .has("exception \"TypeError");
+    server.call("logs", json!({ "filter": "LOW" })).lacks("TypeError");
+    server.js("for (var i = 0; i < 1500; i++) console.log('line ' + i + ' of many'); return 0");
+    server.call("logs", json!({})).fits(16_000).has("line 1499 ").has("earlier lines");
+}
+
+#[test]
+fn the_network_log_lists_requests_and_shows_one_in_full() {
+    let (site, server, _) = open(
+        "<button onclick=\"fetch('/api', { method: 'PUT', body: 'asked', headers: { 'X-Mark': 'm' } }).then(r => r.text())\">Go</button>",
+    );
+    site.answer("/api", Answer::text(&"answered ".repeat(9000)).status(201).header("content-type", "text/plain"));
+    server.click("button");
+    let listed = server.call("logs", json!({ "kind": "network", "filter": "/api" }));
+    listed.has(&format!("PUT {} 201", site.url("/api")));
+    let one = server.call("logs", json!({ "id": listed.structured["entries"][0]["id"] }));
+    one.fits(16_000)
+        .has("X-Mark: m")
+        .has("request body: \"asked\"")
+        .has("response body: \"answered")
+        .has("of 81,000 characters");
+    server.refused("logs", json!({ "id": 999 })).has("no request 999");
+}

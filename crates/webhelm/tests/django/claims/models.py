@@ -1,0 +1,13 @@
+from django.db import models
+
+
+class Claim(models.Model):
+    item = models.CharField(max_length=80)
+    site = models.CharField(max_length=2, choices=[("cl", "Chile"), ("no", "Norway")])
+    amount = models.DecimalField(max_digits=8, decimal_places=2)
+    due = models.DateField()
+    urgent = models.BooleanField(default=False)
+    notes = models.TextField(blank=True)
+
+    def __str__(self):
+        return self.item
