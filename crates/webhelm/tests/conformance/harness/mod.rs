@@ -14,6 +14,13 @@ pub use site::{Answer, Site};
 /// Only a test that is failing anyway waits this long.
 pub const PATIENCE: Duration = Duration::from_secs(90);
 
+/// Calls and replies go into a test's output, which is shown if it fails.
+fn transcribe(line: std::fmt::Arguments) {
+    if env!("CARGO_CRATE_NAME") == "conformance" {
+        println!("{line}");
+    }
+}
+
 /// A server whose browser shows this page.
 pub fn open(html: &str) -> (Site, Server, Reply) {
     let site = Site::start();

@@ -21,7 +21,7 @@ impl Reply {
             .filter_map(|block| block["data"].as_str())
             .map(|data| BASE64_STANDARD.decode(data).unwrap())
             .collect();
-        println!("{text:.2500}\n");
+        super::transcribe(format_args!("{text:.2500}\n"));
         Self {
             text,
             pngs,

@@ -13,7 +13,7 @@ use std::{
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
-use super::{PATIENCE, Reply};
+use super::{PATIENCE, Reply, transcribe};
 
 const LOOPBACK_ONLY: &str = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost";
 
@@ -144,7 +144,7 @@ impl Server {
     }
 
     pub fn attempt(&self, tool: &str, arguments: Value) -> Reply {
-        println!("> {tool} {:.300}", arguments.to_string());
+        transcribe(format_args!("> {tool} {:.300}", arguments.to_string()));
         Reply::new(self.request("tools/call", json!({ "name": format!("browser_{tool}"), "arguments": arguments })))
     }
 

@@ -1,0 +1,58 @@
+# Installs what the other scripts need, saying so first. Sourced from the repository's root.
+
+say() { printf '%s\n' "$*" >&2; }
+has() { command -v "$1" >/dev/null 2>&1; }
+as_root() { if [ "$(id -u)" = 0 ]; then "$@"; else sudo "$@"; fi; }
+
+# install WHAT DEBIAN_PACKAGES FEDORA_PACKAGES BREW_ARGUMENTS
+# shellcheck disable=SC2086 # Each list is meant to split.
+install() {
+  say "$1 is missing. Installing it with this system's package manager."
+  if has apt-get; then
+    as_root apt-get update -qq
+    as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends $2 >&2
+  elif has dnf; then
+    as_root dnf install -y $3 >&2
+  elif has brew; then
+    brew install $4 >&2
+  else
+    say "Found none of apt-get, dnf and brew. Install $1 yourself, and run this again."
+    exit 1
+  fi
+}
+
+need_rust() {
+  has cargo || PATH="$HOME/.cargo/bin:$PATH"
+  has cargo || { say "Rust is missing. Install it from https://rustup.rs, and run this again."; exit 1; }
+  has cc || install "A linker" "gcc libc6-dev" gcc gcc
+}
+
+has_browser() {
+  [ -n "${WEBHELM_EXECUTABLE_PATH:-}" ] && return
+  for name in chromium chromium-browser google-chrome google-chrome-stable microsoft-edge microsoft-edge-stable; do
+    has "$name" && return
+  done
+  for name in Chromium "Google Chrome" "Microsoft Edge"; do
+    [ -d "/Applications/$name.app" ] || [ -d "$HOME/Applications/$name.app" ] && return
+  done
+  return 1
+}
+
+need_browser() {
+  has_browser || install "A browser (Chromium)" "chromium fonts-dejavu-core" chromium "--cask google-chrome"
+}
+
+need_node() {
+  has npm || install "Node.js, which runs the in-page scripts' own tests and linters," "nodejs npm" "nodejs npm" node
+}
+
+# Django and the official MCP client, in target/venv.
+need_python_packages() {
+  local wanted=crates/webhelm/tests/django/requirements.txt
+  cmp -s "$wanted" target/venv/requirements.txt && return
+  python3 -c 'import ensurepip' 2>/dev/null || install "Python, which runs Django for a test," "python3 python3-venv" python3 python
+  say "Installing Django and the Python MCP client into target/venv."
+  python3 -m venv target/venv
+  target/venv/bin/pip install --quiet --disable-pip-version-check --requirement "$wanted"
+  cp "$wanted" target/venv/requirements.txt
+}
