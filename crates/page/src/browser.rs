@@ -8,12 +8,12 @@ use std::{
 
 use parking_lot::Mutex;
 use serde_json::Value;
-use webhelm_engine::{Description, Engine, FrameId, Script, TabId, World};
+use webhelm_engine::{Description, Engine, FrameId, Point, Script, TabId, World};
 
 use crate::{
     Call, Error, Operation, Policy, Reply, Result,
     element::{Document, Element, Facts},
-    policy::Passwords,
+    policy::{Passwords, Permit},
     refs::Refs,
     snapshot::Seen,
     tabs::Roster,
@@ -36,6 +36,8 @@ pub struct Browser {
     pub(crate) stuck: Mutex<HashSet<FrameId>>,
     /// Up to when the agent has been told of failed requests and errors.
     pub(crate) told: Instant,
+    /// Where a drag began, while its button is down.
+    pub(crate) dragging: Option<(Permit<TabId>, Point)>,
 }
 
 impl Browser {
@@ -52,6 +54,7 @@ impl Browser {
             seen: HashMap::new(),
             stuck: Mutex::default(),
             told: Instant::now(),
+            dragging: None,
         })
     }
 
@@ -71,7 +74,7 @@ impl Browser {
     /// Runs one operation. Dropping the future cancels it, and leaves the browser usable.
     pub async fn run(&mut self, operation: &Operation, call: &Call) -> Reply {
         let outcome = call.bound(self.dispatch(operation, call)).await;
-        if matches!(outcome, Err(Error::Unresponsive)) {
+        if matches!(outcome, Err(Error::Unresponsive | Error::TimedOut { .. })) {
             self.stuck.lock().insert(FrameId::top(&self.current));
         }
         if matches!(outcome, Err(Error::Engine(webhelm_engine::Error::TabGone))) {
@@ -97,6 +100,9 @@ impl Browser {
         let was_stuck = self.stuck.lock().contains(&FrameId::top(&self.current));
         if needs_page && was_stuck && !self.responds().await {
             return Err(Error::Unresponsive);
+        }
+        if needs_page {
+            self.abandon_drag().await;
         }
         match operation {
             Operation::Navigate(navigate) => self.navigate(navigate, call).await,

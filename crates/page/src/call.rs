@@ -124,6 +124,11 @@ impl Call {
         if self.explicit { self.deadline() } else { self.deadline().min(start + usual) }
     }
 
+    /// `usual`, or a third of a timeout that the agent chose if that is more: for what the call can do without.
+    pub(crate) fn share(&self, usual: Duration) -> Duration {
+        if self.explicit { usual.max(self.timeout / 3) } else { usual }
+    }
+
     pub(crate) fn patience(&self) -> Patience {
         Patience::until(self.limit(Instant::now(), ELEMENT_PATIENCE))
     }
@@ -134,7 +139,7 @@ impl Call {
         outcome.unwrap_or_else(|_| Err(self.waiting().map_or(Error::Unresponsive, |what| self.timed_out(what))))
     }
 
-    pub fn timed_out(&self, what: String) -> Error {
+    pub(crate) fn timed_out(&self, what: String) -> Error {
         Error::TimedOut { waited: text::seconds(self.timeout), what }
     }
 

@@ -77,7 +77,8 @@ impl Facts {
     /// `kind "name" [ref]`.
     pub fn label(&self, reference: Option<Ref>) -> String {
         let mut label = text::inline(&self.kind);
-        let acts = reference.is_some() && !matches!(&*self.kind, "table" | "region" | "frame");
+        let acts = reference.is_some()
+            && !matches!(&*self.kind, "table" | "region" | "frame" | "nav" | "dialog" | "listbox" | "menu");
         if acts || !self.name.is_empty() {
             let _ = write!(label, " {}", text::quote(&self.name));
         }

@@ -38,6 +38,8 @@ pub enum Error {
     BadSelector { target: String, reason: String },
     #[error("There is no frame {wanted} here. {hint}")]
     NoFrame { wanted: String, hint: String },
+    #[error("That frame does not answer: it is loading, busy or has crashed. Try again with a longer timeout_ms.")]
+    FrameSilent,
     #[error("There is no tab {wanted}. The tabs are {open}.")]
     NoTab { wanted: String, open: String },
     #[error(
@@ -48,8 +50,14 @@ pub enum Error {
         "Nothing was done, because the page that this call was meant for is gone. Start again with browser_navigate."
     )]
     Restarted,
+    #[error(
+        "Nothing was done, because an earlier call in this session is still running. Send this one again after it."
+    )]
+    Queued,
 
-    #[error("{0} is not visible. Open what holds it first, or wait for it with browser_wait.")]
+    #[error(
+        "{0} is not visible. Open or hover over what holds it first, or use the widget that is shown in its place."
+    )]
     Hidden(String),
     #[error("{0} is disabled. The page may want something else done first.")]
     Disabled(String),
@@ -61,6 +69,8 @@ pub enum Error {
         "The pointer cannot reach {0}: it is off the screen, clipped, or takes no clicks. Open what holds it, or close an open dialog."
     )]
     Unreachable(String),
+    #[error("{target} is filled by other controls, such as {inner}. Give the one that you mean.")]
+    Crowded { target: String, inner: String },
     #[error("The click was sent, but {0} did not receive it. Take a browser_snapshot before you try again.")]
     Missed(String),
     #[error("That point is outside the viewport, which is {width} by {height} px. Scroll first, or give a target.")]

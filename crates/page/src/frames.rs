@@ -51,7 +51,8 @@ impl Browser {
         if frame.is_top() {
             return work.await.map(Some);
         }
-        let patience = if self.stuck.lock().contains(frame) { STUCK_FRAME_PATIENCE } else { FRAME_PATIENCE };
+        let patience =
+            if self.stuck.lock().contains(frame) { STUCK_FRAME_PATIENCE } else { call.share(FRAME_PATIENCE) };
         let limit = (Instant::now() + patience).min(call.deadline().max(Instant::now() + STUCK_FRAME_PATIENCE));
         let Ok(outcome) = tokio::time::timeout_at(limit.into(), work).await else {
             self.stuck.lock().insert(frame.clone());

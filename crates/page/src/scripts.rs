@@ -65,6 +65,7 @@ enum Problem {
     Option,
     Unreachable,
     Covered { by: Facts, selector: String },
+    Crowded { by: Facts },
     Outside { width: u32, height: u32 },
     Unfocused { instead: Option<Facts> },
     Format(crate::actions::Format),
@@ -168,6 +169,7 @@ impl Browser {
             Problem::Covered { by, selector } => {
                 Error::Covered { target, cover: format!("{} ({})", described(by), text::inline(&selector)) }
             }
+            Problem::Crowded { by } => Error::Crowded { target, inner: described(by) },
             Problem::Outside { width, height } => Error::OutsideViewport { width, height },
             Problem::Unfocused { instead } => {
                 let instead = instead.map(|facts| format!(", which is on {}", described(facts))).unwrap_or_default();

@@ -82,7 +82,7 @@ impl Browser {
             frames.retain(|frame| frame.is_top() || !empty(frame));
         });
         self.stuck.lock().retain(|stuck| stuck.tab != *tab || frames.contains(stuck));
-        frames.retain(|frame| !self.stuck.lock().contains(frame));
+        frames.retain(|frame| frame.is_top() || !self.stuck.lock().contains(frame));
         frames.sort_by_key(|frame| (!frame.is_top(), Some(frame) != first));
         frames.truncate(WATCHED_FRAMES);
         Ok(frames)

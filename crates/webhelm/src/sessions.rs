@@ -128,11 +128,10 @@ impl Sessions {
             let new = || Arc::new(Mutex::new(Session { launch: self.launch.clone(), browser: None }));
             named.entry(name.to_owned()).or_insert_with(new).clone()
         };
-        let what = "an earlier call in this session to end; this one was not started";
-        call.waiting_for(what.to_owned());
+        call.waiting_for("an earlier call in this session".to_owned());
         let turn = tokio::time::timeout_at(call.deadline().into(), session.lock_owned()).await;
         call.waiting_for(None);
-        turn.map_err(|_| call.timed_out(what.into()))
+        turn.map_err(|_| Error::Queued)
     }
 
     /// Makes sure that the session has a running browser. True if the one that it had is gone.

@@ -162,7 +162,7 @@ async fn set_up(targets: &Targets, launch: &Launch, downloads: PathBuf) -> Resul
             "Browser.setDownloadBehavior",
             json!({ "behavior": "allowAndName", "downloadPath": downloads.to_string_lossy(), "eventsEnabled": true }),
         ),
-        send("Target.setAutoAttach", auto_attach("page")),
+        send("Target.setAutoAttach", auto_attach(&["page"])),
     ])
     .await?;
     let ready =

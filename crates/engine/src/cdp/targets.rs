@@ -84,8 +84,9 @@ pub(super) fn viewport_override(size: Size) -> Value {
 }
 
 /// New targets wait for us, so that no dialog, request or script of theirs goes unseen.
-pub(super) fn auto_attach(kind: &str) -> Value {
-    json!({ "autoAttach": true, "waitForDebuggerOnStart": true, "flatten": true, "filter": [{ "type": kind }] })
+pub(super) fn auto_attach(kinds: &[&str]) -> Value {
+    let filter: Vec<_> = kinds.iter().map(|kind| json!({ "type": kind })).collect();
+    json!({ "autoAttach": true, "waitForDebuggerOnStart": true, "flatten": true, "filter": filter })
 }
 
 impl Targets {
@@ -106,6 +107,7 @@ impl Targets {
         let send = |method, params| drop(self.connection.send(Some(&session), method, params));
         let mut routes = self.routes.lock();
         let tab = match parent {
+            Some(_) if info["type"] != "iframe" => None,
             Some(parent) => routes.sessions.get(parent).map(|parent| parent.tab.clone()),
             None => (!text(&info["url"]).starts_with("devtools:")).then(|| TabId(text(&info["targetId"]).into())),
         };
@@ -119,7 +121,8 @@ impl Targets {
         send("Network.enable", json!({ "maxTotalBufferSize": 32 << 20, "maxResourceBufferSize": 8 << 20 }));
         send("Page.setInterceptFileChooserDialog", json!({ "enabled": true }));
         send("Emulation.setFocusEmulationEnabled", json!({ "enabled": true }));
-        send("Target.setAutoAttach", auto_attach("iframe"));
+        // Workers wait too, even when the filter leaves them out, so we must hear of them to let them go.
+        send("Target.setAutoAttach", auto_attach(&["iframe", "worker", "service_worker", "worklet"]));
         if let (None, Some(size)) = (parent, routes.viewport) {
             send("Emulation.setDeviceMetricsOverride", viewport_override(size));
         }

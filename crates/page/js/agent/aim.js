@@ -58,6 +58,7 @@ var aim = (function () {
     var result = { point: null, cover: null };
     /** @type {Point | null} */
     var shared = null;
+    var mixed = false;
     for (var i = 0; i < boxes.length && i < 6; i++) {
       var left = Math.max(boxes[i].left, 0);
       var top = Math.max(boxes[i].top, 0);
@@ -68,21 +69,27 @@ var aim = (function () {
         var hit = dom.at(point.x, point.y);
         var inner = hit && reaches(el, hit) ? intercepting(el, hit) : hit;
         if (hit && !inner) return { point: point, cover: null };
-        // A wrapper around one control is another name for that control.
-        if (inner && dom.contains(el, inner) && kinds.isLeaf(el)) shared = shared || point;
+        // A wrapper that one control fills is another name for that control.
+        if (inner && dom.contains(el, inner)) shared = shared || point;
+        mixed = mixed || (!!result.cover && result.cover !== inner);
         result.cover = result.cover || inner;
       }
     }
-    result.point = shared;
+    result.point = mixed ? null : shared;
     return result;
   }
 
   /** The problem of a pointer that would land on `hit`. @param {El} el @param {El | null} hit */
   function missing(el, hit) {
     if (!hit || dom.contains(hit, el)) return problem("unreachable");
+    if (dom.contains(el, hit)) return problem("crowded", { by: nodes.describe(hit) });
     var layer = hit;
     for (var /** @type {El | null} */ node = hit; node && !dom.contains(node, el); node = dom.parent(node)) {
       if (/fixed|absolute|sticky/.test(dom.style(node).position)) layer = node;
+    }
+    // A backdrop says less than the dialog that it belongs to.
+    for (var dialogs = dom.query("dialog,[aria-modal]"), i = 0; i < dialogs.length; i++) {
+      if (facts.modal(dialogs[i]) && kinds.visible(dialogs[i]) && !dom.contains(dialogs[i], el)) layer = dialogs[i];
     }
     var id = dom.attr(layer, "id");
     var classes = util.squash(dom.attr(layer, "class")).split(" ")[0];

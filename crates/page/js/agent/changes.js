@@ -10,9 +10,18 @@ var changes = (function () {
   var refused = [];
   /** @type {(() => void) | null} */
   var stop = null;
+  /** @type {Store<boolean>} */
+  var hidden = dom.store();
+  /** @type {Store<number>} */
+  var anchors = dom.store();
+  var lastAnchor = 0;
+  var restyled = false;
+  /** @type {El[]} */
+  var shown = [];
 
-  /** @param {El} node */
-  function touch(node) {
+  /** @param {El} node @param {string | null} [attribute] */
+  function touch(node, attribute) {
+    restyled = restyled || attribute === "style";
     var el = node.nodeType === 1 ? node : dom.parent(node);
     if (!el || el === document.body || el === document.documentElement || util.indexOf(touched, el) >= 0) return;
     if (touched.length < MAX_NODES) touched.push(el);
@@ -39,12 +48,38 @@ var changes = (function () {
       if (message && kinds.isSecret(refused[i])) message = "It is not valid.";
       if (message) complaints.push({ field: nodes.describe(refused[i]), message: message });
     }
-    var seen = { touched: touched, complaints: complaints };
+    var seen = { touched: touched, complaints: complaints, restyled: restyled };
+    restyled = false;
     stop = null;
     touched = [];
     refused = [];
     return seen;
   }
 
-  return { start: start, touch: touch, take: take };
+  /** Whether an element that the last walk found hidden now shows. A style sheet can do that without any mutation.
+   * @param {El} el @param {boolean} shows */
+  function appeared(el, shows) {
+    var was = !!hidden.get(el);
+    if (was === shows) hidden.set(el, !shows);
+    return was && shows;
+  }
+
+  /** A lasting number for the element that a line starts in. @param {El} el */
+  function anchor(el) {
+    if (!anchors.get(el)) anchors.set(el, ++lastAnchor);
+    return anchors.get(el);
+  }
+
+  /** The anchors of the last snapshot's lines that have left the page, rather than just its budget.
+   * @param {El[]} now The elements that this snapshot's lines start in. */
+  function vanished(now) {
+    var gone = [];
+    for (var i = 0; i < shown.length; i++) {
+      if (util.indexOf(now, shown[i]) < 0 && !(dom.connected(shown[i]) && kinds.visible(shown[i]))) gone.push(anchor(shown[i]));
+    }
+    shown = now;
+    return gone;
+  }
+
+  return { start: start, touch: touch, take: take, appeared: appeared, anchor: anchor, vanished: vanished };
 })();

@@ -144,13 +144,13 @@ var dom = (function () {
   }
 
   /** Calls back with each node that is added or changed, until the returned function is called.
-   * @param {(node: El) => void} changed @returns {() => void} */
+   * @param {(node: El, attribute?: string | null) => void} changed @returns {() => void} */
   function observe(changed) {
     /** @param {MutationRecord[]} records */
     function report(records) {
       for (var i = 0; i < records.length; i++) {
         var added = records[i].addedNodes;
-        if (records[i].type !== "childList") changed(/** @type {El} */ (records[i].target));
+        if (records[i].type !== "childList") changed(/** @type {El} */ (records[i].target), records[i].attributeName);
         for (var j = 0; j < added.length; j++) changed(/** @type {El} */ (added[j]));
       }
     }
@@ -211,6 +211,13 @@ var dom = (function () {
     connected: function (el) { return el.isConnected; },
     /** @param {El} el */
     disabled: function (el) { return el.matches(":disabled"); },
+    /** @param {El} dialog */
+    modal: function (dialog) { return dialog.matches(":modal"); },
+    /** The text that style sheets put before and after an element's own. @param {El} el */
+    generated: function (el) {
+      var content = getComputedStyle(el, "::before").content + getComputedStyle(el, "::after").content;
+      return (content.match(/"[^"]*"/g) || []).join(" ").replace(/"/g, "");
+    },
     viewport: function () { return { width: window.innerWidth, height: window.innerHeight }; },
     /** @param {El} el @param {ScrollLogicalPosition} where */
     reveal: function (el, where) { el.scrollIntoView({ block: where, inline: "nearest", behavior: "instant" }); },

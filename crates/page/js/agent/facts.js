@@ -53,10 +53,16 @@ var facts = (function () {
     } else if (tag === "input" || tag === "textarea") {
       return el.value;
     } else {
-      var shown = (el.innerText || "").replace(/\n$/, "");
+      // `innerText` puts an empty line between paragraphs, which are an editor's lines.
+      var shown = (el.innerText || "").replace(/\n\n/g, dom.byTag(el, "p")[0] ? "\n" : "$&").replace(/\n$/, "");
       return dom.attr(el, "aria-valuetext") || dom.attr(el, "aria-valuenow") || shown;
     }
     return labels.join(", ");
+  }
+
+  /** @param {El} el */
+  function modal(el) {
+    return dom.attr(el, "aria-modal") === "true" || (dom.tag(el) === "dialog" && dom.modal(el));
   }
 
   /** @param {El} el @param {string} kind */
@@ -77,6 +83,8 @@ var facts = (function () {
     }
     if (/^(page|step|true)$/.test(dom.attr(el, "aria-current") || "")) words.push("current");
     if (dom.disabled(el) || dom.attr(el, "aria-disabled") === "true") words.push("disabled");
+    if (modal(el)) words.push("modal");
+    if (kind === "table" && tables.isVirtual(el)) words.push("(only some are in the page: scroll it for others)");
     if (kind === "slider" && builtIn) words.push((Number(el.min) || 0) + ".." + (el.max ? Number(el.max) : 100));
     return words;
   }
@@ -104,5 +112,5 @@ var facts = (function () {
     return found;
   }
 
-  return { of: of, value: value, checked: checked, disabled: disabled, optionLabel: optionLabel };
+  return { of: of, value: value, checked: checked, disabled: disabled, modal: modal, optionLabel: optionLabel };
 })();

@@ -16,7 +16,7 @@ var fields = (function () {
     for (var queue = [el], i = 0; i < queue.length && i < 100; i++) {
       if (queue[i].nodeType !== 1) continue;
       if (!way(queue[i])) queue = queue.concat(dom.children(queue[i]));
-      else if (dom.shown(queue[i]) || queue[i].type === "file") inner.push(queue[i]);
+      else if (kinds.visible(queue[i]) || queue[i].type === "file") inner.push(queue[i]);
     }
     return inner.length === 1 ? inner[0] : el;
   }
@@ -64,9 +64,17 @@ var fields = (function () {
     return { value: facts.value(kinds.standsFor(el) || el), element: nodes.describe(el) };
   }
 
+  /** Code editors and terminals draw their own text, and take keys in a textarea that they keep out of sight.
+   * @param {El} el */
+  function keyTaker(el) {
+    var holder = !way(el) && !kinds.declared(el) && (dom.byTag(el, "textarea")[0] ? el : dom.parent(el));
+    var areas = holder && holder !== document.body ? dom.byTag(holder, "textarea") : [];
+    return areas.length === 1 && dom.shown(areas[0]) && !kinds.visible(areas[0]) ? areas[0] : el;
+  }
+
   /** @param {{node: number, select: "all" | "end" | null}} request */
   function focus(request) {
-    var el = nodes.get(request.node);
+    var el = keyTaker(nodes.get(request.node));
     var had = dom.focused() === el;
     changes.touch(el);
     if (!had) dom.focus(el);

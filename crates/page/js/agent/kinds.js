@@ -116,7 +116,8 @@ var kinds = (function () {
   /** Whether `el` only wraps the one control in it. @param {El} el @param {El[] | null} controls */
   function wraps(el, controls) {
     if (!controls || controls.length !== 1) return false;
-    return util.squash(dom.text(el)) === util.squash(dom.text(controls[0]));
+    // A custom element's text is slotted into the control in its shadow root.
+    return (!!el.shadowRoot && !el.contains(controls[0])) || util.squash(dom.text(el)) === util.squash(dom.text(controls[0]));
   }
 
   /** Whether one line says all there is to say about a control. @param {El} el */
@@ -150,6 +151,9 @@ var kinds = (function () {
     if (tag === "html" || tag === "body" || isList(tag) || isFrame(tag)) return false;
     if (tag === "label" && dom.labelled(el)) return false;
     if (hasInlineHandler(el)) return true;
+    if (isGroupRole(role(el))) return false;
+    // The handle of a home-made slider.
+    if (dom.attr(el, "tabindex") === "0" && !el.firstChild && !el.shadowRoot && el.offsetWidth > 4 && el.offsetHeight > 4) return true;
     if (setsCursor(el, cursor, /pointer|hand/)) return !wraps(el, within(el));
     var item = tag === "li" || tag === "tr";
     if (!listening.get(el)) return item && isDelegated(el, cursor);
@@ -204,6 +208,8 @@ var kinds = (function () {
   /** Whether an element, and so all that is in it, is out of sight. @param {El} el @param {CSSStyleDeclaration} style */
   function hides(el, style) {
     if (style.display === "none") return true;
+    // A widget's own field, kept for the form and out of everyone's way.
+    if (dom.tag(el) === "input" && el.type === "text" && el.tabIndex < 0 && dom.attr(el, "aria-hidden") === "true") return true;
     if (style.opacity === "0" && style.pointerEvents === "none" && dom.tag(el) !== "input") return true;
     if (!/^(hidden|clip)/.test(style.overflow) || /^(inline|contents)$/.test(style.display)) return false;
     // A folded panel.

@@ -2,7 +2,17 @@
 
 /** @typedef {{el: El, facts: Facts, numbered: boolean}} Item */
 /** A part of a line: text, an element, or null between two cells. @typedef {string | Item | null} Part */
-/** @typedef {{depth: number, row: boolean, fresh: boolean, parts: Part[], size: number, prose: boolean}} Line */
+/**
+ * @typedef {object} Line
+ * @property {El} el The element that it starts in.
+ * @property {number} depth
+ * @property {boolean} row
+ * @property {number} [index] A row's place, where its grid states it.
+ * @property {boolean} fresh
+ * @property {boolean} prose It has words, between which elements may stand.
+ * @property {Part[]} parts
+ * @property {number} size
+ */
 /** Nodes that are put off. Once they are walked, `out` has their lines.
  * @typedef {{depth: number, noun: string, count: number, out: Entry[] | null}} Gap */
 /** @typedef {Line | Gap} Entry */
@@ -17,7 +27,7 @@ var lines = (function () {
   function cost(found) {
     var options = found.options ? found.options.join(", ").length + 14 : 0;
     var value = found.value ? found.value.length + 5 : 0;
-    return found.kind.length + found.name.length + value + options + found.state.join(" ").length + 13;
+    return found.kind.length + found.name.length + value + options + found.state.join(" ").length + 11;
   }
 
   /** @param {number} budget Characters. @param {number} free How many lines come first, and cost nothing. */
@@ -29,14 +39,14 @@ var lines = (function () {
       if (free > 0) free++;
     }
 
-    /** @param {Sink} sink @param {{depth: number, row: boolean, fresh: boolean}} scope @param {Part} part */
+    /** @param {Sink} sink @param {Scope} scope @param {Part} part */
     function add(sink, scope, part) {
       var line = sink.line;
       var blank = typeof part === "string" && !/[^\s\u00a0]/.test(part);
       if (blank && !line) return;
       var size = 3;
       if (!line) {
-        line = { depth: scope.depth, row: scope.row, fresh: false, parts: [], size: 0, prose: false };
+        line = { el: scope.el, depth: scope.depth, row: scope.row, fresh: false, parts: [], size: 0, prose: false };
         sink.out.push(sink.line = line);
         size += scope.depth * 2;
         free--;
@@ -90,6 +100,27 @@ var lines = (function () {
       words.replace(/^\* ?|[ :*]+$/g, "") === item.facts.name;
   }
 
+  /** Virtual grids keep their rows in any order, and pinned columns in rows of their own. This puts each run of
+   * numbered rows as it is on the screen. @param {Entry[]} all */
+  function orderRows(all) {
+    /** @type {Entry[]} */
+    var ordered = [];
+    var start = 0;
+    for (var i = 0; i < all.length; i++) {
+      var line = all[i];
+      if (!("parts" in line) || !line.index) {
+        start = ordered.push(line);
+        continue;
+      }
+      var at = ordered.length;
+      while (at > start && Number(/** @type {Line} */ (ordered[at - 1]).index) > line.index) at--;
+      var before = at > start ? /** @type {Line} */ (ordered[at - 1]) : null;
+      if (before && before.index === line.index) before.parts = before.parts.concat([null], line.parts);
+      else ordered.splice(at, 0, line);
+    }
+    return ordered;
+  }
+
   /** The lines and the gaps that are left, in page order. @param {Entry[]} out @returns {Entry[]} */
   function flatten(out) {
     /** @type {Entry[]} */
@@ -103,6 +134,7 @@ var lines = (function () {
       else if (entry.out) stack.push({ entries: entry.out, next: 0 });
       else all.push(entry);
     }
+    all = orderRows(all);
     var kept = [];
     for (var i = 0; i < all.length; i++) {
       if (!repeats(all[i], all[i + 1], true) && !repeats(all[i], all[i - 1], false)) kept.push(all[i]);
@@ -118,7 +150,10 @@ var lines = (function () {
       var part = entry.parts[i];
       parts[i] = part && typeof part !== "string" ? (part.numbered ? nodes.number(part.el, part.facts) : part.facts) : part;
     }
-    return { depth: entry.depth, row: entry.row || undefined, fresh: entry.fresh || undefined, parts: parts };
+    return {
+      anchor: changes.anchor(entry.el), depth: entry.depth, row: entry.row || undefined,
+      fresh: entry.fresh || undefined, parts: parts
+    };
   }
 
   return { writer: writer, flatten: flatten, report: report };

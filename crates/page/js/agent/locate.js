@@ -53,6 +53,8 @@ var locate = (function () {
   /** The control that this text is the face of, if there is one close by. @param {El} el */
   function lift(el) {
     for (var /** @type {El | null} */ node = el, up = 0; node && up < 5; node = dom.parent(node), up++) {
+      var field = dom.tag(node) === "label" && dom.labelled(node);
+      if (field && /^(checkbox|radio)$/.test(field.type) && dom.shown(field)) return field;
       if (kinds.control(node)) return node === el || kinds.isLeaf(node) ? node : el;
     }
     return el;
@@ -121,7 +123,8 @@ var locate = (function () {
     return judged(dom.query(selector), function (el) {
       var kind = kinds.of(el);
       if (!accepts(kind, el) || name === undefined) return accepts(kind, el);
-      return fit(names.of(el, kind), kinds.isField(kind) ? wanted.replace(/[ :*]+$/, "") : wanted);
+      if (kinds.isField(kind)) return fit(names.of(el, kind), wanted.replace(/[ :*]+$/, ""));
+      return fit(names.of(el, kind), wanted) || (!!kinds.declared(el) && fit(names.text(el), wanted));
     });
   }
 

@@ -131,6 +131,7 @@ var names = (function () {
     var clues = [
       function (part) { return dom.tag(part) === "title" ? dom.text(part) : dom.attr(part, "title"); },
       function (part) { return dom.attr(part, "alt"); },
+      function (part) { return util.speaks(dom.generated(part)) && dom.generated(part); },
       function (part) { return util.speaks(dom.text(el)) ? "" : part === el && text(el); },
       function (part) {
         var classes = (dom.attr(part, "class") || "").match(/\S*(icon|\b(fa|bi|mdi|lucide)-)\S*/gi);

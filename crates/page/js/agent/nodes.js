@@ -66,7 +66,7 @@ var nodes = (function () {
     }
     elements[binding.id] = elements[binding.id] || dom.weak(el);
     found.id = binding.id;
-    if (binding.record && binding.record.el !== el) {
+    if (binding.record && binding.record.listed) {
       found.row = util.cut(binding.record.pieces.slice(0, 4).join(" | "), 60) || undefined;
     }
     return found;

@@ -74,7 +74,8 @@ var priority = (function () {
         if (far && below && index < count - 10) return TAIL;
         var box = dom.box(el);
         if (box.bottom === box.top) return far && below && tag === "tr" ? TAIL : WANTED;
-        if (box.bottom < 0) return LAST;
+        // What is placed above the page, such as a "skip to content" link, was never scrolled past.
+        if (box.bottom < 0) return !far && dom.style(el).position === "absolute" ? WANTED : LAST;
         below = box.top > view.height;
         if (!below) return WANTED;
         return menu ? LAST : far ? TAIL : CONTENT;

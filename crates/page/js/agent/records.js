@@ -1,6 +1,6 @@
 // Finds the row, list item or card that an element belongs to, and reads what tells it from the others.
 
-/** @typedef {{el: El, keys: string, pieces: string[]}} Rec */
+/** @typedef {{el: El, keys: string, pieces: string[], listed?: boolean}} Rec */
 
 /* exported records */
 var records = (function () {
@@ -123,7 +123,10 @@ var records = (function () {
     for (var depth = 0; node && depth < MAX_DEPTH && node !== document.body; node = dom.parent(node), depth++) {
       if (tables.isCell(node) || !isRecordFor(node, el)) continue;
       var record = read(node, el);
-      if (record.keys || (util.speaks(record.pieces.join("")) && !isOnlyActions(node, el))) return record;
+      if (!record.keys && (!util.speaks(record.pieces.join("")) || isOnlyActions(node, el))) continue;
+      // Only then does its text help the agent to tell this element from others.
+      record.listed = node !== el && (isItem(node) || hasTwin(node, el));
+      return record;
     }
     return null;
   }

@@ -17,10 +17,11 @@ var snapshot = (function () {
     return util.squash(words.join(" ")).toLowerCase().indexOf(needle) >= 0;
   }
 
-  /** @param {Entry} entry */
-  function isFrame(entry) {
+  /** Whether there may be matches in it that this walk cannot see. @param {Entry} entry */
+  function hidesMore(entry) {
     var part = "parts" in entry && entry.parts[0];
-    return !!part && typeof part !== "string" && part.facts.kind === "frame";
+    if (!part || typeof part === "string") return false;
+    return part.facts.kind === "frame" || (part.facts.kind === "table" && tables.isVirtual(part.el));
   }
 
   /** @param {Entry | undefined} entry */
@@ -28,7 +29,7 @@ var snapshot = (function () {
     return !!entry && "parts" in entry && entry.row;
   }
 
-  /** Keeps the matches, the lines beside them and above them, each table's first row, and the frames.
+  /** Keeps the matches, the lines beside them and above them, each table's first row, and what may hide more.
    * @param {Entry[]} all @param {string} needle @param {number} limit */
   function search(all, needle, limit) {
     /** @type {boolean[]} */
@@ -42,7 +43,7 @@ var snapshot = (function () {
     for (i = 0; i < all.length; i++) {
       above[all[i].depth] = i;
       hits[i] = matches(all[i], needle) && ++count <= limit;
-      if (!hits[i] && !isFrame(all[i])) continue;
+      if (!hits[i] && !hidesMore(all[i])) continue;
       keep[i] = true;
       for (var depth = 0; depth < all[i].depth; depth++) {
         keep[above[depth]] = true;
@@ -60,7 +61,7 @@ var snapshot = (function () {
   /** @param {{node?: number, budget: number, skip: number, ranked: boolean, fill: boolean, find?: string}} request */
   return function (request) {
     var root = request.node ? nodes.get(request.node) : dom.root();
-    var seen = request.node || request.find ? { touched: [], complaints: [] } : changes.take();
+    var seen = request.node || request.find ? { touched: [], complaints: [], restyled: false } : changes.take();
     var all = !root ? [] : walk(root, {
       budget: request.find ? Infinity : request.budget, skip: request.skip, ranked: request.ranked,
       fill: request.fill, touched: seen.touched
@@ -68,9 +69,15 @@ var snapshot = (function () {
     var found = { lines: /** @type {unknown[]} */ ([]), matches: 0 };
     if (request.find) found = search(all, util.squash(request.find).toLowerCase(), MAX_MATCHES + request.skip);
     else for (var i = 0; i < all.length; i++) found.lines.push(lines.report(all[i]));
+    var starts = [];
+    for (i = 0; request.ranked && i < all.length; i++) {
+      var entry = all[i];
+      if ("parts" in entry) starts.push(entry.el);
+    }
     return {
+      vanished: request.ranked ? changes.vanished(starts) : [],
       title: util.cut(util.squash(document.title), 200), lines: found.lines, matches: found.matches,
-      complaints: seen.complaints, touched: seen.touched.length > 0
+      complaints: seen.complaints, touched: seen.touched.length > 0, restyled: seen.restyled
     };
   };
 })();

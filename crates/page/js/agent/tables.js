@@ -46,10 +46,32 @@ var tables = (function () {
     return gridRows > 1;
   }
 
+  /** How many rows a grid has in the page, and how many of those are headers. @param {El} grid */
+  function ariaRows(grid) {
+    /** @type {Record<string, boolean>} */
+    var seen = {};
+    var found = { all: 0, headers: 0 };
+    for (var inner = dom.byTag(grid, "*"), i = 0; inner[i]; i++) {
+      var index = dom.attr(inner[i], "aria-rowindex");
+      if (!index || seen[index] === true) continue;
+      seen[index] = true;
+      found.all++;
+      var first = dom.byTag(inner[i], "*")[0];
+      if (first && /header/.test(kinds.role(first) === "rowheader" ? "" : kinds.role(first) + dom.attr(inner[i], "class"))) found.headers++;
+    }
+    return found;
+  }
+
+  /** Whether the page makes a table's rows only as they are scrolled to. @param {El} table */
+  function isVirtual(table) {
+    var stated = Number(dom.attr(table, "aria-rowcount"));
+    return stated > 0 && stated > (dom.tag(table) === "table" ? table.rows.length : ariaRows(table).all || stated);
+  }
+
   /** How many rows of data there are, or 0 where nothing says. @param {El} table */
   function rowCount(table) {
     var stated = Number(dom.attr(table, "aria-rowcount"));
-    if (dom.tag(table) !== "table") return stated > 0 ? stated : 0;
+    if (dom.tag(table) !== "table") return stated > 0 ? stated - ariaRows(table).headers : 0;
     var rows = table.rows;
     var head = table.tHead ? table.tHead.rows.length : rows[0] && isHeader(rows[0].cells) ? 1 : 0;
     return stated > 0 ? stated - head : rows.length - head - (table.tFoot ? table.tFoot.rows.length : 0);
@@ -66,7 +88,7 @@ var tables = (function () {
   }
 
   return {
-    holdsData: holdsData, rowCount: rowCount, header: header,
+    holdsData: holdsData, rowCount: rowCount, isVirtual: isVirtual, header: header,
     /** @param {El} el */
     isRow: function (el) { return dom.tag(el) === "tr" || kinds.role(el) === "row"; },
     /** @param {El} el */

@@ -7,12 +7,14 @@
  * @property {number} depth How far its lines are indented.
  * @property {number} calls How deep the walk has recursed.
  * @property {boolean} table
- * @property {boolean} row Everything goes on one line.
+ * @property {boolean} row
+ * @property {boolean} joined Everything goes on one line, as in a row or a heading.
  * @property {boolean} menu
  * @property {boolean} fresh The last action changed it.
  * @property {boolean} mute Its text is hidden, or is told as a name elsewhere.
  * @property {boolean} label
- * @property {CSSStyleDeclaration | null} style
+ * @property {El} el The element that it is in.
+ * @property {CSSStyleDeclaration} style That element's style.
  */
 /** Long text is walked as strings, a line each. @typedef {(El | string)[]} Run */
 
@@ -41,14 +43,14 @@ function walk(root, options) {
   /** @param {Scope} scope @returns {Scope} */
   function copy(scope) {
     return {
-      depth: scope.depth, calls: scope.calls, table: scope.table, row: scope.row, menu: scope.menu,
-      fresh: scope.fresh, mute: scope.mute, label: scope.label, style: scope.style
+      depth: scope.depth, calls: scope.calls, table: scope.table, row: scope.row, joined: scope.joined,
+      menu: scope.menu, fresh: scope.fresh, mute: scope.mute, label: scope.label, el: scope.el, style: scope.style
     };
   }
 
   /** @param {Sink} sink @param {Scope} scope */
   function endLine(sink, scope) {
-    if (scope.row) writer.add(sink, scope, " ");
+    if (scope.joined) writer.add(sink, scope, " ");
     else sink.line = null;
   }
 
@@ -86,7 +88,7 @@ function walk(root, options) {
   function rankAll(run, scope) {
     /** @type {number[]} */
     var ranks = [];
-    var rankOf = ranker && !scope.row ? ranker(run.length, scope.menu) : null;
+    var rankOf = ranker && !scope.joined ? ranker(run.length, scope.menu) : null;
     for (var i = 0, size = 0; rankOf && i < run.length; i++) {
       var node = run[i];
       if (typeof node === "string") ranks[i] = (size += node.length) > 2 * TEXT_PIECE ? priority.TAIL : priority.WANTED;
@@ -102,7 +104,7 @@ function walk(root, options) {
       var node = run[i];
       var spent = writer.left <= 0;
       // A gap starts only where a line does, so that lines are the same whatever is left out.
-      if (spent && (!sink.line || (!scope.row && startsLine(node)))) {
+      if (spent && (!sink.line || (!scope.joined && startsLine(node)))) {
         return putOff(sink, scope, run, i, to, priority.LAST, ranks);
       }
       if (ranks[i] > rank && startsLine(node)) {
@@ -139,7 +141,7 @@ function walk(root, options) {
 
   /** @param {Sink} sink @param {Scope} scope @param {string} text */
   function addText(sink, scope, text) {
-    var preformatted = !scope.row && /\n/.test(text) && !!scope.style && /^(pre|break)/.test(scope.style.whiteSpace);
+    var preformatted = !scope.joined && /\n/.test(text) && /^(pre|break)/.test(scope.style.whiteSpace);
     if (!preformatted) text = text.replace(/\s\s+/g, " ");
     if (!preformatted && text.length <= TEXT_PIECE) return writer.add(sink, scope, text);
     var pieces = [];
@@ -168,16 +170,16 @@ function walk(root, options) {
   function addParent(sink, scope, el, kind, numbered) {
     endLine(sink, scope);
     var item = addItem(sink, scope, el, kind, numbered);
-    var style = /** @type {CSSStyleDeclaration} */ (scope.style);
+    var style = scope.style;
     if (kinds.scrolls(el, style)) item.facts.state.push("scrolls");
     endLine(sink, scope);
     writer.allow();
     var inner = copy(scope);
     var before = sink.out.length;
-    if (!scope.row) inner.depth++;
+    if (!scope.joined) inner.depth++;
     walkAll(sink, inner, kinds.drawn(el, style));
     endLine(sink, scope);
-    return scope.row || sink.out.length > before;
+    return scope.joined || sink.out.length > before;
   }
 
   /** @param {Sink} sink @param {Scope} scope @param {El} el @param {string} kind */
@@ -198,7 +200,7 @@ function walk(root, options) {
   /** @param {Sink} sink @param {Scope} scope @param {El} el @param {string} kind */
   function addRow(sink, scope, el, kind) {
     sink.line = null;
-    scope.row = true;
+    scope.row = scope.joined = true;
     var cells = dom.children(el);
     var first = true;
     var name = kind && addItem(sink, scope, el, kind, true).facts.name;
@@ -209,8 +211,12 @@ function walk(root, options) {
       var told = first && name && util.squash(dom.text(cell)) === name && !kinds.control(cell) && kinds.isLeaf(cell) &&
         !dom.byTag(cell, "a")[0];
       if (!told) visit(sink, scope, cell);
+      var order = /^(as|des)cending$/.exec(dom.attr(cell, "aria-sort") || "");
+      if (order) writer.add(sink, scope, " (sorted " + order[0] + ")");
       first = false;
     }
+    var line = /** @type {Line | null} */ (sink.line);
+    if (line) line.index = Number(dom.attr(el, "aria-rowindex"));
     sink.line = null;
   }
 
@@ -231,13 +237,14 @@ function walk(root, options) {
 
   /** @param {Sink} sink @param {Scope} scope @param {El} el @param {string} tag */
   function addContent(sink, scope, el, tag) {
-    var style = /** @type {CSSStyleDeclaration} */ (scope.style);
+    var style = scope.style;
     var group = kinds.group(el);
     if (group === "table") scope.table = true;
     else if (tag === "table") scope.table = false;
-    if (!group && kinds.scrolls(el, style)) group = "region";
+    // A grid's scrolling body would part its rows from their pinned halves. Scrolling the grid finds it.
+    if (!group && !scope.table && kinds.scrolls(el, style)) group = "region";
     if (group === "group" && !names.of(el, group)) group = "";
-    if (group && !scope.row) {
+    if (group && !scope.joined) {
       var numbered = /^(table|region|dialog|alertdialog)$/.test(group) || kinds.scrolls(el, style);
       if (!addParent(sink, scope, el, group, numbered)) sink.out.pop();
     } else if (/^h[1-6]$/.test(tag) || kinds.role(el) === "heading") {
@@ -245,6 +252,7 @@ function walk(root, options) {
       var heading = { kind: "heading", name: plain ? names.of(el, "heading") : "", state: [] };
       if (heading.name || !plain) writer.add(sink, scope, { el: el, facts: heading, numbered: false });
       if (sink.line && !plain) sink.line.prose = true;
+      scope.joined = true;
       if (!plain) walkAll(sink, scope, kinds.drawn(el, style));
     } else if (tag === "canvas" || ((tag === "img" || kinds.role(el) === "img") && isCaptioned(el))) {
       addItem(sink, scope, el, tag === "canvas" ? tag : "img", tag === "canvas");
@@ -272,13 +280,16 @@ function walk(root, options) {
     if (kinds.isUnread(tag)) return;
     if (tag === "br") return endLine(sink, outer);
     var style = dom.style(el);
-    if (tag !== "area" && kinds.hides(el, style)) return;
+    var hidden = tag !== "area" && kinds.hides(el, style);
+    var unseen = hidden || style.visibility !== "visible";
+    var appeared = options.ranked && changes.appeared(el, !unseen);
+    if (hidden) return;
     var scope = copy(outer);
-    var unseen = style.visibility !== "visible";
     scope.calls++;
+    scope.el = el;
     scope.style = style;
     scope.mute = unseen || outer.label;
-    scope.fresh = outer.fresh || !!touched.get(el);
+    scope.fresh = outer.fresh || appeared || !!touched.get(el);
     scope.menu = outer.menu || priority.isMenu(el);
 
     var block = kinds.isBlock(style);
@@ -287,7 +298,8 @@ function walk(root, options) {
     if (unseen) walkAll(sink, scope, kinds.drawn(el, style));
     else if (kinds.isFrame(tag)) addFrame(sink, scope, el);
     else if (scope.table && !scope.row && tables.isRow(el)) addRow(sink, scope, el, kind);
-    else if (kind) addControl(sink, scope, el, kind);
+    // Between a grid's rows, what has listeners is the grid's own machinery.
+    else if (kind && !(kind === "clickable" && scope.table && !scope.row)) addControl(sink, scope, el, kind);
     else addContent(sink, scope, el, tag);
     if (block) endLine(sink, outer);
   }
@@ -296,7 +308,7 @@ function walk(root, options) {
   var page = { out: [], line: null };
   visit(page, {
     depth: 0, calls: 0, table: tables.isRow(root) || /^t(body|head|foot)$/.test(dom.tag(root)), row: false,
-    menu: false, fresh: false, mute: false, label: false, style: null
+    joined: false, menu: false, fresh: false, mute: false, label: false, el: root, style: dom.style(root)
   }, root);
   for (; rank < queues.length; rank++) {
     for (var i = 0; i < queues[rank].length && writer.left > 0; i++) {

@@ -74,7 +74,9 @@ function patch(owner, name, replacement) {
     return tasks.begin(delay <= FRAME_MS ? "frame" : "timer " + Math.round(delay / 100), delay || 1, brief ? Infinity : 0, label);
   });
   patchScheduler("setInterval", "t", function (delay) {
-    return tasks.begin("frame", delay || 1, delay <= FRAME_MS && !tasks.isLoad() ? tasks.LOOP_MS : 0, "");
+    var task = tasks.begin("frame", delay || 1, delay <= FRAME_MS && !tasks.isLoad() ? tasks.LOOP_MS : 0, "");
+    if (!task.background) task.loop = tasks.now();
+    return task;
   });
   // A hidden frame never gets its animation frames.
   patchScheduler("requestAnimationFrame", "f", function () { return tasks.begin("frame", 1, QUICK_ANSWER_MS, ""); });

@@ -7,6 +7,9 @@ var quiet = (function () {
   var ANIMATION_MS = 1500;
   /** How long changes alone, with no timer or request behind them, can keep us waiting. */
   var CHURN_MS = 500;
+  /** Up to here, a timer as long as a ripple is likely chance: pages wait 300 or 500 ms for all kinds of things. */
+  var RIPPLE_MS = 500;
+  var SHADOW_ROOTS = 500;
   var PAINT_ONLY = /color|shadow|outline|background|border|fill|stroke|filter|text-decoration/;
 
   var NativePromise = window.Promise;
@@ -24,29 +27,56 @@ var quiet = (function () {
     });
   }
 
-  function animations() {
-    return document.getAnimations ? document.getAnimations() : [];
+  /** Neither observers nor `getAnimations` look into shadow roots. @type {WeakRef<ShadowRoot>[]} */
+  var shadows = [];
+  patch(window.WeakRef && Element.prototype, "attachShadow", function (original, self, args) {
+    var root = original.apply(self, args);
+    if (shadows.push(new WeakRef(root)) > 2 * SHADOW_ROOTS) shadows = shadows.slice(-SHADOW_ROOTS);
+    return root;
+  });
+
+  function roots() {
+    /** @type {(Document | ShadowRoot)[]} */
+    var found = [document];
+    for (var i = 0; i < shadows.length; i++) {
+      var root = shadows[i].deref();
+      if (root && root.isConnected) found.push(root);
+    }
+    return found;
   }
 
-  /** Whether the action started an animation that will soon end, and that changes what can be seen or clicked. */
-  function animating() {
-    for (var all = animations(), i = 0; i < all.length; i++) {
+  function animations() {
+    /** @type {Animation[]} */
+    var found = [];
+    for (var all = typeof document.getAnimations === "function" ? roots() : [], i = 0; i < all.length; i++) {
+      found = found.concat(all[i].getAnimations());
+    }
+    return found;
+  }
+
+  /** Whether the action started an animation that will soon end and changes what can be seen or clicked, and how long
+   * the ripples last that it started. */
+  function motion() {
+    /** @type {{matters: boolean, ripples: number[]}} */
+    var found = { matters: false, ripples: [] };
+    for (var all = tasks.isLoad() ? [] : animations(), i = 0; i < all.length; i++) {
       /** @type {any} */
       var animation = all[i];
       var effect = animation.effect;
       if (animation.playState !== "running" || !effect || !effect.target || effect.pseudoElement) continue;
       if (util.indexOf(older, animation) >= 0 || PAINT_ONLY.test(animation.transitionProperty || "")) continue;
-      // Ripples and hover effects play inside the control.
-      if (effect.target.closest("a,button,label,[role=button]")) continue;
-      if (effect.getComputedTiming().endTime <= ANIMATION_MS) return true;
+      var length = effect.getComputedTiming().endTime;
+      var ornament = !effect.target.textContent && getComputedStyle(effect.target).pointerEvents === "none";
+      if (ornament && animation.animationName && length > RIPPLE_MS) found.ripples.push(length);
+      // Hover effects play inside the control.
+      if (!ornament && !effect.target.closest("a,button,label,[role=button]") && length <= ANIMATION_MS) found.matters = true;
     }
-    return false;
+    return found;
   }
 
   /** A sandbox that forbids scripts runs ours, but none of its timers or listeners. */
   function scripted() {
-    var forbidden = window.matchMedia && matchMedia("(scripting: none)");
-    return !forbidden || !forbidden.matches;
+    return typeof window.matchMedia !== "function" || !matchMedia("(scripting: none)").matches;
   }
 
   /** Calls back after the next frame, when its scroll and resize events and observers have run. @param {() => void} then */
@@ -62,7 +92,9 @@ var quiet = (function () {
   }
 
   function observe() {
-    if (observer) observer.observe(document, { subtree: true, childList: true, attributes: true, characterData: true });
+    for (var all = roots(), i = 0; observer && i < all.length; i++) {
+      observer.observe(all[i], { subtree: true, childList: true, attributes: true, characterData: true });
+    }
   }
 
   function arm() {
@@ -79,14 +111,14 @@ var quiet = (function () {
     var end = tasks.now() + request.slice;
     var first = tasks.activity();
     var seen = first;
-    var animationsEnd = tasks.now() + ANIMATION_MS;
     lastWait = lastWait || tasks.now();
     observe();
     return new NativePromise(function (resolve) {
       afterFrame(function look() {
-        var status = tasks.status();
+        var moving = motion();
+        var status = tasks.status(moving.ripples);
         if (status.waiting) lastWait = tasks.now();
-        if (!tasks.isLoad() && tasks.now() < Math.min(animationsEnd, lastWait + ANIMATION_MS) && animating()) status.waiting = true;
+        if (moving.matters && tasks.now() < lastWait + ANIMATION_MS) status.waiting = true;
         if (seen !== tasks.activity() && tasks.now() < lastWait + CHURN_MS) status.waiting = true;
         seen = tasks.activity();
         if (status.waiting && tasks.now() < end && scripted()) return afterFrame(look);

@@ -8,6 +8,8 @@
  * @property {number} epoch The action under which it started.
  * @property {boolean} background Neither it nor what it starts is waited for.
  * @property {number} until When we stop waiting for it.
+ * @property {number} due In how many milliseconds it was to end; 0 if unknown.
+ * @property {number} [loop] Since when it has gone round, if it is a loop that may be an animation.
  * @property {string} label What to tell the agent while it is unfinished.
  * @property {{key: unknown, since: number}[]} trail What led to it, to notice a loop.
  */
@@ -16,6 +18,8 @@
 var tasks = (function () {
   /** A loop that an action starts may be an animation, which ends soon, or a clock, which never does. */
   var LOOP_MS = 1000;
+  /** A loop that changes nothing for this long is no animation. */
+  var IDLE_LOOP_MS = 200;
   var TRAIL_LENGTH = 8;
   /** How many promise steps after a callback still count as its doing. */
   var MICROTASKS = 100;
@@ -25,6 +29,7 @@ var tasks = (function () {
   var then = resolved && resolved.then;
   var epoch = 0;
   var activity = 0;
+  var lastChange = 0;
   /** @type {Task[]} */
   var pending = [];
   /** @type {Task | null} */
@@ -34,7 +39,7 @@ var tasks = (function () {
   /** @type {Task | null} */
   var lastPoster = null;
   /** @type {Task} */
-  var UNASKED = { epoch: -1, background: true, until: 0, label: "", trail: [] };
+  var UNASKED = { epoch: -1, background: true, until: 0, due: 0, label: "", trail: [] };
 
   function now() {
     return +new Clock();
@@ -67,16 +72,18 @@ var tasks = (function () {
     var start = now();
     var trail = parent ? parent.trail : [];
     var since = start;
-    var looping = false;
+    var rounds = 0;
     for (var i = 0; i < trail.length; i++) {
       if (trail[i].key === key) since = Math.min(since, trail[i].since);
-      looping = looping || trail[i].key === key;
+      if (trail[i].key === key) rounds++;
     }
+    var looping = rounds > 0;
     var end = since + (epoch ? LOOP_MS : LOOP_MS / 10);
     if (looping && start + due > end) return UNASKED;
     /** @type {Task} */
     var task = {
-      epoch: epoch, background: !patience, label: looping ? "" : label,
+      epoch: epoch, background: !patience, label: looping ? "" : label, due: due,
+      loop: due && rounds > 1 ? since : undefined,
       until: looping && !due ? Math.min(start + patience, end + LOOP_MS) : start + patience,
       trail: trail.slice(1 - TRAIL_LENGTH).concat({ key: key, since: since })
     };
@@ -111,11 +118,17 @@ var tasks = (function () {
     for (var i = 0; i < pending.length; i++) pending[i].epoch = epoch;
   }
 
-  /** Whether there is something to wait for, and the labels of what is unfinished. */
-  function status() {
+  /** Whether there is something to wait for, and the labels of what is unfinished.
+   * @param {number[]} ignored The delays of timers that only serve to clear a ripple away. */
+  function status(ignored) {
     /** @type {{waiting: boolean, busy: string[], later: string[], stirred?: boolean, download?: boolean}} */
     var found = { waiting: false, busy: [], later: [] };
     for (var i = 0; i < pending.length; i++) {
+      var loop = pending[i].loop;
+      if (loop && now() > Math.max(loop, lastChange) + IDLE_LOOP_MS || util.indexOf(ignored, pending[i].due) >= 0) {
+        pending[i].background = true;
+        pending[i].label = "";
+      }
       var list = pending[i].background ? found.later : found.busy;
       if (!pending[i].background && pending[i].until > now()) found.waiting = true;
       if (pending[i].label && list.length < 3 && util.indexOf(list, pending[i].label) < 0) list.push(pending[i].label);
@@ -128,7 +141,12 @@ var tasks = (function () {
     isLoad: function () { return epoch === 0; },
     /** Goes up whenever the action is seen to do something. */
     activity: function () { return activity; },
-    stir: function () { if (isOurs(cause())) activity++; },
+    /** Notes a change to the DOM. */
+    stir: function () {
+      if (!isOurs(cause())) return;
+      activity++;
+      lastChange = now();
+    },
     /** @param {object} target @param {Task | null} task */
     own: function (target, task) { if (owners) owners.set(target, task); },
     /** React and others put work off by posting to themselves. */

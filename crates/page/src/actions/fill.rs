@@ -11,7 +11,7 @@ use super::{
     require_subject,
 };
 use crate::{
-    Browser, Call, Error, Result,
+    Browser, Call, Error, REPLY_CHARS, Result,
     element::{Element, Facts},
     operation::{Field, Fill},
     policy::Permit,
@@ -28,6 +28,8 @@ struct Entered {
     way: Way,
     /// What it should hold, as the page reads it.
     value: String,
+    /// False if the field left, or a dialog hid it, before it could be read.
+    read: bool,
 }
 
 #[derive(Deserialize)]
@@ -58,7 +60,7 @@ impl Browser {
             {
                 self.settle(watch.since, call).await?;
             }
-            call.say(outcome_line(&result, index));
+            call.say(outcome_line(&result, index, fill));
             results.push(result);
             if blocked {
                 break;
@@ -80,9 +82,9 @@ impl Browser {
             {
                 *result = Err(error);
             }
-            call.say(outcome_line(result, index));
+            call.say(outcome_line(result, index, fill));
         }
-        let told = results.iter().flatten().map(|entered| entered.element.reference).collect();
+        let told = results.iter().flatten().map(|entered| entered.element.clone()).collect();
         let ending = Ending { subject: last.as_ref().map(|last| last.0.clone()), told, ..Ending::default() };
         if !complete(&results) {
             let error = failure(results, fill, call);
@@ -148,7 +150,7 @@ impl Browser {
             }
             value => value?,
         };
-        let mut entered = Entered { element, way, value };
+        let mut entered = Entered { element, way, value, read: false };
         match self.read_back(&mut entered).await {
             // Some pages take a moment to show the value. The second reading decides.
             Ok(()) | Err(Error::NotKept { .. }) => Ok(entered),
@@ -226,22 +228,13 @@ impl Browser {
     /// a dialog hides, keeps its last reading.
     async fn read_back(&self, entered: &mut Entered) -> Result<()> {
         let read: ReadBack = match self.unless_leaving(self.ask_about(&entered.element, "value", json!({}))).await {
-            Err(error) if error.is_reaction() || error.is_stale() => {
-                let facts = &mut entered.element.facts;
-                if facts.value.is_some()
-                    && entered.way != Way::Toggle
-                    && facts.value.as_deref() != Some(&text::cut(&entered.value, 200))
-                {
-                    facts.value = Some(text::cut(&entered.value, 200));
-                    facts.state = vec!["(not read back)".into()];
-                }
-                return Ok(());
-            }
+            Err(error) if error.is_reaction() || error.is_stale() => return Ok(()),
             read => read?,
         };
         entered.element = self.issue(&entered.element.node.document, read.element);
         let exact = entered.way != Way::Keys || entered.element.is_password();
         if read.value == entered.value || (!exact && fields::kept(&entered.value, &read.value)) {
+            entered.read = true;
             return Ok(());
         }
         let holds =
@@ -293,8 +286,12 @@ fn checked_text(element: &Element, inspected: &Inspected, value: &str) -> Result
     Err(Error::BadValue { target: element.to_string(), wanted, given })
 }
 
-fn outcome_line(result: &Result<Entered>, index: usize) -> String {
-    match result {
+fn outcome_line(result: &Result<Entered>, index: usize, fill: &Fill) -> String {
+    let line = match result {
+        Ok(Entered { element, value, read: false, .. }) => {
+            let given = if element.is_password() { "its value".to_owned() } else { text::excerpt(value) };
+            format!("Gave {given} to {element}, but the page moved on before it could be read back.")
+        }
         Ok(Entered { element, way, .. }) => {
             let mut facts = Facts { options: Vec::new(), ..element.facts.clone() };
             facts.value = facts.value.map(|value| text::cut(&value, 80));
@@ -304,8 +301,9 @@ fn outcome_line(result: &Result<Entered>, index: usize) -> String {
             let verb = if matches!(way, Way::Select | Way::Value) { "Set by script:" } else { "Filled" };
             format!("{verb} {}{}", facts.in_full(Some(element.reference)), if unchecked { " unchecked" } else { "" })
         }
-        Err(error) => format!("Field {} failed: {}", index + 1, text::cut(&error.to_string(), 700)),
-    }
+        Err(error) => format!("Field {} failed: {}", index + 1, error),
+    };
+    text::cut(&line, REPLY_CHARS * 2 / 3 / fill.fields.len().max(10))
 }
 
 /// The error of a fill in which not every field took its value.

@@ -13,7 +13,7 @@ use webhelm_engine::{Input, TabId};
 
 pub(crate) use self::{fields::Format, fill::ReadBack};
 use crate::{
-    Browser, Call, Error, Result, element::Element, observe::Condition, operation::Expect, policy::Permit, refs::Ref,
+    Browser, Call, Error, Result, element::Element, observe::Condition, operation::Expect, policy::Permit,
     settle::Watch, text,
 };
 
@@ -26,7 +26,7 @@ pub(crate) struct Ending {
     /// What `expect_value` is about.
     pub subject: Option<Element>,
     /// Elements whose new state the reply has already given.
-    pub told: Vec<Ref>,
+    pub told: Vec<Element>,
     /// The action was meant to bring other parts of the page into view.
     pub reveals: bool,
     /// The reply has said that the view or the focus moved, which a snapshot does not show.

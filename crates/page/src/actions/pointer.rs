@@ -7,7 +7,7 @@ use webhelm_engine::{Button, Chord, Input, Key, Point, TabId};
 use super::{Ending, require_subject};
 use crate::{
     Browser, Call, Error, Result,
-    element::{Facts, Frame},
+    element::{Element, Facts, Frame},
     operation::{Click, Drag, Hover},
     policy::Permit,
     resolve::{Aimed, Need},
@@ -58,6 +58,9 @@ impl Browser {
         let permit = self.authorize()?;
         let watch = self.watch(aimed.element.node.frame(), call).await?;
         self.press_on(&permit, &aimed, &presses, Some(verb), call).await?;
+        if aimed.element.facts.kind == "select" {
+            call.say("To choose an option, give its label to browser_fill.");
+        }
         self.conclude(watch, Ending::about(&aimed.element), &click.expect, call).await
     }
 
@@ -156,9 +159,13 @@ impl Browser {
             Some(goal) => self.visible_point(goal).await?,
             None => Some(Point { x: from.x + dx, y: from.y + dy }),
         };
-        let press = [Input::Move(from), Input::Down { button: Button::Left, count: 1 }];
-        self.send(&permit, &press).await?;
-        let travel = async {
+        self.ask_about::<bool>(&element, "guard", json!({})).await?;
+        self.dragging = Some((self.authorize()?, from));
+        let carry = async {
+            self.send(&permit, &[Input::Move(from), Input::Down { button: Button::Left, count: 1 }]).await?;
+            if !self.ask_about::<bool>(&element, "verdict", json!({})).await? {
+                return Err(Error::Missed(element.to_string()));
+            }
             let to = match (to, &goal) {
                 (Some(to), _) => to,
                 // The goal is out of view: pick the element up, then scroll there.
@@ -167,11 +174,14 @@ impl Browser {
                     self.aim(goal.as_ref().unwrap_or(&element), Need::Hover).await?
                 }
             };
-            self.travel(&permit, from, to).await
+            self.travel(&permit, from, to).await?;
+            self.send(&permit, &[Input::Up { button: Button::Left, count: 1 }]).await
         };
-        let travelled = travel.await;
-        let released = self.send(&permit, &[Input::Up { button: Button::Left, count: 1 }]).await;
-        travelled.and(released.map(drop)).or_else(|error| if error.is_dialog() { Ok(()) } else { Err(error) })?;
+        if let Err(error) = carry.await {
+            self.abandon_drag().await;
+            return Err(error);
+        }
+        self.dragging = None;
         call.say(match goal {
             Some(goal) => format!("Dragged {element} to {goal}."),
             None => format!("Dragged {element} by {dx}, {dy} px."),
@@ -179,8 +189,17 @@ impl Browser {
         self.conclude(watch, Ending::about(&element), &drag.expect, call).await
     }
 
+    /// Ends a drag that failed or was cancelled on its way, by putting the element back down where it was.
+    pub(crate) async fn abandon_drag(&mut self) {
+        let Some((permit, from)) = &self.dragging else { return };
+        let put_back = self.send(permit, &[Input::Move(*from), Input::Up { button: Button::Left, count: 1 }]).await;
+        if !put_back.is_err_and(|error| error.is_dialog()) {
+            self.dragging = None;
+        }
+    }
+
     /// Where the pointer reaches an element as things stand, without scrolling.
-    async fn visible_point(&self, element: &crate::element::Element) -> Result<Option<Point>> {
+    async fn visible_point(&self, element: &Element) -> Result<Option<Point>> {
         let Some(point) = self.ask_about(element, "spot", json!({})).await? else { return Ok(None) };
         Ok(self.to_viewport(element, point, true).await.ok())
     }

@@ -86,7 +86,7 @@ impl Browser {
                 Some(root) => (root.node.document.clone(), self.ask_about(root, "read", request.clone()).await?),
                 None => {
                     let read = self.ask(frame, "the page", "read", request.clone());
-                    self.if_it_answers(&frame.id, call, read).await?.ok_or(webhelm_engine::Error::DocumentGone)?
+                    self.if_it_answers(&frame.id, call, read).await?.ok_or(Error::FrameSilent)?
                 }
             };
             let mut whole = String::new();
@@ -104,7 +104,7 @@ impl Browser {
                     .await
                 };
                 match inner.await {
-                    Err(error) if error.is_stale() => {
+                    Err(error) if error.is_stale() || matches!(error, Error::FrameSilent) => {
                         call.notice(format!("{} did not answer, and is left out.", facts.label(None)))
                     }
                     text => whole.push_str(&text?),

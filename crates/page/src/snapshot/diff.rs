@@ -1,5 +1,7 @@
 //! The lines that differ between two snapshots.
 
+use std::{ops::Range, sync::Arc};
+
 use similar::{Algorithm, DiffTag, capture_diff_slices};
 
 use crate::{refs::Ref, text};
@@ -18,59 +20,96 @@ pub(crate) struct Shown {
     pub fresh: bool,
     /// Its first ref.
     pub key: Option<Ref>,
+    /// Its document, and its anchor there.
+    pub origin: (Arc<str>, u64),
+    /// A later walk found that it has left the page.
+    pub vanished: bool,
+    /// The quoted start of the list item that its element is in.
+    pub record: Option<String>,
 }
 
-/// `+` marks a new line, `-` one that has gone, and `~` an element whose value or state has changed. Unmarked lines
-/// are what those are in.
+/// `+` marks a new line, `-` one that has gone with all that was in it, and `~` an element whose value, state or place
+/// has changed. Unmarked lines are what those are in, or beside.
 ///
-/// On a page that does not fit, lines also come and go as the budget shifts. Those that go are never told as removed,
-/// and those that come are told only when `reveals`. Changes to the elements in `told` are left out.
-pub(super) fn diff(old: &[Shown], new: &[Shown], reveals: bool, told: &[Ref]) -> Vec<String> {
+/// On a page that does not fit, lines also come and go as the budget shifts. Beside a gap, a line is told as removed
+/// only if it has vanished, and as new only if it is fresh or the action `reveals`.
+pub(super) fn diff(old: &[Shown], new: &[Shown], reveals: bool) -> Vec<String> {
     let texts = |lines: &'_ [Shown]| lines.iter().map(|line| line.text.clone()).collect::<Vec<_>>();
-    let mut changes = Vec::new();
-    let mut placed = vec![false; new.len()];
     let operations = capture_diff_slices(Algorithm::Patience, &texts(old), &texts(new));
-    for (tag, gone, came) in operations.iter().map(|operation| operation.as_tag_tuple()) {
-        if tag == DiffTag::Equal {
-            continue;
-        }
-        let by_gap = |lines: &[Shown], range: &std::ops::Range<usize>| {
-            lines[range.start.saturating_sub(1)..lines.len().min(range.end + 1)].iter().any(|line| line.gap)
-        };
-        let (was_hidden, now_hidden) =
-            (by_gap(old, &gone) && gone.len() != came.len(), by_gap(new, &came) && gone.len() != came.len());
-        let among =
-            |lines: &[Shown], line: &Shown| line.key.is_some() && lines.iter().any(|other| other.key == line.key);
-        let (before, after) = (&old[gone], &new[came.clone()]);
-        let (was_hidden, now_hidden) =
-            (was_hidden || before.iter().any(|line| line.gap), now_hidden || after.iter().any(|line| line.gap));
+    let hunks = operations.iter().map(|operation| operation.as_tag_tuple()).filter(|hunk| hunk.0 != DiffTag::Equal);
+    let keyed =
+        |lines: &'_ [Shown], line: &Shown| lines.iter().position(|other| line.key.is_some() && other.key == line.key);
+    let mut changes = Changes { new, placed: vec![false; new.len()], lines: Vec::new() };
 
-        let removed: Vec<_> = before.iter().filter(|line| !now_hidden && !line.gap && !among(after, line)).collect();
+    for (_, gone, came) in hunks {
+        let (was_hidden, now_hidden) = (by_gap(old, &gone, came.len()), by_gap(new, &came, gone.len()));
+        let mut inside = None;
+        let removed = old[gone.clone()].iter().filter(|line| {
+            inside = inside.filter(|&depth| line.depth > depth);
+            let told = inside.is_none() && (line.vanished || !now_hidden) && !line.gap && keyed(new, line).is_none();
+            inside = inside.or(told.then_some(line.depth));
+            told
+        });
+        let removed: Vec<_> = removed.collect();
         let shown = if removed.len() > REMOVED_SHOWN + 1 { REMOVED_SHOWN } else { removed.len() };
-        let mut hunk: Vec<_> =
-            removed[..shown].iter().map(|line| (came.start, line.depth, format!("- {}", line.text))).collect();
+        removed[..shown].iter().for_each(|line| changes.add(came.start, line.depth, format!("- {}", line.text)));
         if let Some(next) = removed.get(shown) {
             let rest = text::counted(removed.len() - shown, "more line");
-            hunk.push((came.start, 0, format!("- {}… {rest}", "  ".repeat(next.depth))));
+            changes.lines.push(format!("- {}… {rest}", "  ".repeat(next.depth)));
         }
-        for (index, line) in came.zip(after) {
-            let altered = among(before, line);
-            let known = altered && line.key.is_some_and(|key| told.contains(&key));
-            if !known && (altered || reveals || (!line.gap && (line.fresh || !was_hidden))) {
-                placed[index] = true;
-                hunk.push((index, line.depth, format!("{} {}", if altered { '~' } else { '+' }, line.text)));
-            }
-        }
-        for (index, depth, line) in hunk {
-            for parent in parents(new, index, depth) {
-                if !std::mem::replace(&mut placed[parent], true) {
-                    changes.push(format!("  {}", new[parent].text));
+        for (index, line) in came.clone().zip(&new[came.clone()]) {
+            match keyed(old, line) {
+                Some(was) if !gone.contains(&was) && old[was].text == line.text => {
+                    changes.context(index.checked_sub(1).filter(|before| !came.contains(before)));
+                    changes.mark(index, '~', " (moved)");
+                    changes.context(Some(index + 1).filter(|after| *after == came.end));
                 }
+                Some(_) => changes.mark(index, '~', ""),
+                None if reveals || (!line.gap && (line.fresh || !was_hidden)) => {
+                    let record = line.record.as_ref().filter(|_| came.len() <= 2 && index == came.start);
+                    changes.mark(index, '+', &record.map(|record| format!(" in {record}")).unwrap_or_default());
+                }
+                None => {}
             }
-            changes.push(line);
         }
     }
-    changes
+    changes.lines
+}
+
+/// Whether a hunk could come from the budget alone: it has a gap, or adds or takes lines at the edge of one.
+fn by_gap(lines: &[Shown], hunk: &Range<usize>, other_length: usize) -> bool {
+    let reach = usize::from(hunk.len() != other_length);
+    lines[hunk.start.saturating_sub(reach)..lines.len().min(hunk.end + reach)].iter().any(|line| line.gap)
+}
+
+struct Changes<'a> {
+    new: &'a [Shown],
+    /// The lines of `new` that have been told.
+    placed: Vec<bool>,
+    lines: Vec<String>,
+}
+
+impl Changes<'_> {
+    /// Adds a line that belongs at this place and depth of the new snapshot, after the lines that it is in.
+    fn add(&mut self, index: usize, depth: usize, line: String) {
+        for parent in parents(self.new, index, depth) {
+            if !std::mem::replace(&mut self.placed[parent], true) {
+                self.lines.push(format!("  {}", self.new[parent].text));
+            }
+        }
+        self.lines.push(line);
+    }
+
+    fn mark(&mut self, index: usize, mark: char, note: &str) {
+        self.placed[index] = true;
+        self.add(index, self.new[index].depth, format!("{mark} {}{note}", self.new[index].text));
+    }
+
+    fn context(&mut self, index: Option<usize>) {
+        if let Some(index) = index.filter(|&index| self.placed.get(index) == Some(&false)) {
+            self.mark(index, ' ', "");
+        }
+    }
 }
 
 /// The lines that a line at this place and depth is inside, outermost first.
@@ -98,6 +137,8 @@ mod tests {
             gap: text.contains('…'),
             fresh: text.contains("fresh"),
             key: text.split(' ').find_map(Ref::parse),
+            vanished: text.contains("closed"),
+            ..Shown::default()
         };
         lines.iter().map(line).collect()
     }
@@ -106,22 +147,35 @@ mod tests {
     fn a_change_comes_with_what_it_is_in() {
         let old = page(&["a", "frame", "  box [e1]", "  x", "  y"]);
         let new = page(&["a", "frame", "  box [e1] checked", "  x", "  z"]);
-        assert_eq!(diff(&old, &new, false, &[]), ["  frame", "~   box [e1] checked", "-   y", "+   z"]);
-        assert_eq!(diff(&old, &new, false, &[Ref(1)]), ["  frame", "-   y", "+   z"]);
+        assert_eq!(diff(&old, &new, false), ["  frame", "~   box [e1] checked", "-   y", "+   z"]);
+        assert_eq!(diff(&old, &old[..1], false), ["- frame"]);
     }
 
     #[test]
     fn a_shift_of_the_budget_is_no_change() {
         let old = page(&["1", "2", "3", "… 7 more"]);
         let new = page(&["1", "… 3 more", "5", "6 fresh", "… 4 more"]);
-        assert_eq!(diff(&old, &new, false, &[]), ["+ 6 fresh"]);
-        assert_eq!(diff(&old, &new, true, &[]), ["+ … 3 more", "+ 5", "+ 6 fresh", "+ … 4 more"]);
+        assert_eq!(diff(&old, &new, false), ["+ 6 fresh"]);
+        assert_eq!(diff(&old, &new, true), ["+ … 3 more", "+ 5", "+ 6 fresh", "+ … 4 more"]);
+    }
+
+    #[test]
+    fn a_line_that_vanishes_beside_a_gap_is_removed() {
+        let old = page(&["1", "… 7 more", "closed dialog"]);
+        assert_eq!(diff(&old, &old[..2], false), ["- closed dialog"]);
+    }
+
+    #[test]
+    fn a_moved_element_comes_with_its_new_neighbours() {
+        let old = page(&["a [e1]", "b [e2]", "c [e3]", "d [e4]"]);
+        let new = page(&["b [e2]", "c [e3]", "a [e1]", "d [e4]"]);
+        assert_eq!(diff(&old, &new, false), ["  c [e3]", "~ a [e1] (moved)", "  d [e4]"]);
     }
 
     #[test]
     fn a_long_removal_is_counted() {
         let old = page(&["1", "2", "3", "4", "5", "6"]);
-        assert_eq!(diff(&old, &old[..1], false, &[]), ["- 2", "- 3", "- 4", "- … 2 more lines"]);
+        assert_eq!(diff(&old, &old[..1], false), ["- 2", "- 3", "- 4", "- … 2 more lines"]);
     }
 
     proptest! {
@@ -132,10 +186,16 @@ mod tests {
             old in prop::collection::vec("(  ){0,2}[a-d]( \\[e[12]\\])?", 0..10),
             new in prop::collection::vec("(  ){0,2}[a-d]( \\[e[12]\\])?", 0..10),
         ) {
+            // A snapshot has each ref once.
+            let distinct = |lines: Vec<String>| {
+                let first = |(index, line): &(usize, &String)| !line.ends_with(']') || !lines[..*index].iter().any(|earlier| earlier.ends_with(&line[line.len() - 4..]));
+                lines.iter().enumerate().filter(first).map(|(_, line)| line.clone()).collect::<Vec<_>>()
+            };
+            let (old, new) = (distinct(old), distinct(new));
             let lines = |lines: &[String]| page(&lines.iter().map(String::as_str).collect::<Vec<_>>());
-            let changes = diff(&lines(&old), &lines(&new), false, &[]);
+            let changes = diff(&lines(&old), &lines(&new), false);
             prop_assert_eq!(changes.is_empty(), old == new);
-            prop_assert!(diff(&lines(&new), &lines(&new), false, &[]).is_empty());
+            prop_assert!(diff(&lines(&new), &lines(&new), false).is_empty());
             for line in new.iter().filter(|line| !old.contains(line)) {
                 let told = changes.iter().any(|change| change.starts_with(['+', '~']) && change[2..] == **line);
                 prop_assert!(told, "{line:?} is missing from {changes:?}");

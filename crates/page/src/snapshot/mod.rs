@@ -94,20 +94,24 @@ impl Browser {
         let (lines, resume) = self.fit(&outline.lines, room.saturating_sub(header.chars().count()), true);
         let whole = compose(&header, &lines, resume);
 
-        let seen = self.seen.get(&self.current).filter(|seen| seen.document == outline.document.token);
+        let seen = self.seen.get_mut(&self.current).filter(|seen| seen.document == outline.document.token);
         let changes = seen.map(|seen| {
+            for line in &mut seen.lines {
+                let alone = |told: &&Element| {
+                    line.key == Some(told.reference) && line.text.trim_start().starts_with(&told.facts.label(line.key))
+                };
+                if let Some(told) = ending.told.iter().find(alone).filter(|_| !line.text.contains(" | ")) {
+                    line.text = "  ".repeat(line.depth) + &told.facts.in_full(line.key);
+                }
+                line.vanished =
+                    outline.vanished.get(&line.origin.0).is_none_or(|anchors| anchors.contains(&line.origin.1));
+            }
             let moved = (seen.header != header).then(|| format!("~ {header}"));
-            moved
-                .into_iter()
-                .chain(diff(&seen.lines, &lines, ending.reveals, &ending.told))
-                .collect::<Vec<_>>()
-                .join("\n")
+            moved.into_iter().chain(diff(&seen.lines, &lines, ending.reveals)).collect::<Vec<_>>().join("\n")
         });
         let eventful = !call.draft.lock().notices.is_empty() || !ending.told.is_empty() || ending.moved;
         call.draft.lock().page = match changes {
-            Some(changes) if changes.is_empty() => {
-                unchanged(resume.is_some() && outline.touched, eventful, &ending.later)
-            }
+            Some(changes) if changes.is_empty() => unchanged(&outline, resume.is_some(), eventful, &ending.later),
             Some(changes) if changes.len() < SMALL_CHANGE.max(whole.len() * 2 / 3) => changes,
             _ => whole,
         };
@@ -178,7 +182,16 @@ impl Browser {
             }
             if !(gap && shown.last().is_some_and(|last| last.gap && text.ends_with("… more"))) {
                 left = left.saturating_sub(cost);
-                shown.push(Shown { text, depth: line.depth, gap, fresh: line.fresh, key });
+                shown.push(Shown {
+                    text,
+                    depth: line.depth,
+                    gap,
+                    fresh: line.fresh,
+                    key,
+                    origin: (document.token.clone(), line.anchor),
+                    vanished: false,
+                    record: line.record().map(text::quote),
+                });
             }
         }
         (shown, resume)
@@ -200,9 +213,13 @@ fn compose(header: &str, lines: &[Shown], resume: Option<usize>) -> String {
     [header].into_iter().chain(body).chain(footer.as_deref()).collect::<Vec<_>>().join("\n")
 }
 
-fn unchanged(maybe_elsewhere: bool, eventful: bool, later: &[String]) -> String {
+fn unchanged(outline: &Outline, partial: bool, eventful: bool, later: &[String]) -> String {
     let what = if eventful { "Nothing else changed" } else { "Nothing changed" };
-    let place = if maybe_elsewhere { " in the part of the page that a snapshot shows" } else { "" };
+    let place = match (partial && outline.touched, outline.restyled && !eventful) {
+        (true, _) => " in the part of the page that a snapshot shows",
+        (false, true) => " but the place or look of something",
+        (false, false) => "",
+    };
     match later.first() {
         Some(timer) => format!("{what}{place} yet; it started {timer}, for which there is browser_wait."),
         None => format!("{what}{place}."),

@@ -1,6 +1,6 @@
 //! Gathers the lines of every frame into one outline of the page.
 
-use std::sync::Arc;
+use std::{collections::HashMap, sync::Arc};
 
 use futures::{FutureExt, future::BoxFuture};
 use serde::Deserialize;
@@ -8,7 +8,7 @@ use serde_json::json;
 use webhelm_engine::monitor::Stage;
 
 use crate::{
-    Browser, Call, Result,
+    Browser, Call, Error, Result,
     element::{Document, Element, Facts, Frame},
     refs::Ref,
     text,
@@ -49,6 +49,8 @@ pub(super) struct Gap {
 #[derive(Default, Deserialize)]
 #[serde(default)]
 pub(super) struct Line {
+    /// Numbers the element that the line starts in.
+    pub anchor: u64,
     pub depth: usize,
     row: bool,
     /// The last action changed it.
@@ -70,6 +72,8 @@ struct Walked {
     matches: usize,
     complaints: Vec<Complaint>,
     touched: bool,
+    restyled: bool,
+    vanished: Vec<u64>,
 }
 
 pub(super) struct Outline {
@@ -81,6 +85,10 @@ pub(super) struct Outline {
     pub complaints: Vec<(Document, Complaint)>,
     /// Whether the last action changed the DOM at all.
     pub touched: bool,
+    /// Whether it changed an inline style, which is how a home-made slider moves.
+    pub restyled: bool,
+    /// For each document that was walked, the anchors of earlier lines that have left it.
+    pub vanished: HashMap<Arc<str>, Vec<u64>>,
 }
 
 impl Line {
@@ -114,6 +122,11 @@ impl Line {
         self.parts.iter().filter_map(|part| if let Part::Element(facts) = part { Some(facts) } else { None })
     }
 
+    /// What the record says that this line's one element is in, since the line itself does not.
+    pub fn record(&self) -> Option<&str> {
+        if let [Part::Element(facts)] = &self.parts[..] { facts.row.as_deref() } else { None }
+    }
+
     fn cost(&self) -> usize {
         self.render(|_| Ref(1000)).chars().count() + 1
     }
@@ -142,7 +155,7 @@ impl Browser {
                 Some(root) => (root.node.document.clone(), self.ask_about(root, "snapshot", request).await?),
                 None => {
                     let walk = self.ask(frame, "the page", "snapshot", request);
-                    self.if_it_answers(&frame.id, call, walk).await?.ok_or(webhelm_engine::Error::DocumentGone)?
+                    self.if_it_answers(&frame.id, call, walk).await?.ok_or(Error::FrameSilent)?
                 }
             };
             let mut outline = Outline {
@@ -151,6 +164,8 @@ impl Browser {
                 matches: walked.matches,
                 complaints: walked.complaints.into_iter().map(|complaint| (document.clone(), complaint)).collect(),
                 touched: walked.touched,
+ restyled: walked.restyled,
+ vanished: HashMap::from([(document.token.clone(), walked.vanished)]),
                 document,
             };
 
@@ -159,7 +174,7 @@ impl Browser {
             let areas = walked.lines.iter_mut().enumerate().filter_map(|(index, line)| Some((line.frame()?.count, index)));
             let mut frames: Vec<_> = areas.collect();
             frames.sort_unstable();
-            let mut inner = std::collections::HashMap::new();
+            let mut inner = HashMap::new();
             for (done, &(_, index)) in frames.iter().enumerate() {
                 let even = left / (frames.len() - done);
                 let share = if plan.ranked { even.max(SMALLEST_SHARE.min(left)) } else { budget };
@@ -203,7 +218,7 @@ impl Browser {
             Some(Stage::Asked) | None => {}
         }
         let outline = match self.outline(&frame, None, plan, share, call).await {
-            Err(error) if error.is_stale() => {
+            Err(Error::FrameSilent) => {
                 if facts.state.is_empty() {
                     facts.state.push("not responding".into());
                 }
@@ -213,6 +228,8 @@ impl Browser {
         };
         parent.matches += outline.matches;
         parent.touched |= outline.touched;
+        parent.restyled |= outline.restyled;
+        parent.vanished.extend(outline.vanished);
         parent.complaints.extend(outline.complaints);
         Ok(outline.lines)
     }

@@ -180,3 +180,33 @@ fn a_change_far_outside_the_shown_part_of_a_large_page_is_reported() {
     ));
     server.click("#b").has("+   2501 | Sold out").fits(500);
 }
+
+#[test]
+fn a_panel_that_a_style_shows_and_hides_beside_a_gap_is_reported() {
+    let (_site, server, _) = open(&format!(
+        "<style>#panel {{ display: none; position: fixed; top: 0; right: 0 }} .open #panel {{ display: block }}</style>
+        <button id=b onclick=\"document.body.classList.toggle('open')\">Toggle</button>{}<div id=panel>Details</div>",
+        long_table(2000)
+    ));
+    server.click("#b").shows(&["+ \"Details\""]);
+    server.click("#b").shows(&["- \"Details\""]);
+}
+
+#[test]
+fn a_click_on_a_select_points_to_fill_and_blocks_nothing() {
+    let (site, server, _) = open("<button onclick=log(s.value)>Go</button><select id=s><option>a<option>b</select>");
+    server.click("#s").has("browser_fill");
+    server.fill(&[("#s", "b")]);
+    server.click("button");
+    assert_eq!(site.log(), ["b"]);
+}
+
+#[test]
+fn a_drag_that_fails_on_its_way_is_put_back() {
+    let (site, server, _) = open(
+        "<div id=grip onmousedown='far.hidden = true'>Grip</div><div id=far style='margin-top:3000px'>Far</div>
+        <script>onmouseup = e => log(e.target.id)</script>",
+    );
+    server.refused("drag", json!({ "target": "#grip", "to": "#far" })).has("not visible");
+    assert_eq!(site.log(), ["grip"]);
+}

@@ -132,7 +132,7 @@ fn a_select_that_navigates_or_asks_is_reported() {
     site.page("/next", "Arrived");
     server.fill(&[("#ask", "Yes")]).has("confirm \"Sure?\"");
     server.call("dialog", json!({ "accept": true }));
-    server.fill(&[("#jump", "There")]).has("= \"There\"").has("Arrived");
+    server.fill(&[("#jump", "There")]).has("\"There\"").has("Arrived");
 }
 
 #[test]
@@ -141,4 +141,12 @@ fn the_browsers_own_validation_is_reported() {
         open("<form action=/sent><label>Email <input type=email required></label><button>Send</button></form>");
     server.click("text=Send").has("! The browser finds textbox \"Email\" [e] invalid: \"Please");
     assert!(!site.was_asked("/sent?"));
+}
+
+#[test]
+fn a_hundred_failed_fields_still_fit_in_one_reply() {
+    let options: String = (0..50).map(|number| format!("<option>{number} {}", "long ".repeat(30))).collect();
+    let (_site, server, page) = open(&format!("<select aria-label=Pick>{options}</select>"));
+    let pick = page.find("Pick");
+    server.refused_fill(&[(pick.as_str(), "none"); 100]).fits(16_000).has("Field 100 failed");
 }

@@ -22,3 +22,4 @@ mod settle;
 mod snapshot;
 mod tabs;
 mod targets;
+mod widgets;

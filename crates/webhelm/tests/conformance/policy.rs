@@ -114,3 +114,21 @@ fn the_allow_list_stops_redirects_scripts_frames_and_popups_and_reports_sockets(
     }
     assert!(!other.was_asked("/out"));
 }
+
+#[test]
+fn the_allow_list_holds_for_workers_and_prefetching() {
+    let (site, other) = (Site::start(), Site::start());
+    let out = other.url("/out");
+    let worker = format!("fetch('{out}').catch(() => fetch('/log', {{ method: 'POST', body: 'stopped' }}))");
+    site.answer("/worker.js", Answer::text(&worker).header("content-type", "text/javascript")).page(
+        "/",
+        &format!(
+            r#"<script type=speculationrules>{{"prefetch": [{{"urls": ["{out}"]}}]}}</script><link rel=prefetch href={out}>
+            <script>new Worker('/worker.js'); navigator.serviceWorker.register('/worker.js')</script>"#
+        ),
+    );
+    let server = Server::with(&["--allow-origin", &site.url("")]);
+    server.go(&site.url("/"));
+    eventually("both workers have tried", || site.log().len() == 2 || other.was_asked("/out"));
+    assert!(!other.was_asked("/out"));
+}

@@ -134,3 +134,14 @@ fn wait_ends_on_text_an_element_an_address_or_their_going() {
     server.call("wait", json!({ "target": "#b" }));
     server.call("wait", json!({ "text": "Working", "gone": true })).has("Gone");
 }
+
+#[test]
+fn workers_run_unhindered() {
+    let site = Site::start();
+    let worker = Answer::text("fetch('/log', { method: 'POST', body: self.constructor.name })");
+    site.answer("/worker.js", worker.header("content-type", "text/javascript"));
+    site.page("/", "<script>new Worker('/worker.js'); new SharedWorker('/worker.js'); navigator.serviceWorker.register('/worker.js')</script>");
+    let server = Server::start();
+    server.go(&site.url("/")).lacks("busy");
+    eventually("all three workers have run", || site.log().len() == 3);
+}

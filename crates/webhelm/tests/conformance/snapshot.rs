@@ -6,7 +6,7 @@ use crate::harness::*;
 fn controls_are_written_with_kind_name_ref_and_state() {
     let countries: String = (0..193).map(|number| format!("<option>Land {number}")).collect();
     let (site, _server, page) = open(&format!(
-        r#"<title>Claims</title><h2>New claim</h2><div><div><p>Read the <a href="/terms">terms</a> first.</div></div>
+        r#"<title>Claims</title><h2>New claim</h2><h3><a href="/help" style="display:block">Help</a></h3><div><div><p>Read the <a href="/terms">terms</a> first.</div></div>
         <label>Account no. <input value="4471" required></label>
         <label for="due">Due</label><input id="due" type="date">
         <select aria-label="Country"><option>Chile<option>Norway{countries}</select>
@@ -21,6 +21,7 @@ two</textarea>
     assert!(page.text.starts_with(&format!("Claims — {}\n", site.url("/"))));
     page.shows(&[
         r#"heading "New claim""#,
+        r#"heading link "Help" [e]"#,
         r#""Read the" link "terms" [e] "first.""#,
         r#"textbox "Account no." [e] = "4471" required"#,
         r#"date "Due" [e]"#,
