@@ -95,7 +95,7 @@ var facts = (function () {
     /** @type {Facts} */
     var found = { kind: kind, name: names.of(el, kind), state: state(field, kind) };
     if (kinds.isField(kind) && !/^(password|checkbox|radio|switch)$/.test(kind)) {
-      found.value = util.cut(value(field), VALUE_LENGTH) || undefined;
+      found.value = util.cut(value(field).replace(/\u200b/g, ""), VALUE_LENGTH) || undefined;
     } else if (dom.attr(el, "aria-label") && /^(button|link|clickable|tab)$/.test(kind) && kinds.isLeaf(el)) {
       // A label can hide what the control shows, such as a count or the present choice.
       var shown = names.text(el);

@@ -108,8 +108,9 @@ var view = (function () {
       if (hit && !dom.contains(el, hit) && !dom.contains(dom.parent(el) || el, hit)) continue;
       var outline = addBox(overlay, "outline:1px solid #d6006e;left:" + (box.left - origin.left) + "px;top:" +
         (box.top - origin.top) + "px;width:" + (box.right - box.left) + "px;height:" + (box.bottom - box.top) + "px");
-      var label = addBox(outline, "left:-1px;top:" + (box.top - origin.top < 12 ? 0 : -12) +
-        "px;padding:0 2px;background:#d6006e;color:#fff;font:bold 11px/12px sans-serif");
+      // A wide box has room for its label at the end of its text.
+      var place = box.right - box.left > 140 || box.top - origin.top < 12 ? "right:0;top:0" : "left:-1px;top:-12px";
+      var label = addBox(outline, place + ";padding:0 2px;background:#d6006e;color:#fff;font:bold 11px/12px sans-serif");
       label.appendChild(document.createTextNode(request.labels[i].text));
     }
     return true;

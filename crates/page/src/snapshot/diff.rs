@@ -60,9 +60,9 @@ pub(super) fn diff(old: &[Shown], new: &[Shown], reveals: bool) -> Vec<String> {
         for (index, line) in came.clone().zip(&new[came.clone()]) {
             match keyed(old, line) {
                 Some(was) if !gone.contains(&was) && old[was].text == line.text => {
-                    changes.context(index.checked_sub(1).filter(|before| !came.contains(before)));
+                    changes.context(index.checked_sub(1).filter(|before| !came.contains(before)), line.depth);
                     changes.mark(index, '~', " (moved)");
-                    changes.context(Some(index + 1).filter(|after| *after == came.end));
+                    changes.context(Some(index + 1).filter(|after| *after == came.end), line.depth);
                 }
                 Some(_) => changes.mark(index, '~', ""),
                 None if reveals || (!line.gap && (line.fresh || !was_hidden)) => {
@@ -105,8 +105,10 @@ impl Changes<'_> {
         self.add(index, self.new[index].depth, format!("{mark} {}{note}", self.new[index].text));
     }
 
-    fn context(&mut self, index: Option<usize>) {
-        if let Some(index) = index.filter(|&index| self.placed.get(index) == Some(&false)) {
+    fn context(&mut self, index: Option<usize>, depth: usize) {
+        if let Some(index) =
+            index.filter(|&index| self.placed.get(index) == Some(&false) && self.new[index].depth == depth)
+        {
             self.mark(index, ' ', "");
         }
     }
