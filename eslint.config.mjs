@@ -36,7 +36,7 @@ export default [
   { ignores: ["target/"] },
   js.configs.recommended,
   { files: ["**/*.mjs"], languageOptions: { globals: globals.node } },
-  { files: ["crates/webhelm/**/*.js"], languageOptions: { sourceType: "script", globals: globals.browser } },
+  { files: ["crates/{engine,webhelm}/**/*.js"], languageOptions: { sourceType: "script", globals: globals.browser } },
   {
     files: ["crates/page/js/**/*.js"],
     languageOptions: {

@@ -42,6 +42,13 @@ need_browser() {
   has_browser || install "A browser (Chromium)" "chromium fonts-dejavu-core" chromium "--cask google-chrome"
 }
 
+# Firefox is an engine of its own. One test answers Chromium's debugging prompt on a virtual screen.
+need_test_browsers() {
+  need_browser
+  has firefox || has firefox-esr || [ -d /Applications/Firefox.app ] || install Firefox firefox-esr firefox "--cask firefox"
+  [ "$(uname)" != Linux ] || { has Xvfb && has xdotool; } || install "A virtual screen" "xvfb xdotool" "xorg-x11-server-Xvfb xdotool" ""
+}
+
 need_node() {
   has npm || install "Node.js, which runs the in-page scripts' own tests and linters," "nodejs npm" "nodejs npm" node
 }

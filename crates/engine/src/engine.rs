@@ -6,7 +6,7 @@ use async_trait::async_trait;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::{Input, Monitor, Result};
+use crate::{Error, Input, Launch, Monitor, Result, process::Process};
 
 /// The engine's own name for a tab or window.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -103,6 +103,38 @@ pub struct Description {
     pub profile: Option<PathBuf>,
     /// Pages see our pointer and key events as a person's.
     pub trusted_input: bool,
+    /// The browser is the person's own, and outlives us.
+    pub attached: bool,
+    #[serde(skip)]
+    pub quirks: Quirks,
+}
+
+/// Where an engine falls short of a person at the browser, so that the page layer can make up for it.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Quirks {
+    /// Input goes straight to a frame, and its points are from that frame's corner instead of the tab's.
+    pub input_per_frame: bool,
+    /// The pointer cannot carry out an HTML5 drag.
+    pub no_html5_drag: bool,
+    /// A field does not fire `change` for inserted text when it loses the focus.
+    pub no_change_after_insert: bool,
+    /// `interrupt` does nothing.
+    pub no_interrupt: bool,
+}
+
+impl Description {
+    pub(crate) fn launched(product: String, protocol: &'static str, launch: &Launch, process: &Process) -> Self {
+        Self {
+            product,
+            protocol,
+            headless: launch.headless,
+            pid: process.id(),
+            profile: Some(process.profile.clone()),
+            trusted_input: true,
+            attached: false,
+            quirks: Quirks::default(),
+        }
+    }
 }
 
 /// Decides which URLs the browser may request.
@@ -117,7 +149,7 @@ pub trait UrlFilter: Send + Sync + std::fmt::Debug {
 /// No handle to a page object crosses this trait: an element is named by a script that returns it, and results are
 /// strings. That is the common ground of CDP, BiDi, Firefox's DevTools protocol and classic WebDriver.
 ///
-/// A call that needs a page ends with [`Error::Dialog`](crate::Error::Dialog) when a dialog blocks that page, and never
+/// A call that needs a page ends with [`Error::Dialog`] when a dialog blocks that page, and never
 /// answers the dialog. Calls set no time limit of their own: the caller drops the future.
 #[async_trait]
 pub trait Engine: Send + Sync {
@@ -129,7 +161,7 @@ pub trait Engine: Send + Sync {
     /// Brings the tabs' titles in the monitor up to date, without needing their pages to answer.
     async fn read_titles(&self) -> Result<()>;
 
-    /// Opens a blank tab.
+    /// Opens a blank tab, which may stay in the background.
     async fn open_tab(&self) -> Result<TabId>;
 
     /// Brings a tab to the front.
@@ -149,8 +181,15 @@ pub trait Engine: Send + Sync {
     /// Calls a function that returns a string or null, or a promise of either.
     async fn call(&self, frame: &FrameId, script: Script<'_>) -> Result<Option<String>>;
 
+    /// Calls a function in the page's world, with `this` set to each element that listens for one of `events`. This is for
+    /// documents that the preload script came too late for. An engine that cannot tell does nothing.
+    async fn with_listeners(&self, _frame: &FrameId, _events: &[&str], _function: &str) -> Result<()> {
+        Ok(())
+    }
+
     /// Sends the events in order, without a pause between them, and returns when the page has handled the last.
-    async fn input(&self, tab: &TabId, events: &[Input]) -> Result<()>;
+    /// `frame` is where they are meant to land.
+    async fn input(&self, frame: &FrameId, events: &[Input]) -> Result<()>;
 
     async fn set_files(&self, input: FileInput<'_>, paths: &[PathBuf]) -> Result<()>;
 
@@ -163,11 +202,13 @@ pub trait Engine: Send + Sync {
     async fn resize(&self, size: Size) -> Result<()>;
 
     /// Stops the script that a tab is stuck in.
-    async fn interrupt(&self, tab: &TabId) -> Result<()>;
+    async fn interrupt(&self, _tab: &TabId) -> Result<()> {
+        Err(Error::Unsupported("stop a page's script"))
+    }
 
     /// The bodies of a request in the monitor's log.
     async fn bodies(&self, tab: &TabId, request: u64) -> Result<Bodies>;
 
-    /// Ends a browser that we started, and removes what it left on disk.
+    /// Ends a browser that we started, and removes what it left on disk. Only lets go of one that we attached to.
     async fn close(&self);
 }

@@ -24,7 +24,26 @@ pub enum Error {
     #[error("Could not make a temporary profile in {}: {reason}. Ask the user to check that folder.", .folder.display())]
     Scratch { folder: PathBuf, reason: String },
 
-    #[error("The browser has exited. The next call starts a new one.")]
+    #[error(
+        "Could not attach to the browser: {0}. Ask the user to turn on remote debugging at \
+         chrome://inspect/#remote-debugging or edge://inspect, or to start the browser with \
+         --remote-debugging-port=9222 and its own --user-data-dir. Then call again."
+    )]
+    Attach(String),
+
+    #[error("The browser's prompt \"Allow remote debugging?\" {0}. Ask the user to choose Allow, and call again.")]
+    NotAllowed(&'static str),
+
+    #[error("That tab is the user's own, so it stays open. Only tabs that were opened through webhelm can be closed.")]
+    NotOurs,
+
+    #[error("This browser has no way to {0}. Chromium has.")]
+    Unsupported(&'static str),
+
+    #[error("it never answered")]
+    Silent,
+
+    #[error("The browser has exited. The next call starts it again, or attaches anew.")]
     BrowserGone,
 
     #[error("The tab closed during the call. Take a browser_snapshot of the current one.")]

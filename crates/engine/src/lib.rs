@@ -3,16 +3,25 @@
 //! An [`Engine`] offers primitives only: tabs, frames, scripts, input, files, pictures and dialogs. What the browser
 //! does of its own accord lands in its [`Monitor`]. Everything that an agent would call behaviour lives above.
 
-pub mod cdp;
+mod actions;
+mod bidi;
+mod cdp;
+mod connection;
+mod console;
 mod engine;
 mod error;
 mod input;
 mod keys;
+mod launch;
 pub mod monitor;
+mod picture;
 pub mod process;
+mod wire;
 
+pub use cdp::Endpoint;
 pub use engine::*;
 pub use error::{Error, Result};
 pub use input::{Button, Input, Modifiers, Point};
 pub use keys::{Chord, Key, KeyError};
+pub use launch::Launch;
 pub use monitor::Monitor;

@@ -37,7 +37,7 @@ pub struct Browser {
     /// Up to when the agent has been told of failed requests and errors.
     pub(crate) told: Instant,
     /// Where a drag began, while its button is down.
-    pub(crate) dragging: Option<(Permit<TabId>, Point)>,
+    pub(crate) dragging: Option<(Permit<FrameId>, Point)>,
 }
 
 impl Browser {

@@ -41,7 +41,8 @@ impl Browser {
         Ok(Arc::new(Frame { id, holder: Some(holder.clone()) }))
     }
 
-    /// Runs work in a frame that the call can do without. `None` if the frame has gone, has crashed or does not answer.
+    /// Runs work in a frame that the call can do without. `None` if the frame has gone, has crashed, is forbidden or
+    /// does not answer.
     pub(crate) async fn if_it_answers<T>(
         &self,
         frame: &FrameId,
@@ -60,7 +61,7 @@ impl Browser {
         };
         self.stuck.lock().remove(frame);
         match outcome {
-            Err(Error::Engine(EngineError::DocumentGone | EngineError::Crashed)) => Ok(None),
+            Err(Error::Engine(EngineError::DocumentGone | EngineError::Crashed) | Error::Denied(_)) => Ok(None),
             outcome => outcome.map(Some),
         }
     }
@@ -96,6 +97,11 @@ impl Browser {
             false => format!("There are: {}.", text::list(&known, 20, ", ")),
         };
         Err(Error::NoFrame { wanted: text::excerpt(step), hint })
+    }
+
+    /// A point as this engine's input takes it.
+    pub(crate) fn input_point(&self, in_frame: Point, in_tab: Point) -> Point {
+        if self.description().quirks.input_per_frame { in_frame } else { in_tab }
     }
 
     /// Carries a point from an element's frame out to the tab's viewport. With `test`, each frame must be the topmost

@@ -75,7 +75,7 @@ impl Browser {
         for (index, download) in ended.iter().enumerate() {
             let name = text::excerpt(&download.name);
             let line = match (download.state == DownloadState::Complete)
-                .then(|| self.policy.files.keep_download(&download.name, &download.path))
+                .then(|| self.policy.files.keep_download(&download.name, &download.path, self.description().attached))
             {
                 Some(Ok((path, bytes))) => {
                     format!("Downloaded {} ({})", text::inline(&path.to_string_lossy()), text::counted(bytes, "byte"))

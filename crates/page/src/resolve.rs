@@ -159,7 +159,7 @@ impl Browser {
             match self.to_viewport(element, point, true).await {
                 // In view within its frame, but the frame's own place may not be.
                 Err(error) if error.may_pass() && !centre => centre = true,
-                outcome => return outcome,
+                outcome => return outcome.map(|in_tab| self.input_point(point, in_tab)),
             }
         }
     }

@@ -48,6 +48,8 @@ pub const PRELOAD: &str = concat!("(", hooks!(), ")({ to: \"__webhelmHooks\" });
 struct Answer {
     doc: String,
     #[serde(default)]
+    url: String,
+    #[serde(default)]
     value: Value,
     problem: Option<Problem>,
 }
@@ -114,6 +116,15 @@ impl Browser {
         self.request(frame, World::Page, hooks!(), &arguments).await
     }
 
+    /// In a page that was open before we attached, has the engine find the click listeners that the hooks missed.
+    pub(crate) async fn catch_up(&self, frame: &FrameId) -> Result<()> {
+        if self.description().attached && self.ask_hooks(frame, "late", json!({})).await? {
+            let events = ["click", "dblclick", "mousedown", "mouseup", "pointerdown", "pointerup"];
+            self.engine.with_listeners(frame, &events, include_str!("../js/listens.js")).await?;
+        }
+        Ok(())
+    }
+
     /// Asks the agent in whatever document the frame shows. `subject` is what a refusal is said of.
     pub(crate) async fn ask<T: DeserializeOwned>(
         &self,
@@ -124,6 +135,8 @@ impl Browser {
     ) -> Result<(Document, T)> {
         (arguments["to"], arguments["op"]) = (AGENT_NAME.into(), op.into());
         let answer: Answer = self.request(&frame.id, World::Isolated, AGENT, &arguments).await?;
+        // Not every engine can stop every load, and a tab of the person's may show anything.
+        self.policy.authorize_reading(&answer.url)?;
         let document = Document { frame: frame.clone(), token: answer.doc.into() };
         match answer.problem {
             Some(problem) => Err(self.explain(problem, subject.to_owned(), &document, &arguments)),

@@ -84,7 +84,10 @@ impl Browser {
         for (id, opener, url) in open {
             if self.roster.known.iter().all(|known| known.id != id) {
                 let name = self.roster.add(id.clone(), opener.clone().or_else(|| Some(before.clone())));
-                if follow && self.current == before && opener.is_none_or(|opener| opener == before) {
+                if follow
+                    && self.current == before
+                    && opener.map_or(!self.description().attached, |opener| opener == before)
+                {
                     self.current = id;
                     call.notice(format!(
                         "A new tab, {name}, opened and is now current. {} is still open.",
@@ -140,6 +143,14 @@ impl Browser {
         Ok(tab)
     }
 
+    /// Closes the current tab, and makes a new one current.
+    pub(crate) async fn replace_tab(&mut self, call: &Call) -> Result<()> {
+        let (old, new) = (self.current.clone(), self.open_tab().await?);
+        self.engine.close_tab(&old).await?;
+        self.roster.known.iter_mut().filter(|known| known.id == old).for_each(|known| known.opener = Some(new.clone()));
+        self.sync_tabs(false, call).await.map(drop)
+    }
+
     /// A ref means what the agent saw, in whichever tab that was.
     pub(crate) async fn switch_for_ref(&mut self, tab: &TabId, call: &Call) -> Result<()> {
         if *tab != self.current {
@@ -165,6 +176,7 @@ impl Browser {
             TabAction::New => {
                 tabs.url.as_deref().map(|url| self.policy.authorize_url(url)).transpose()?;
                 self.current = self.open_tab().await?;
+                self.engine.select_tab(&self.current).await?;
                 call.say(format!("Opened tab {}, which is now current.", self.roster.name(&self.current)));
                 if tabs.url.is_some() {
                     return self.navigate(&Navigate { url: tabs.url.clone(), ..Navigate::default() }, call).await;
@@ -181,7 +193,7 @@ impl Browser {
             TabAction::Close => {
                 let tab = named.unwrap_or_else(|| self.current.clone());
                 // A browser with a window exits when its last tab closes.
-                if self.roster.known.len() == 1 {
+                if self.roster.known.len() == 1 && !self.description().attached {
                     self.open_tab().await?;
                 }
                 self.engine.close_tab(&tab).await?;

@@ -3,7 +3,7 @@
 #![expect(clippy::unwrap_used, clippy::print_stdout, reason = "this is a measurement, and it prints its table")]
 
 #[expect(dead_code, unused_imports, reason = "the tests use the rest")]
-#[path = "../tests/conformance/harness/mod.rs"]
+#[path = "../tests/harness/mod.rs"]
 mod harness;
 
 use std::time::{Duration, Instant};

@@ -12,8 +12,7 @@ use clap::builder::BoolishValueParser;
 use serde::{Deserialize, Deserializer, de};
 use tracing::Level;
 use webhelm_engine::{
-    Size,
-    cdp::Launch,
+    Endpoint, Launch, Size,
     process::{self, Brand},
 };
 use webhelm_page::{PRELOAD, Policy, VIEWPORT_SIDES, policy::Origin};
@@ -21,18 +20,21 @@ use webhelm_page::{PRELOAD, Policy, VIEWPORT_SIDES, policy::Origin};
 /// The config file's format.
 const VERSION: u32 = 1;
 
-const HEADLESS_VIEWPORT: Size = Size { width: 1280, height: 720 };
-
 #[derive(Clone, Debug, Default, clap::Args, Deserialize)]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
 pub struct Settings {
     #[arg(skip)]
     version: Option<u32>,
 
-    /// chromium, chrome or edge [default: the first that is installed]
+    /// chromium, chrome, edge or firefox [default: the first that is installed]
     #[arg(long, env = "WEBHELM_BROWSER", value_name = "NAME", global = true)]
     #[serde(deserialize_with = "parsed")]
     browser: Option<Brand>,
+
+    /// Attach to a running Chrome or Edge: auto, its debugging URL, or its user data directory
+    #[arg(long, env = "WEBHELM_CDP", value_name = "WHERE", global = true)]
+    #[serde(deserialize_with = "parsed")]
+    cdp: Option<Endpoint>,
 
     /// Show no window [default where there is no display]
     #[arg(long, env = "WEBHELM_HEADLESS", value_parser = BoolishValueParser::new(), global = true)]
@@ -141,6 +143,9 @@ impl Settings {
             {
                 *relative = folder.join(&*relative);
             }
+            if let Some(Endpoint::Profile(relative)) = &mut settings.cdp {
+                *relative = folder.join(&*relative);
+            }
             Ok(settings)
         };
         read().with_context(|| format!("cannot use the config file {}", path.display()))
@@ -151,6 +156,7 @@ impl Settings {
         let window_set = self.headless || self.headed;
         Self {
             version: None,
+            cdp: self.cdp.or(lower.cdp),
             browser: self.browser.or(lower.browser),
             headless: if window_set { self.headless } else { lower.headless },
             headed: if window_set { self.headed } else { lower.headed },
@@ -181,12 +187,13 @@ impl Settings {
             flags.trim().replace(" --", "\0--").split('\0').map(|flag| flag.trim().to_owned()).collect::<Vec<_>>()
         };
         Ok(Launch {
+            attach: self.cdp.clone(),
             brand: self.browser,
             executable: self.executable_path.clone(),
             headless,
             arguments: self.browser_arg.iter().flat_map(split).filter(|flag| !flag.is_empty()).collect(),
             user_data_dir: self.user_data_dir.as_deref().map(std::path::absolute).transpose()?,
-            viewport: self.viewport.map(|viewport| viewport.0).or(headless.then_some(HEADLESS_VIEWPORT)),
+            viewport: self.viewport.map(|viewport| viewport.0),
             preload: PRELOAD,
             filter: policy,
         })

@@ -10,11 +10,7 @@ use futures::future::join_all;
 use serde::Deserialize;
 use serde_json::json;
 use tokio::sync::{Mutex, OwnedMutexGuard};
-use webhelm_engine::{
-    Size,
-    cdp::{Cdp, Launch},
-    process::Brand,
-};
+use webhelm_engine::{Launch, Size, process::Brand};
 use webhelm_page::{Browser, Call, Error, Operation, Policy, Reply, Result, operation::TabAction, text};
 
 pub const DEFAULT_SESSION: &str = "default";
@@ -112,6 +108,24 @@ impl Sessions {
         join_all(sessions.into_values().map(close)).await;
     }
 
+    /// Only the default session attaches: two that did would work in the same tab.
+    fn usual_launch(&self, name: &str) -> Launch {
+        Launch { attach: self.launch.attach.clone().filter(|_| name == DEFAULT_SESSION), ..self.launch.clone() }
+    }
+
+    /// How to start a browser that the agent has named. The user's flags and profile fit only browsers of the same
+    /// family, and the user's executable only the browser that it stands for.
+    fn launch_of(&self, brand: Option<Brand>) -> Launch {
+        let mut launch = Launch { brand, attach: None, ..self.launch.clone() };
+        let usual = self.launch.brand.or(self.launch.executable.as_deref().map(Brand::guess));
+        if (usual == Some(Brand::Firefox)) != (brand == Some(Brand::Firefox)) {
+            (launch.executable, launch.user_data_dir, launch.arguments) = Default::default();
+        } else if self.launch.brand.is_some() && self.launch.brand != brand {
+            launch.executable = None;
+        }
+        launch
+    }
+
     /// Waits for the session's earlier calls.
     async fn turn(&self, name: &str, call: &Call) -> Result<OwnedMutexGuard<Session>> {
         let session = {
@@ -125,7 +139,7 @@ impl Sessions {
                     "There are already {MOST_SESSIONS} sessions. Close one with browser_session."
                 )));
             }
-            let new = || Arc::new(Mutex::new(Session { launch: self.launch.clone(), browser: None }));
+            let new = || Arc::new(Mutex::new(Session { launch: self.usual_launch(name), browser: None }));
             named.entry(name.to_owned()).or_insert_with(new).clone()
         };
         call.waiting_for("an earlier call in this session".to_owned());
@@ -140,16 +154,20 @@ impl Sessions {
         let exited = session.browser.take_if(|browser| browser.has_exited());
         let restarted = exited.is_some();
         if let Some(browser) = exited {
+            let then = if browser.description().attached { "is attached anew" } else { "was restarted" };
             call.notice(format!(
-                "The browser had exited, at {}, and was restarted. Its tabs and refs are gone.",
+                "The browser had exited, at {}, and {then}. Its tabs and refs are gone.",
                 browser.url()
             ));
             browser.close(call).await;
         }
         if session.browser.is_none() {
-            call.waiting_for("the browser to start".to_owned());
-            let engine = Cdp::launch(&session.launch).await?;
-            session.browser = Some(Browser::new(Box::new(engine), self.policy.clone())?);
+            let attaching = "the browser, where the user may have to allow remote debugging";
+            call.waiting_for(
+                if session.launch.attach.is_some() { attaching } else { "the browser to start" }.to_owned(),
+            );
+            let engine = session.launch.connect().await?;
+            session.browser = Some(Browser::new(engine, self.policy.clone())?);
             call.waiting_for(None);
             call.extend(started.elapsed());
         }
@@ -163,10 +181,7 @@ impl Sessions {
                 let advice = "Close it first, or give another session name.";
                 return Err(Error::Usage(format!("Session {} already has a browser. {advice}", text::quote(name))));
             }
-            // The user's executable stands for the user's choice of browser, or for any if there was none.
-            let own = self.launch.brand.is_none_or(|own| Some(own) == brand);
-            session.launch =
-                Launch { brand, executable: self.launch.executable.clone().filter(|_| own), ..self.launch.clone() };
+            session.launch = self.launch_of(brand);
         }
         self.start(&mut session, call).await?;
         drop(session);
@@ -176,11 +191,13 @@ impl Sessions {
 
     async fn close(&self, name: &str, call: &Call) -> Result<()> {
         let mut session = self.turn(name, call).await?;
-        session.launch = self.launch.clone();
+        session.launch = self.usual_launch(name);
         match session.browser.take() {
             Some(browser) => {
+                let fate =
+                    if browser.description().attached { "; the user's browser stays open" } else { " and its browser" };
                 browser.close(call).await;
-                call.say(format!("Closed session {} and its browser.", text::quote(name)));
+                call.say(format!("Closed session {}{fate}.", text::quote(name)));
             }
             None => call.say(format!("Session {} has no browser to close.", text::quote(name))),
         }
@@ -206,7 +223,13 @@ impl Sessions {
                         format!(
                             "{}, {}, at {}",
                             about.product,
-                            if about.headless { "headless" } else { "headed" },
+                            if about.attached {
+                                "attached"
+                            } else if about.headless {
+                                "headless"
+                            } else {
+                                "headed"
+                            },
                             browser.url()
                         ),
                         facts,

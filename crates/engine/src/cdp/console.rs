@@ -1,52 +1,29 @@
 //! Turns console calls, uncaught exceptions and the browser's own complaints into lines of text.
 
-use std::time::Instant;
-
 use serde_json::Value;
 
-use super::wire::{clipped, text};
-use crate::monitor::ConsoleLine;
-
-const LINE_LENGTH: usize = 2000;
+use crate::{console, monitor::ConsoleLine, wire::text};
 
 pub(super) fn line(method: &str, params: &Value) -> Option<ConsoleLine> {
     let (level, message, place) = match method {
-        "Runtime.consoleAPICalled" => {
-            (text(&params["type"]), arguments(params["args"].as_array()?), &params["stackTrace"]["callFrames"][0])
-        }
+        "Runtime.consoleAPICalled" => (
+            text(&params["type"]),
+            console::format(params["args"].as_array()?.iter().map(show)),
+            &params["stackTrace"]["callFrames"][0],
+        ),
         "Runtime.exceptionThrown" => ("exception", exception(&params["exceptionDetails"]), &params["exceptionDetails"]),
         "Log.entryAdded" if params["entry"]["level"] != "verbose" => {
             (text(&params["entry"]["level"]), text(&params["entry"]["text"]).to_owned(), &params["entry"])
         }
         _ => return None,
     };
-    let source = match (clipped(text(&place["url"]), 200), place["lineNumber"].as_u64()) {
-        (url, Some(line)) if !url.is_empty() => format!("{url}:{}", line + 1),
-        (url, _) => url,
-    };
-    Some(ConsoleLine { level: level.to_owned(), text: clipped(&message, LINE_LENGTH), source, at: Instant::now() })
+    Some(console::line(level, &message, place))
 }
 
 /// An exception's message, without its stack.
 pub(super) fn exception(details: &Value) -> String {
     let whole = details.get("exception").map_or_else(|| text(&details["text"]).to_owned(), show);
     whole.split("\n    at ").next().unwrap_or_default().to_owned()
-}
-
-/// Joins a call's arguments, filling in the format that the first may hold.
-fn arguments(arguments: &[Value]) -> String {
-    let mut rest = arguments.iter().map(show);
-    let first = rest.next().unwrap_or_default();
-    let mut pieces = first.split('%');
-    let mut line = pieces.next().unwrap_or_default().to_owned();
-    for piece in pieces {
-        match piece.starts_with(['s', 'd', 'i', 'f', 'o', 'O', 'c']).then(|| rest.next()).flatten() {
-            Some(_style) if piece.starts_with('c') => line.push_str(&piece[1..]),
-            Some(value) => line.extend([&value, &piece[1..]]),
-            None => line.extend(["%", piece]),
-        }
-    }
-    rest.fold(line, |line, argument| format!("{line} {argument}"))
 }
 
 fn show(object: &Value) -> String {

@@ -1,43 +1,13 @@
-//! Starts Chromium, Chrome or Edge, and ends it.
+//! Starts Chromium, Chrome or Edge.
 
-use std::{
-    collections::VecDeque,
-    fs, io,
-    path::{Path, PathBuf},
-    process::{Command, Stdio},
-    sync::Arc,
-    time::Duration,
-};
+use std::{fs, io, path::Path, process::Command};
 
 use serde_json::json;
-use tokio::{
-    io::{AsyncBufReadExt, BufReader},
-    process::{Child, ChildStderr},
-    task::JoinHandle,
-    time::timeout,
-};
 
 use crate::{
-    Error, Result, Size, UrlFilter,
-    process::{self, Brand, Pipes, Scratch},
+    Launch, Result,
+    process::{self, Pipes, Process},
 };
-
-/// How to start a browser.
-#[derive(Clone, Debug)]
-pub struct Launch {
-    /// `None` takes the first that is installed.
-    pub brand: Option<Brand>,
-    pub executable: Option<PathBuf>,
-    pub headless: bool,
-    pub arguments: Vec<String>,
-    /// `None` makes a temporary profile.
-    pub user_data_dir: Option<PathBuf>,
-    /// `None` follows the window.
-    pub viewport: Option<Size>,
-    /// Runs in the page's world of every new document, before the page's own scripts.
-    pub preload: &'static str,
-    pub filter: Arc<dyn UrlFilter>,
-}
 
 const FLAGS: &[&str] = &[
     // No greetings, prompts or keychains.
@@ -72,84 +42,17 @@ const FLAGS: &[&str] = &[
 const DISABLED_FEATURES: &str = "Translate,MediaRouter,OptimizationHints,AutofillServerCommunication,Prerender2,\
     PaintHolding,NetworkTimeServiceQuerying,AutoDeElevate,HttpsUpgrades,HttpsFirstBalancedModeAutoEnable";
 
-/// Chromium's exit code when another process holds the profile.
-const PROFILE_IN_USE: i32 = 21;
-
-/// How long a browser gets to exit by itself.
-const EXIT_PATIENCE: Duration = Duration::from_secs(3);
-
-/// A browser that we started.
-pub(super) struct Process {
-    child: Child,
-    executable: PathBuf,
-    last_words: Option<JoinHandle<String>>,
-    scratch: Scratch,
-    pub profile: PathBuf,
+pub(super) async fn start(executable: &Path, launch: &Launch) -> Result<(Process, Pipes)> {
+    let spawn = |command, profile: &Path| {
+        if launch.user_data_dir.is_none() {
+            write_preferences(profile)?;
+        }
+        process::spawn_with_pipes(with_flags(command, profile, launch))
+    };
+    Process::start(executable, launch, spawn).await
 }
 
-impl Process {
-    pub async fn start(launch: &Launch) -> Result<(Self, Pipes)> {
-        let executable = launch.executable.clone().map_or_else(|| process::find(launch.brand), Ok)?;
-        let scratch = Scratch::create()?;
-        let profile = launch.user_data_dir.clone().unwrap_or_else(|| scratch.path().join("profile"));
-        let spawn = || {
-            if launch.user_data_dir.is_none() {
-                write_preferences(&profile)?;
-            }
-            process::spawn_with_pipes(command(&executable, &profile, launch))
-        };
-        match spawn() {
-            Ok((mut child, pipes)) => {
-                let last_words = child.stderr.take().map(|stderr| tokio::spawn(last_lines(stderr)));
-                Ok((Self { child, executable, last_words, scratch, profile }, pipes))
-            }
-            Err(error) => {
-                scratch.remove().await;
-                Err(Error::Launch { path: executable, reason: error.to_string() })
-            }
-        }
-    }
-
-    pub fn id(&self) -> Option<u32> {
-        self.child.id()
-    }
-
-    pub fn downloads(&self) -> PathBuf {
-        self.scratch.path().join("downloads")
-    }
-
-    /// Ends a browser that never became ready, and says why it did not.
-    pub async fn explain_failure(mut self, error: Error, own_profile: bool) -> Error {
-        let status = timeout(EXIT_PATIENCE, self.child.wait()).await.ok().and_then(io::Result::ok);
-        let mut reason = status.map_or_else(|| error.to_string(), |status| format!("it ended at once ({status})"));
-        if let Some(task) = self.last_words.take()
-            && let Ok(Ok(words)) = timeout(Duration::from_millis(500), task).await
-            && !words.is_empty()
-        {
-            reason = format!("{reason}, saying {words:?}");
-        }
-        // A second browser on a profile hands its window to the first and exits with success.
-        let in_use = own_profile && status.is_some_and(|status| matches!(status.code(), Some(0 | PROFILE_IN_USE)));
-        let error = if in_use {
-            Error::ProfileInUse(self.profile.clone())
-        } else {
-            Error::Launch { path: self.executable.clone(), reason }
-        };
-        self.end().await;
-        error
-    }
-
-    /// Waits for the exit that the caller has asked for, or forces it.
-    pub async fn end(mut self) {
-        if timeout(EXIT_PATIENCE, self.child.wait()).await.is_err() {
-            let _ = self.child.kill().await;
-        }
-        self.scratch.remove().await;
-    }
-}
-
-fn command(executable: &Path, profile: &Path, launch: &Launch) -> Command {
-    let mut command = Command::new(executable);
+fn with_flags(mut command: Command, profile: &Path, launch: &Launch) -> Command {
     let mut profile_flag = std::ffi::OsString::from("--user-data-dir=");
     profile_flag.push(profile);
     command.args(FLAGS).arg(profile_flag);
@@ -172,7 +75,7 @@ fn command(executable: &Path, profile: &Path, launch: &Launch) -> Command {
             None => drop(command.arg(argument)),
         }
     }
-    command.arg(disabled).arg("about:blank").stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::piped());
+    command.arg(disabled).arg("about:blank");
     command
 }
 
@@ -189,19 +92,4 @@ fn write_preferences(profile: &Path) -> io::Result<()> {
     let folder = profile.join("Default");
     fs::create_dir_all(&folder)?;
     fs::write(folder.join("Preferences"), preferences.to_string())
-}
-
-/// Drains the browser's stderr, which would block it once full, and keeps the end for a failed launch.
-async fn last_lines(stderr: ChildStderr) -> String {
-    let mut lines = BufReader::new(stderr).split(b'\n');
-    let mut last = VecDeque::new();
-    while let Ok(Some(line)) = lines.next_segment().await {
-        let line = super::wire::clipped(String::from_utf8_lossy(&line).trim(), 300);
-        tracing::debug!("browser: {line}");
-        if last.len() == 3 {
-            last.pop_front();
-        }
-        last.push_back(line);
-    }
-    Vec::from(last).join(" ")
 }

@@ -1,41 +1,39 @@
 //! Chromium, Chrome and Edge, over the Chrome DevTools Protocol.
 
-mod connection;
 mod console;
+mod endpoint;
+mod guest;
 mod input;
 mod launch;
 mod loads;
 mod network;
 mod targets;
-mod wire;
 
-use std::{path::PathBuf, sync::Arc, time::Duration};
+use std::{
+    path::{Path, PathBuf},
+    sync::Arc,
+};
 
 use async_trait::async_trait;
 use base64::{Engine as _, prelude::BASE64_STANDARD};
-use futures::future::try_join_all;
+use futures::future::{join_all, try_join_all};
 use parking_lot::Mutex;
 use serde_json::{Value, json};
-use tokio::time::{sleep, timeout};
+use tokio::time::timeout;
 
-pub use self::launch::Launch;
-use self::{
+pub use self::endpoint::Endpoint;
+use self::targets::{ISOLATED_WORLD, Targets, auto_attach, frame_id, viewport_override};
+use crate::{
+    Bodies, Clip, Description, Engine, Error, FileInput, FrameId, Input, Launch, Monitor, Navigation, Result, Script,
+    Size, TabId, World,
     connection::{Connection, Reply, SessionId},
-    launch::Process,
-    targets::{ISOLATED_WORLD, Targets, auto_attach, frame_id, viewport_override},
+    monitor::State,
+    process::{LAUNCH_PATIENCE, Process},
     wire::text,
 };
-use crate::{
-    Bodies, Clip, Description, Engine, Error, FileInput, FrameId, Input, Monitor, Navigation, Result, Script, Size,
-    TabId,
-    monitor::{Stage, State},
-};
 
-const LAUNCH_PATIENCE: Duration = Duration::from_secs(45);
-
-/// A window shares its opener's process when both are of one site, and then its dialog blocks both. We cannot tell
-/// which, so a call in such a tab gets this long to answer.
-const RELATED_DIALOG_PATIENCE: Duration = Duration::from_millis(400);
+/// Each costs two commands.
+const MOST_LISTENERS: usize = 3000;
 
 pub struct Cdp {
     targets: Arc<Targets>,
@@ -44,30 +42,49 @@ pub struct Cdp {
 }
 
 impl Cdp {
-    /// Starts a browser, and returns once it has a tab.
-    pub async fn launch(launch: &Launch) -> Result<Self> {
-        let (process, pipes) = Process::start(launch).await?;
+    pub(crate) async fn launch(executable: &Path, launch: &Launch) -> Result<Self> {
+        let (process, pipes) = launch::start(executable, launch).await?;
         let downloads = process.downloads();
-        let targets =
-            Connection::over_pipes(pipes, |connection| Arc::new(Targets::new(connection, launch, downloads.clone())));
-        let silent = Error::Protocol { method: "its first command", message: "it never answered".into() };
-        match timeout(LAUNCH_PATIENCE, set_up(&targets, launch, downloads)).await.unwrap_or(Err(silent)) {
+        let targets = Connection::over_pipes(pipes, |connection| {
+            Arc::new(Targets::new(connection, launch, Some(downloads.clone())))
+        });
+        match timeout(LAUNCH_PATIENCE, set_up(&targets, downloads)).await.unwrap_or(Err(Error::Silent)) {
             Ok(product) => {
-                let description = Description {
-                    product,
-                    protocol: "cdp",
-                    headless: launch.headless,
-                    pid: process.id(),
-                    profile: Some(process.profile.clone()),
-                    trusted_input: true,
-                };
+                let description = Description::launched(product, "cdp", launch, &process);
                 Ok(Self { targets, description, process: Mutex::new(Some(process)) })
             }
             Err(error) => {
                 targets.connection.close();
-                Err(process.explain_failure(error, launch.user_data_dir.is_some()).await)
+                Err(process.explain_failure(error).await)
             }
         }
+    }
+
+    pub(crate) async fn attach(endpoint: &Endpoint, launch: &Launch) -> Result<Self> {
+        let socket = endpoint.connect(launch.brand).await?;
+        let targets = Connection::over_socket(socket, |connection| Arc::new(Targets::new(connection, launch, None)));
+        let greet = async {
+            let version = targets.connection.send(None, "Browser.getVersion", json!({})).await?;
+            // Downloads go where the person has them go. We only hear of them.
+            let listen = json!({ "behavior": "default", "eventsEnabled": true });
+            targets.connection.send(None, "Browser.setDownloadBehavior", listen).await?;
+            targets.join().await.map(|()| version)
+        };
+        let version = timeout(LAUNCH_PATIENCE, greet).await.unwrap_or(Err(Error::Silent)).map_err(|error| {
+            targets.connection.close();
+            Error::Attach(format!("it does not work as Chrome or Edge does ({error})"))
+        })?;
+        let description = Description {
+            product: text(&version["product"]).to_owned(),
+            protocol: "cdp",
+            headless: text(&version["userAgent"]).contains("Headless"),
+            pid: None,
+            profile: None,
+            trusted_input: true,
+            attached: true,
+            quirks: crate::Quirks::default(),
+        };
+        Ok(Self { targets, description, process: Mutex::default() })
     }
 
     fn send(&self, session: Option<&SessionId>, method: &'static str, params: Value) -> Reply {
@@ -78,27 +95,6 @@ impl Cdp {
     fn send_to_tab(&self, tab: &TabId, method: &'static str, params: Value) -> Result<Reply> {
         let session = self.targets.routes.lock().tab(tab)?.session.clone();
         Ok(self.send(Some(&session), method, params))
-    }
-
-    /// Runs work that needs the page's thread, unless a dialog holds that thread or comes to.
-    async fn in_page<T>(&self, tab: &TabId, work: impl Future<Output = Result<T>>) -> Result<T> {
-        let monitor = self.monitor();
-        let own = |state: &State| state.tab(tab).and_then(|tab| tab.dialog.as_ref().map(drop));
-        let related = async {
-            loop {
-                monitor.until(|state| related_dialog(state, tab)).await;
-                sleep(RELATED_DIALOG_PATIENCE).await;
-                if monitor.read(|state| related_dialog(state, tab)).is_some() {
-                    break;
-                }
-            }
-        };
-        tokio::select! {
-            biased;
-            () = monitor.until(own) => Err(Error::Dialog),
-            result = work => result,
-            () = related => Err(Error::Dialog),
-        }
     }
 
     /// Calls a function, and returns the remote object that it gives, with the session that holds it.
@@ -138,7 +134,7 @@ impl Cdp {
             drop(self.send(Some(&session), "Runtime.releaseObject", json!({ "objectId": id })));
             reply.await
         };
-        self.in_page(&frame.tab, work).await
+        self.monitor().in_page(&frame.tab, work).await
     }
 
     async fn history_entry(&self, tab: &TabId, step: isize, direction: &'static str) -> Result<Value> {
@@ -150,14 +146,12 @@ impl Cdp {
 }
 
 /// Turns on what we need of the whole browser, and returns its name and version.
-async fn set_up(targets: &Targets, launch: &Launch, downloads: PathBuf) -> Result<String> {
+async fn set_up(targets: &Targets, downloads: PathBuf) -> Result<String> {
     let send = |method, params| targets.connection.send(None, method, params);
-    let filtered = if launch.filter.restricts_network() { "*" } else { "file:*" };
-    let answers = json!({ "urlPattern": "http*", "resourceType": "Document", "requestStage": "Response" });
     let replies = try_join_all([
         send("Browser.getVersion", json!({})),
         // On the browser's session this covers every tab, frame and worker, from its first request.
-        send("Fetch.enable", json!({ "patterns": [{ "urlPattern": filtered }, answers] })),
+        send("Fetch.enable", targets.interception()),
         send(
             "Browser.setDownloadBehavior",
             json!({ "behavior": "allowAndName", "downloadPath": downloads.to_string_lossy(), "eventsEnabled": true }),
@@ -169,15 +163,6 @@ async fn set_up(targets: &Targets, launch: &Launch, downloads: PathBuf) -> Resul
         |state: &State| if state.gone { Some(Err(Error::BrowserGone)) } else { state.tabs.first().map(|_| Ok(())) };
     targets.monitor.until(ready).await?;
     Ok(text(&replies[0]["product"]).to_owned())
-}
-
-/// Whether a dialog is open in a tab that descends from the same window as this one.
-fn related_dialog(state: &State, tab: &TabId) -> Option<()> {
-    let root = |tab: &TabId| {
-        let openers = std::iter::successors(Some(tab.clone()), |tab| state.tab(tab)?.opener.clone());
-        openers.take(state.tabs.len() + 1).last()
-    };
-    state.tabs.iter().any(|other| other.dialog.is_some() && root(&other.id) == root(tab)).then_some(())
 }
 
 #[async_trait]
@@ -200,19 +185,18 @@ impl Engine for Cdp {
     }
 
     async fn open_tab(&self) -> Result<TabId> {
-        let created = self.send(None, "Target.createTarget", json!({ "url": "about:blank" })).await?;
-        let tab = TabId(text(&created["targetId"]).into());
-        self.monitor().until(|state| (state.gone || state.tab(&tab).is_some()).then_some(())).await;
-        Ok(tab)
+        self.targets.open_tab().await
     }
 
     async fn select_tab(&self, tab: &TabId) -> Result<()> {
-        self.send(None, "Target.activateTarget", json!({ "targetId": *tab.0 })).await.map(drop)
+        self.send(None, "Target.activateTarget", json!({ "targetId": *tab.0 })).await?;
+        self.targets.choose(tab).await
     }
 
     async fn close_tab(&self, tab: &TabId) -> Result<()> {
+        self.targets.may_close(tab)?;
         self.send(None, "Target.closeTarget", json!({ "targetId": *tab.0 })).await?;
-        self.monitor().until(|state| (state.gone || state.tab(tab).is_none()).then_some(())).await;
+        self.monitor().await_tab(tab, false).await;
         Ok(())
     }
 
@@ -223,20 +207,7 @@ impl Engine for Cdp {
             Navigation::Back => ("Page.navigateToHistoryEntry", self.history_entry(tab, -1, "back").await?),
             Navigation::Forward => ("Page.navigateToHistoryEntry", self.history_entry(tab, 1, "forward").await?),
         };
-        let top = FrameId::top(tab);
-        let asked = std::time::Instant::now();
-        self.monitor().update(|state| state.tab_mut(tab).map(|tab| loads::enter(tab, top.clone(), Stage::Asked, "")));
-        let reply = self.send_to_tab(tab, method, params)?;
-        // `Page.navigate` is answered only when the server has answered.
-        let under_way = self.monitor().until(|state| {
-            let Some(tab) = state.tab(tab) else { return Some(()) };
-            let fetching = tab.loads.get(&top).is_some_and(|load| load.stage == Stage::Fetching && load.since >= asked);
-            (fetching || tab.dialog.is_some()).then_some(())
-        });
-        tokio::select! {
-            reply = reply => reply.map(drop),
-            () = under_way => Ok(()),
-        }
+        self.monitor().navigating(tab, async { self.send_to_tab(tab, method, params)?.await.map(drop) }).await
     }
 
     async fn frames(&self, tab: &TabId) -> Result<Vec<FrameId>> {
@@ -250,11 +221,34 @@ impl Engine for Cdp {
     }
 
     async fn call(&self, frame: &FrameId, script: Script<'_>) -> Result<Option<String>> {
-        let (_, mut result) = self.in_page(&frame.tab, self.run(frame, script, true)).await?;
+        let (_, mut result) = self.monitor().in_page(&frame.tab, self.run(frame, script, true)).await?;
         Ok(if let Value::String(string) = result["value"].take() { Some(string) } else { None })
     }
 
-    async fn input(&self, tab: &TabId, events: &[Input]) -> Result<()> {
+    async fn with_listeners(&self, frame: &FrameId, events: &[&str], function: &str) -> Result<()> {
+        let document =
+            Script { world: World::Page, function: "function () { return document; }", argument: &Value::Null };
+        let everywhere = json!({ "depth": -1, "pierce": true });
+        let found = self.about_element(frame, document, "DOMDebugger.getEventListeners", everywhere).await?;
+        let listeners = found["listeners"].as_array().into_iter().flatten();
+        let nodes = listeners
+            .filter(|listener| events.contains(&text(&listener["type"])))
+            .map(|listener| &listener["backendNodeId"]);
+        let session = &self.targets.routes.lock().session(frame)?;
+        let visit = |node| async move {
+            let resolved = self
+                .send(Some(session), "DOM.resolveNode", json!({ "backendNodeId": node, "objectGroup": ISOLATED_WORLD }))
+                .await?;
+            let call = json!({ "objectId": resolved["object"]["objectId"], "functionDeclaration": function });
+            self.send(Some(session), "Runtime.callFunctionOn", call).await
+        };
+        self.monitor().in_page(&frame.tab, async { Ok(join_all(nodes.take(MOST_LISTENERS).map(visit)).await) }).await?;
+        drop(self.send(Some(session), "Runtime.releaseObjectGroup", json!({ "objectGroup": ISOLATED_WORLD })));
+        Ok(())
+    }
+
+    async fn input(&self, frame: &FrameId, events: &[Input]) -> Result<()> {
+        let tab = &frame.tab;
         let work = async {
             let (session, commands) = {
                 let mut routes = self.targets.routes.lock();
@@ -264,7 +258,7 @@ impl Engine for Cdp {
             };
             try_join_all(commands.into_iter().map(|(method, params)| self.send(Some(&session), method, params))).await
         };
-        self.in_page(tab, work).await.map(drop)
+        self.monitor().in_page(tab, work).await.map(drop)
     }
 
     async fn set_files(&self, input: FileInput<'_>, paths: &[PathBuf]) -> Result<()> {
@@ -278,7 +272,7 @@ impl Engine for Cdp {
                 let (session, node) = self.targets.routes.lock().tab(tab)?.chooser.take().ok_or(Error::DocumentGone)?;
                 self.monitor().update(|state| state.tab_mut(tab).map(|tab| tab.chooser = None));
                 let params = json!({ "files": files, "backendNodeId": node });
-                self.in_page(tab, self.send(Some(&session), method, params)).await?;
+                self.monitor().in_page(tab, self.send(Some(&session), method, params)).await?;
             }
         }
         Ok(())
@@ -291,7 +285,7 @@ impl Engine for Cdp {
             "clip": { "x": x, "y": y, "width": width, "height": height, "scale": scale },
             "captureBeyondViewport": beyond_viewport,
         });
-        let picture = self.in_page(tab, async { self.send_to_tab(tab, method, params)?.await }).await?;
+        let picture = self.monitor().in_page(tab, async { self.send_to_tab(tab, method, params)?.await }).await?;
         let png = BASE64_STANDARD.decode(text(&picture["data"]));
         png.map_err(|error| Error::Protocol { method, message: error.to_string() })
     }
@@ -323,7 +317,7 @@ impl Engine for Cdp {
         };
         let ask = |method| self.send(Some(&session), method, json!({ "requestId": id }));
         let both = async { Ok(tokio::join!(ask("Network.getRequestPostData"), ask("Network.getResponseBody"))) };
-        let (request, response) = self.in_page(tab, both).await?;
+        let (request, response) = self.monitor().in_page(tab, both).await?;
         let body = |reply: Result<Value>, field| {
             let reply = reply.ok()?;
             let body = reply[field].as_str()?;
@@ -336,9 +330,14 @@ impl Engine for Cdp {
     }
 
     async fn close(&self) {
-        let Some(process) = self.process.lock().take() else { return };
-        drop(self.send(None, "Browser.close", json!({})));
+        let process = self.process.lock().take();
+        if process.is_some() {
+            drop(self.send(None, "Browser.close", json!({})));
+        }
+        // All that we set belongs to the connection, and ends with it.
         self.targets.connection.close();
-        process.end().await;
+        if let Some(process) = process {
+            process.end().await;
+        }
     }
 }

@@ -4,16 +4,12 @@ use std::{collections::HashMap, time::Instant};
 
 use serde_json::Value;
 
-use super::{
+use super::targets::frame_id;
+use crate::{
     connection::SessionId,
-    loads,
-    targets::frame_id,
-    wire::{clipped, text},
+    monitor::{Failure, LOG_LENGTH, Request, RequestKind, Stage, Tab},
+    wire::text,
 };
-use crate::monitor::{Failure, LOG_LENGTH, Request, RequestKind, Stage, Tab};
-
-const URL_LENGTH: usize = 2000;
-const HEADER_LENGTH: usize = 500;
 
 /// For each of the protocol's request ids, its number in the log and the session that has its bodies.
 #[derive(Default)]
@@ -79,23 +75,12 @@ impl Routes {
             _ => RequestKind::Other,
         };
         let frame = frame_id(&tab.id, &params["frameId"]);
-        let url = clipped(url, URL_LENGTH);
+        let request =
+            Request::new(frame.clone(), kind, text(&params["request"]["method"]), url, headers(&params["request"]));
         if kind == RequestKind::Document {
-            loads::enter(tab, frame.clone(), Stage::Fetching, &url);
+            tab.enter(frame, Stage::Fetching, &request.url);
         }
-        let number = tab.requests.push(Request {
-            frame,
-            kind,
-            method: text(&params["request"]["method"]).to_owned(),
-            url,
-            request_headers: headers(&params["request"]["headers"]),
-            status: None,
-            response_headers: Vec::new(),
-            failure: None,
-            started: Instant::now(),
-            answered: None,
-            ended: None,
-        });
+        let number = tab.requests.push(request);
         self.0.insert(text(&params["requestId"]).to_owned(), (number, session.into()));
         if self.0.len() > 2 * LOG_LENGTH {
             self.0.retain(|_, route| route.0 > tab.requests.dropped());
@@ -126,12 +111,9 @@ pub(super) fn unreachable(tab: &mut Tab, reason: &str) -> Option<()> {
 }
 
 fn answered(request: &mut Request, response: &Value) {
-    request.status = response["status"].as_u64().and_then(|status| status.try_into().ok());
-    request.response_headers = headers(&response["headers"]);
-    request.answered = Some(Instant::now());
+    request.answer(response["status"].as_u64(), headers(response));
 }
 
-fn headers(headers: &Value) -> Vec<(String, String)> {
-    let headers = headers.as_object().into_iter().flatten();
-    headers.map(|(name, value)| (name.clone(), clipped(text(value), HEADER_LENGTH))).collect()
+fn headers(message: &Value) -> impl Iterator<Item = (&str, &str)> {
+    message["headers"].as_object().into_iter().flatten().map(|(name, value)| (name.as_str(), text(value)))
 }

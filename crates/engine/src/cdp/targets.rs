@@ -5,17 +5,12 @@ use std::{collections::HashMap, path::PathBuf, sync::Arc, time::Instant};
 use parking_lot::Mutex;
 use serde_json::{Value, json};
 
-use super::{
-    Launch,
-    connection::{Connection, Listener, SessionId},
-    console,
-    input::Devices,
-    loads, network,
-    wire::text,
-};
+use super::{console, guest::Guest, input::Devices, loads, network};
 use crate::{
-    Error, FrameId, Monitor, Result, Size, TabId, UrlFilter, World,
+    Error, FrameId, Launch, Monitor, Result, Size, TabId, UrlFilter, World,
+    connection::{Connection, Listener, SessionId},
     monitor::{Blocked, Chooser, Dialog, Download, DownloadState, Tab},
+    wire::text,
 };
 
 pub(super) const ISOLATED_WORLD: &str = "webhelm";
@@ -27,7 +22,8 @@ pub(super) struct Targets {
     pub routes: Mutex<Routes>,
     preload: &'static str,
     filter: Arc<dyn UrlFilter>,
-    downloads: PathBuf,
+    /// Where downloads go, in a browser that we started.
+    downloads: Option<PathBuf>,
 }
 
 #[derive(Default)]
@@ -35,6 +31,8 @@ pub(super) struct Routes {
     pub tabs: HashMap<TabId, TabRoute>,
     sessions: HashMap<SessionId, Session>,
     pub viewport: Option<Size>,
+    /// Set when the browser is the person's own.
+    pub guest: Option<Guest>,
 }
 
 pub(super) struct TabRoute {
@@ -69,6 +67,14 @@ impl Routes {
         }
     }
 
+    /// Whether a frame is one of ours, rather than in a tab where the person works.
+    fn has_frame(&self, id: &str) -> bool {
+        let within = |(tab, route): (&TabId, &TabRoute)| {
+            *tab.0 == *id || route.frames.keys().any(|frame| frame.child.as_deref() == Some(id))
+        };
+        self.guest.as_ref().is_none_or(|guest| guest.owns(id)) || self.tabs.iter().any(within)
+    }
+
     pub fn context(&self, session: &str, frame: &FrameId, world: World) -> Option<String> {
         self.sessions.get(session)?.contexts.get(&(frame.clone(), world)).cloned()
     }
@@ -90,15 +96,26 @@ pub(super) fn auto_attach(kinds: &[&str]) -> Value {
 }
 
 impl Targets {
-    pub fn new(connection: Connection, launch: &Launch, downloads: PathBuf) -> Self {
+    pub fn new(connection: Connection, launch: &Launch, downloads: Option<PathBuf>) -> Self {
         Self {
             connection,
             monitor: Monitor::default(),
-            routes: Mutex::new(Routes { viewport: launch.viewport, ..Routes::default() }),
+            routes: Mutex::new(Routes {
+                viewport: launch.viewport,
+                guest: downloads.is_none().then(Guest::default),
+                ..Routes::default()
+            }),
             preload: launch.preload,
             filter: launch.filter.clone(),
             downloads,
         }
+    }
+
+    /// The requests that must wait for us: those that the filter may refuse, and documents once they are answered.
+    pub fn interception(&self) -> Value {
+        let filtered = if self.filter.restricts_network() { "*" } else { "file:*" };
+        let answers = json!({ "urlPattern": "http*", "resourceType": "Document", "requestStage": "Response" });
+        json!({ "patterns": [{ "urlPattern": filtered }, answers] })
     }
 
     fn attached(&self, parent: Option<&str>, params: &Value) {
@@ -111,6 +128,9 @@ impl Targets {
             Some(parent) => routes.sessions.get(parent).map(|parent| parent.tab.clone()),
             None => (!text(&info["url"]).starts_with("devtools:")).then(|| TabId(text(&info["targetId"]).into())),
         };
+        if routes.guest.is_some() {
+            send("Fetch.enable", self.interception());
+        }
         let Some(tab) = tab else { return send("Runtime.runIfWaitingForDebugger", json!({})) };
         routes.sessions.insert(session.clone(), Session { tab: tab.clone(), contexts: HashMap::new(), crashed: false });
 
@@ -143,11 +163,10 @@ impl Targets {
         };
         routes.tabs.insert(tab.clone(), route);
         self.monitor.update(|state| {
-            let opener = info["openerId"].as_str().map(|id| TabId(id.into()));
-            state.tabs.iter_mut().for_each(|tab| tab.opening = None);
-            let mut tab = Tab::new(tab, opener);
-            loads::opened(&mut tab, text(&info["url"]));
-            state.tabs.push(tab);
+            let (opener, url) = (info["openerId"].as_str().map(|id| TabId(id.into())), text(&info["url"]));
+            if state.tab(&tab).is_none() {
+                state.add_tab(Tab { url: url.to_owned(), ..Tab::new(tab, opener) }, url != "about:blank");
+            }
         });
     }
 
@@ -160,7 +179,14 @@ impl Targets {
             return self.connection.abandon(id, &Error::DocumentGone);
         }
         routes.tabs.remove(&tab);
-        self.monitor.update(|state| state.tabs.retain(|open| open.id != tab));
+        match routes.guest {
+            // The tab may live on without us. If it does not, another event says so.
+            Some(_) => drop(
+                self.monitor
+                    .update(|state| state.tab_mut(&tab).map(|tab| (tab.dialog, tab.loads) = Default::default())),
+            ),
+            None => self.monitor.update(|state| state.tabs.retain(|open| open.id != tab)),
+        }
         for (child, _) in routes.sessions.extract_if(|_, session| session.tab == tab) {
             self.connection.abandon(&child, &Error::TabGone);
         }
@@ -168,16 +194,19 @@ impl Targets {
     }
 
     fn browser_event(&self, method: &str, params: &Value) {
-        let download_path = || self.downloads.join(text(&params["guid"]));
+        let guid = text(&params["guid"]);
         match method {
-            "Browser.downloadWillBegin" => self.monitor.update(|state| {
-                let name = text(&params["suggestedFilename"]).to_owned();
-                let started = Instant::now();
-                state.downloads.push(Download { name, path: download_path(), state: DownloadState::Running, started });
-            }),
+            "Browser.downloadWillBegin" if self.routes.lock().has_frame(text(&params["frameId"])) => {
+                self.monitor.update(|state| {
+                    state.downloads.push(Download::new(guid.to_owned(), text(&params["suggestedFilename"])))
+                });
+            }
             "Browser.downloadProgress" => self.monitor.update(|state| {
-                let path = download_path();
-                if let Some(download) = state.downloads.iter_mut().find(|download| download.path == path) {
+                if let Some(download) = state.downloads.iter_mut().find(|download| download.id == guid) {
+                    download.path = self
+                        .downloads
+                        .as_ref()
+                        .map_or_else(|| text(&params["filePath"]).into(), |folder| folder.join(guid));
                     download.state = match text(&params["state"]) {
                         "completed" => DownloadState::Complete,
                         "canceled" => DownloadState::Failed,
@@ -185,13 +214,14 @@ impl Targets {
                     };
                 }
             }),
-            "Fetch.requestPaused" => self.paused(params),
+            "Target.targetCreated" | "Target.targetInfoChanged" => self.discovered(&params["targetInfo"]),
+            "Target.targetDestroyed" => self.destroyed(&TabId(text(&params["targetId"]).into())),
             _ => {}
         }
     }
 
     /// Decides on a request that is about to leave, or on a document that has been answered or has failed.
-    fn paused(&self, params: &Value) {
+    fn paused(&self, session: Option<&SessionId>, params: &Value) {
         let (id, url) = (&params["requestId"], text(&params["request"]["url"]));
         // An aborted navigation leaves the present page in place; any other reason shows an error page.
         let refusal = if !self.filter.allows(url) {
@@ -204,9 +234,9 @@ impl Targets {
         };
         drop(match refusal {
             Some(reason) => {
-                self.connection.send(None, "Fetch.failRequest", json!({ "requestId": id, "errorReason": reason }))
+                self.connection.send(session, "Fetch.failRequest", json!({ "requestId": id, "errorReason": reason }))
             }
-            None => self.connection.send(None, "Fetch.continueRequest", json!({ "requestId": id })),
+            None => self.connection.send(session, "Fetch.continueRequest", json!({ "requestId": id })),
         });
     }
 
@@ -240,7 +270,7 @@ impl Targets {
             "Page.frameDetached" if params["reason"] != "swap" => {
                 let frame = frame_id(&tab, &params["frameId"]);
                 route.frames.remove(&frame);
-                update(&mut |tab| loads::removed(tab, &frame));
+                update(&mut |tab| tab.remove_frame(&frame));
             }
             "Inspector.targetCrashed" | "Inspector.targetReloadedAfterCrash" => {
                 session.crashed = method == "Inspector.targetCrashed";
@@ -297,6 +327,7 @@ impl Listener for Targets {
         match (method, session) {
             ("Target.attachedToTarget", _) => self.attached(session, params),
             ("Target.detachedFromTarget", _) => self.detached(text(&params["sessionId"])),
+            ("Fetch.requestPaused", _) => self.paused(session.map(SessionId::from).as_ref(), params),
             (_, Some(session)) => self.session_event(session, method, params),
             (_, None) => self.browser_event(method, params),
         }

@@ -16,6 +16,7 @@ pub enum Brand {
     Chromium,
     Chrome,
     Edge,
+    Firefox,
 }
 
 /// What a browser is called on each system.
@@ -31,7 +32,7 @@ struct Names {
 
 impl Brand {
     /// In the order in which they are looked for.
-    pub const ALL: [Self; 3] = [Self::Chromium, Self::Chrome, Self::Edge];
+    pub const ALL: [Self; 4] = [Self::Chromium, Self::Chrome, Self::Edge, Self::Firefox];
 
     fn names(self) -> Names {
         match self {
@@ -56,6 +57,13 @@ impl Brand {
                 macos: "Microsoft Edge.app/Contents/MacOS/Microsoft Edge",
                 windows: r"Microsoft\Edge\Application\msedge.exe",
             },
+            Self::Firefox => Names {
+                title: "Firefox",
+                commands: &["firefox", "firefox-esr"],
+                linux: &["/usr/bin/firefox", "/usr/bin/firefox-esr", "/opt/firefox/firefox"],
+                macos: "Firefox.app/Contents/MacOS/firefox",
+                windows: r"Mozilla Firefox\firefox.exe",
+            },
         }
     }
 
@@ -74,12 +82,35 @@ impl Brand {
         }
     }
 
-    fn find(self) -> Option<PathBuf> {
-        let on_path = self.names().commands.iter().find_map(|command| which::which(command).ok());
-        on_path.or_else(|| {
-            let places = self.usual_places(env::consts::OS, |name| env::var_os(name).map(PathBuf::from));
-            places.into_iter().find(|path| Path::is_file(path))
+    /// Where a browser of the Chromium family keeps its profiles, unless it is told otherwise.
+    pub(crate) fn default_profile(self, system: &str, variable: impl Fn(&str) -> Option<PathBuf>) -> Option<PathBuf> {
+        let (linux, macos, windows) = match self {
+            Self::Chromium => ("chromium", "Chromium", "Chromium"),
+            Self::Chrome => ("google-chrome", "Google/Chrome", r"Google\Chrome"),
+            Self::Edge => ("microsoft-edge", "Microsoft Edge", r"Microsoft\Edge"),
+            Self::Firefox => return None,
+        };
+        Some(match system {
+            "windows" => variable("LOCALAPPDATA")?.join(windows).join("User Data"),
+            "macos" => variable("HOME")?.join("Library/Application Support").join(macos),
+            _ => variable("XDG_CONFIG_HOME").or_else(|| Some(variable("HOME")?.join(".config")))?.join(linux),
         })
+    }
+
+    /// What an executable is, for a user who has not said.
+    pub fn guess(executable: &Path) -> Self {
+        let name = executable.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
+        if name.contains("firefox") { Self::Firefox } else { Self::Chromium }
+    }
+
+    fn find(self) -> Option<(Self, PathBuf)> {
+        let on_path = self.names().commands.iter().find_map(|command| which::which(command).ok());
+        on_path
+            .or_else(|| {
+                let places = self.usual_places(env::consts::OS, |name| env::var_os(name).map(PathBuf::from));
+                places.into_iter().find(|path| Path::is_file(path))
+            })
+            .map(|path| (self, path))
     }
 }
 
@@ -88,17 +119,19 @@ impl FromStr for Brand {
 
     fn from_str(name: &str) -> Result<Self, String> {
         let found = Self::ALL.into_iter().find(|brand| brand.names().title.eq_ignore_ascii_case(name.trim()));
-        found.ok_or_else(|| format!("{name:?} is not a browser that webhelm can start: use chromium, chrome or edge"))
+        found.ok_or_else(|| {
+            format!("{name:?} is not a browser that webhelm can start: use chromium, chrome, edge or firefox")
+        })
     }
 }
 
 /// The executable of the given browser, or of the first that is installed.
-pub fn find(brand: Option<Brand>) -> Result<PathBuf> {
+pub fn find(brand: Option<Brand>) -> Result<(Brand, PathBuf)> {
     match brand {
         Some(brand) => brand.find().ok_or(Error::NotInstalled { wanted: brand.names().title }),
         None => {
             let found = Brand::ALL.into_iter().find_map(Brand::find);
-            found.ok_or(Error::NotInstalled { wanted: "Chromium, Chrome or Edge" })
+            found.ok_or(Error::NotInstalled { wanted: "Chromium, Chrome, Edge or Firefox" })
         }
     }
 }

@@ -2,11 +2,13 @@
 
 mod find;
 mod pipes;
+mod running;
 mod scratch;
 
 pub use find::{Brand, find};
 pub(crate) use pipes::{Pipes, spawn_with_pipes};
-pub(crate) use scratch::Scratch;
+pub(crate) use running::{LAUNCH_PATIENCE, Process, spawn_tied};
+use scratch::Scratch;
 pub use scratch::sweep;
 
 /// Whether a browser could show a window here.
@@ -15,7 +17,7 @@ pub fn has_display() -> bool {
     cfg!(any(windows, target_os = "macos")) || set("DISPLAY") || set("WAYLAND_DISPLAY")
 }
 
-pub(crate) fn is_root() -> bool {
+pub fn is_root() -> bool {
     #[cfg(unix)]
     return rustix::process::geteuid().is_root();
     #[cfg(not(unix))]

@@ -16,6 +16,8 @@ var aim = (function () {
   /** Whether an event at `hit` is an event for `el`. @param {El} el @param {El} hit */
   function reaches(el, hit) {
     for (var labels = dom.labels(el), i = 0; i < labels.length; i++) if (dom.contains(labels[i], hit)) return true;
+    var area = dom.tag(el) === "area" && areaBox(el);
+    if (area && area.image === hit) return true;
     // Text that takes no pointer events is clicked through what holds it.
     return dom.contains(el, hit) || (dom.style(el).pointerEvents === "none" && !kinds.control(el) && dom.contains(hit, el));
   }
@@ -24,7 +26,7 @@ var aim = (function () {
    * @param {El} el @param {El} hit */
   function intercepting(el, hit) {
     for (var /** @type {El | null} */ node = hit; node && node !== el; node = dom.parent(node)) {
-      if (dom.tag(node) === "label" && dom.labelled(node) === el) return null;
+      if (dom.tag(el) === "area" || (dom.tag(node) === "label" && dom.labelled(node) === el)) return null;
       if (kinds.declared(node) || dom.attr(node, "onclick") || (kinds.control(node) && !kinds.isLeaf(el))) return node;
     }
     return null;
@@ -210,8 +212,22 @@ var aim = (function () {
     throw missing(guard.el, guard.wrong);
   }
 
+  /** Drags by script, if the element is one that HTML5 drags. The drop goes to what is at the point, or on `goal`.
+   * @param {{node: number, from: Point, goal?: number, point: Point | null}} request */
+  function carry(request) {
+    /** @type {El | null} */
+    var source = nodes.get(request.node);
+    while (source && dom.attr(source, "draggable") !== "true") source = dom.parent(source);
+    if (!source) return false;
+    var to = request.point || at({ node: Number(request.goal), enabled: false, field: false, centre: true }).point;
+    var goal = to && dom.at(to.x, to.y);
+    if (!to || !goal) throw problem("outside", dom.viewport());
+    dom.drag(source, request.from, goal, to);
+    return true;
+  }
+
   return {
-    at: at, through: through, under: under, guard: guard, verdict: verdict,
+    carry: carry, at: at, through: through, under: under, guard: guard, verdict: verdict,
     /** A point on the element as things stand, or null. @param {{node: number}} request */
     spot: function (request) { return probe(nodes.get(request.node), nodes.get(request.node)).point; },
     hovered: function () { return !guarded || guarded.hovered; },

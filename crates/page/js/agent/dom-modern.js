@@ -135,12 +135,31 @@ var dom = (function () {
     if (el.isContentEditable && selection) {
       selection.selectAllChildren(el);
       if (!all) selection.collapseToEnd();
-    } else if (el.select) {
+    } else if (all && el.select) {
       el.select();
-      // Email and number fields refuse `setSelectionRange`.
-      if (!all && el.selectionStart !== null) el.setSelectionRange(el.value.length, el.value.length);
-      else if (!all && selection) selection.modify("move", "forward", "documentboundary");
+    } else if (typeof el.selectionStart === "number") {
+      el.setSelectionRange(el.value.length, el.value.length);
+    } else if (/^(email|number)$/.test(el.type) && el.value) {
+      // These refuse `setSelectionRange`, but a new value puts the caret at its end.
+      var value = el.value;
+      setValue(el, "");
+      setValue(el, value);
     }
+  }
+
+  /** Plays an HTML5 drag with synthetic events.
+   * @param {El} source @param {Point} from @param {El} goal @param {Point} to */
+  function drag(source, from, goal, to) {
+    var data = new DataTransfer();
+    /** @param {El} el @param {string} name @param {Point} at @returns {boolean} Whether the page let it pass. */
+    function send(el, name, at) {
+      var init = { bubbles: true, cancelable: true, composed: true, clientX: at.x, clientY: at.y, dataTransfer: data };
+      return el.dispatchEvent(new DragEvent(name, init));
+    }
+    if (!send(source, "dragstart", from)) return;
+    send(goal, "dragenter", to);
+    send(goal, send(goal, "dragover", to) ? "dragleave" : "drop", to);
+    send(source, "dragend", to);
   }
 
   /** Calls back with each node that is added or changed, until the returned function is called.
@@ -186,7 +205,7 @@ var dom = (function () {
   return {
     tag: tag, attr: attr, children: children, parent: parent, contains: contains, boxes: boxes, shown: shown, at: at,
     focused: focused, query: query, xpath: xpath, fire: fire, setValue: setValue, select: select, observe: observe,
-    moving: moving, scroller: scroller,
+    moving: moving, drag: drag, scroller: scroller,
     /** @returns {El | null} */
     root: function () { return /** @type {El} */ (document.body || document.documentElement); },
     /** @param {El} el @returns {CSSStyleDeclaration} */

@@ -77,6 +77,7 @@ var fields = (function () {
     var el = keyTaker(nodes.get(request.node));
     var had = dom.focused() === el;
     changes.touch(el);
+    if (request.select === "all" && announced && announced.el === el) announced = null;
     if (!had) dom.focus(el);
     var now = dom.focused();
     // Inside an editor, the focus goes to the editor.
@@ -157,7 +158,7 @@ var fields = (function () {
    */
   function commit(request) {
     var el = nodes.any(request.node);
-    if (dom.focused() !== el || el.isContentEditable) return false;
+    if (dom.focused() !== el || el.isContentEditable || (announced && announced.el === el && announced.value === el.value)) return false;
     dom.listen("change", swallowEcho);
     dom.fire(el, "change", true);
     announced = { el: el, value: el.value };

@@ -11,7 +11,7 @@ function install() {
   var operations = {
     snapshot: snapshot, read: read,
     find: locate.find, frames: locate.frames, controls: locate.controls,
-    aim: aim.at, spot: aim.spot, through: aim.through, under: aim.under,
+    aim: aim.at, carry: aim.carry, spot: aim.spot, through: aim.through, under: aim.under,
     guard: aim.guard, hovered: aim.hovered, verdict: aim.verdict,
     inspect: fields.inspect, value: fields.value, focus: fields.focus, focused: fields.focused,
     choose: fields.choose, set: fields.set, commit: fields.commit, submitter: fields.submitter,
@@ -39,7 +39,7 @@ function install() {
       if (request.op === "element") return nodes.any(request.node);
       if (/^(snapshot|find|describe)$/.test(request.op)) aim.release();
       kinds.refresh();
-      return util.encode({ doc: doc, value: operations[request.op](request) });
+      return util.encode({ doc: doc, url: /^(data|about):/.test(location.href) ? "" : location.href, value: operations[request.op](request) });
     } catch (error) {
       if (request.op === "element") return null;
       var thrown = /** @type {any} */ (error);

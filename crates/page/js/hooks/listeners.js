@@ -65,6 +65,7 @@ var listeners = (function () {
 
   return {
     attend: attend,
+    note: note,
     /** The element that the agent last lent, once. */
     borrowed: function () {
       var el = lent;

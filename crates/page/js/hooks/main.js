@@ -2,13 +2,23 @@
 
 /* exported install */
 
-/** @returns {(request: {op: string, slice: number}) => unknown} */
+/** @returns {(request: {op: string, slice: number, element?: Element}) => unknown} */
 function install() {
+  var late = document.readyState !== "loading";
   return function (request) {
     listeners.attend();
-    if (request.op === "borrowed") return listeners.borrowed();
-    if (request.op === "halt") quiet.halt();
-    if (request.op === "alive" || request.op === "halt") return "true";
-    return request.op === "arm" ? quiet.arm() : request.op === "drawn" ? quiet.drawn() : quiet.wait(request);
+    switch (request.op) {
+      case "arm": return quiet.arm();
+      case "wait": return quiet.wait(request);
+      case "drawn": return quiet.drawn();
+      case "borrowed": return listeners.borrowed();
+      case "listens": return listeners.note(request.element);
+      case "halt": quiet.halt(); break;
+      // Whether the page had run before the hooks came. It is said once.
+      case "late":
+        if (!late) return "false";
+        late = false;
+    }
+    return "true";
   };
 }

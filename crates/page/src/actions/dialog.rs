@@ -5,7 +5,7 @@ use std::time::Instant;
 use webhelm_engine::{FrameId, monitor::Stage};
 
 use super::Ending;
-use crate::{Browser, Call, Error, Result, operation::Dialog, settle::Watch};
+use crate::{Browser, Call, Error, Result, element::Frame, operation::Dialog, settle::Watch};
 
 impl Browser {
     pub(crate) async fn answer_dialog(&mut self, answer: &Dialog, call: &Call) -> Result<()> {
@@ -26,10 +26,10 @@ impl Browser {
             call.notice(format!("The dialog was in tab {}, which is now current.", self.roster.name(&tab)));
             self.current = tab;
         }
-        let permit = self.authorize()?;
+        let permit = self.authorize(&Frame::top(&self.current))?;
         let watch = Watch { since: loading.unwrap_or_else(Instant::now) };
         let text = answer.text.as_deref().unwrap_or(&dialog.default_text);
-        self.engine.answer_dialog(permit.get(), answer.accept, Some(text)).await?;
+        self.engine.answer_dialog(&permit.get().tab, answer.accept, (dialog.kind == "prompt").then_some(text)).await?;
         call.say(format!(
             "{} {}.",
             if answer.accept { "Accepted" } else { "Dismissed" },

@@ -2,7 +2,7 @@
 
 use serde::Deserialize;
 use serde_json::json;
-use webhelm_engine::{Input, Key, TabId};
+use webhelm_engine::{FrameId, Input, Key};
 
 use super::{
     Ending,
@@ -124,7 +124,7 @@ impl Browser {
         let aimed = self.resolve(&crate::Target::Ref(element.reference), None, need, call).await?;
         let indexes = if way == Way::Select { self.options(&element, &value, call).await? } else { Default::default() };
 
-        let permit = self.authorize()?;
+        let permit = self.authorize(element.node.frame())?;
         if watch.is_none() {
             *watch = Some(self.watch(element.node.frame(), call).await?);
         }
@@ -158,7 +158,7 @@ impl Browser {
         }
     }
 
-    async fn insert(&self, permit: &Permit<TabId>, element: &Element, value: &str) -> Result<()> {
+    async fn insert(&self, permit: &Permit<FrameId>, element: &Element, value: &str) -> Result<()> {
         if element.is_password() {
             self.passwords.remember(value);
         }
@@ -169,7 +169,10 @@ impl Browser {
             "" => "Delete".parse::<Key>()?.stroke().to_vec(),
             _ => vec![down, Input::Insert(value.to_owned()), up],
         };
-        self.send(permit, &events).await.map(drop)
+        if self.send(permit, &events).await? && self.description().quirks.no_change_after_insert {
+            let _ = self.ask_about::<bool>(element, "commit", json!({})).await;
+        }
+        Ok(())
     }
 
     /// The box to set, and whether to `true` or `false`. A radio button also takes the label of another in its group.
@@ -197,7 +200,7 @@ impl Browser {
         }
     }
 
-    async fn toggle(&self, permit: &Permit<TabId>, aimed: &Aimed, value: &str, call: &Call) -> Result<()> {
+    async fn toggle(&self, permit: &Permit<FrameId>, aimed: &Aimed, value: &str, call: &Call) -> Result<()> {
         if self.ask_about::<ReadBack>(&aimed.element, "value", json!({})).await?.value == value {
             return Ok(());
         }
@@ -251,7 +254,7 @@ impl Browser {
             }
             button => button?,
         };
-        let permit = self.authorize()?;
+        let permit = self.authorize(last.node.frame())?;
         if let Some(button) = button {
             let button = crate::Target::Ref(self.issue(&last.node.document, button).reference);
             let aimed = self.resolve(&button, None, Need::Click, call).await?;

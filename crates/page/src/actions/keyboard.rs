@@ -35,7 +35,7 @@ impl Browser {
             element = Some(field);
         }
         require_subject(&typing.expect, element.as_ref())?;
-        let permit = self.authorize()?;
+        let permit = self.authorize(&frame)?;
         let watch = self.watch(&frame, call).await?;
         if let (Some(element), Some(_)) = (&element, &typing.target) {
             self.ask_about::<bool>(element, "focus", json!({ "select": "end" })).await?;
@@ -62,7 +62,7 @@ impl Browser {
         let chord: Chord = press.key.parse()?;
         let (frame, element) = self.keyboard_target(press.target.as_ref(), press.frame.as_deref(), call).await?;
         require_subject(&press.expect, element.as_ref())?;
-        let permit = self.authorize()?;
+        let permit = self.authorize(&frame)?;
         let watch = self.watch(&frame, call).await?;
         if let (Some(element), Some(_)) = (&element, &press.target) {
             self.ask_about::<bool>(element, "focus", json!({ "select": "end" })).await?;

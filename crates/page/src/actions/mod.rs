@@ -9,12 +9,17 @@ mod pointer;
 mod scroll;
 mod upload;
 
-use webhelm_engine::{Input, TabId};
+use webhelm_engine::{FrameId, Input};
 
 pub(crate) use self::{fields::Format, fill::ReadBack};
 use crate::{
-    Browser, Call, Error, Result, element::Element, observe::Condition, operation::Expect, policy::Permit,
-    settle::Watch, text,
+    Browser, Call, Error, Result,
+    element::{Element, Frame},
+    observe::Condition,
+    operation::Expect,
+    policy::Permit,
+    settle::Watch,
+    text,
 };
 
 /// How many windows in a row one action is followed through.
@@ -44,14 +49,15 @@ impl Ending {
 }
 
 impl Browser {
-    /// Asks the policy about input to the current tab, which resolving a target has made the target's.
-    pub(crate) fn authorize(&self) -> Result<Permit<TabId>> {
-        Ok(self.policy.authorize_input(&self.current, &self.raw_url())?)
+    /// Asks the policy about input to a frame of the current tab, which resolving a target has made the target's.
+    pub(crate) fn authorize(&self, frame: &Frame) -> Result<Permit<FrameId>> {
+        Ok(self.policy.authorize_input(&frame.id, &self.raw_url())?)
     }
 
     /// Sends input, once. Returns false if the page cut it short with a dialog, or by closing.
-    async fn send(&self, permit: &Permit<TabId>, events: &[Input]) -> Result<bool> {
-        let open = self.engine.monitor().read(|state| state.tab(permit.get()).is_some_and(|tab| tab.dialog.is_some()));
+    async fn send(&self, permit: &Permit<FrameId>, events: &[Input]) -> Result<bool> {
+        let open =
+            self.engine.monitor().read(|state| state.tab(&permit.get().tab).is_some_and(|tab| tab.dialog.is_some()));
         if open {
             return Err(webhelm_engine::Error::Dialog.into());
         }

@@ -9,14 +9,20 @@ use webhelm_engine::{
 };
 
 use super::Ending;
-use crate::{Browser, Call, Error, Result, element::Frame, operation::Navigate, settle::Watch, text};
+use crate::{
+    Browser, Call, Error, Result,
+    element::Frame,
+    operation::{History, Navigate},
+    settle::Watch,
+    text,
+};
 
 /// How often a page that gets stuck again and again is interrupted.
 const INTERRUPT_EVERY: Duration = Duration::from_millis(200);
 
 impl Browser {
     pub(crate) async fn navigate(&mut self, navigate: &Navigate, call: &Call) -> Result<()> {
-        let permit = match (&navigate.url, navigate.history) {
+        let mut permit = match (&navigate.url, navigate.history) {
             (Some(url), None) => self.policy.authorize_url(url)?,
             (None, Some(history)) => self.policy.authorize_history(history),
             _ => return Err(Error::Usage("Give either url, or history (back, forward or reload).".into())),
@@ -25,7 +31,20 @@ impl Browser {
             return Err(webhelm_engine::Error::Dialog.into());
         }
         let watch = Watch { since: Instant::now() };
-        if !self.responds().await {
+        let stuck = !self.responds().await;
+        if stuck && self.description().quirks.no_interrupt {
+            permit = match (&navigate.url, navigate.history) {
+                (Some(_), _) => permit,
+                (_, Some(History::Reload)) => self.policy.authorize_url(&self.raw_url())?,
+                _ => {
+                    return Err(Error::Usage(
+                        "The page is stuck, and this browser can only leave it for a url.".into(),
+                    ));
+                }
+            };
+            call.notice("The page was stuck in a script, so its tab was replaced.");
+            self.replace_tab(call).await?;
+        } else if stuck {
             self.stop_script().await;
             call.notice("The page was stuck in a script, which was stopped.");
         } else if self.may_stay(permit.get()) {
@@ -97,6 +116,6 @@ impl Browser {
 }
 
 fn in_words(reason: &str) -> String {
-    let words = reason.trim_start_matches("net::ERR_").replace('_', " ").to_lowercase();
+    let words = reason.trim_start_matches("net::ERR_").trim_start_matches("NS_ERROR_").replace('_', " ").to_lowercase();
     text::inline(&format!("{words} ({reason})"))
 }

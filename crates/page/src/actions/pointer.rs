@@ -2,7 +2,7 @@
 
 use serde::Deserialize;
 use serde_json::json;
-use webhelm_engine::{Button, Chord, Input, Key, Point, TabId};
+use webhelm_engine::{Button, Chord, FrameId, Input, Key, Point};
 
 use super::{Ending, require_subject};
 use crate::{
@@ -55,7 +55,7 @@ impl Browser {
             _ => return Err(Error::Usage("Give either target, or both x and y.".into())),
         };
         require_subject(&click.expect, Some(&aimed.element))?;
-        let permit = self.authorize()?;
+        let permit = self.authorize(aimed.element.node.frame())?;
         let watch = self.watch(aimed.element.node.frame(), call).await?;
         self.press_on(&permit, &aimed, &presses, Some(verb), call).await?;
         if aimed.element.facts.kind == "select" {
@@ -68,7 +68,7 @@ impl Browser {
     /// `verb`, the reply says so from the moment that the click leaves, in case the page never answers.
     pub(super) async fn press_on(
         &self,
-        permit: &Permit<TabId>,
+        permit: &Permit<FrameId>,
         aimed: &Aimed,
         presses: &Presses,
         verb: Option<&str>,
@@ -76,7 +76,7 @@ impl Browser {
     ) -> Result<()> {
         let Aimed { element, point } = aimed;
         self.ask_about::<bool>(element, "guard", json!({})).await?;
-        if !element.node.frame().id.is_top() && !element.is_frame() {
+        if !element.node.frame().id.is_top() && !element.is_frame() && !self.description().quirks.input_per_frame {
             self.await_pointer(permit, aimed, call).await?;
         }
         let button = presses.button;
@@ -102,7 +102,7 @@ impl Browser {
 
     /// The browser routes input to a frame in another process by what it last drew, and the guard cannot stop a press
     /// that goes astray. So the pointer must be seen to arrive first.
-    async fn await_pointer(&self, permit: &Permit<TabId>, aimed: &Aimed, call: &Call) -> Result<()> {
+    async fn await_pointer(&self, permit: &Permit<FrameId>, aimed: &Aimed, call: &Call) -> Result<()> {
         let mut patience = call.patience();
         loop {
             self.send(permit, &[Input::Move(aimed.point)]).await?;
@@ -124,7 +124,7 @@ impl Browser {
                 self.ask(&frame, "that point", "under", json!({ "point": local })).await?;
             let element = self.issue(&document, under.element);
             if !element.is_frame() {
-                return Ok(Aimed { element, point });
+                return Ok(Aimed { element, point: self.input_point(local, point) });
             }
             (frame, local) = (self.enter(&element.node).await?, under.point);
         }
@@ -132,7 +132,7 @@ impl Browser {
 
     pub(crate) async fn hover(&mut self, hover: &Hover, call: &Call) -> Result<()> {
         let Aimed { element, point } = self.resolve(&hover.target, hover.frame.as_deref(), Need::Hover, call).await?;
-        let permit = self.authorize()?;
+        let permit = self.authorize(element.node.frame())?;
         let watch = self.watch(element.node.frame(), call).await?;
         call.say(format!("Hovering over {element}."));
         self.send(&permit, &[Input::Move(point)]).await?;
@@ -150,8 +150,13 @@ impl Browser {
         if goal.as_ref().is_some_and(|goal| goal.node.tab() != element.node.tab()) {
             return Err(Error::Usage("A drag cannot leave its tab. Give two elements of one tab.".into()));
         }
+        if self.description().quirks.input_per_frame
+            && goal.as_ref().is_some_and(|goal| goal.node.frame().id != element.node.frame().id)
+        {
+            return Err(webhelm_engine::Error::Unsupported("drag from one frame into another").into());
+        }
         require_subject(&drag.expect, Some(&element))?;
-        let permit = self.authorize()?;
+        let permit = self.authorize(element.node.frame())?;
         let watch = self.watch(element.node.frame(), call).await?;
 
         let (dx, dy) = (drag.dx.unwrap_or_default(), drag.dy.unwrap_or_default());
@@ -159,8 +164,17 @@ impl Browser {
             Some(goal) => self.visible_point(goal).await?,
             None => Some(Point { x: from.x + dx, y: from.y + dy }),
         };
+        let done = goal.as_ref().map_or_else(
+            || format!("Dragged {element} by {dx}, {dy} px"),
+            |goal| format!("Dragged {element} to {goal}"),
+        );
+        let by_script = json!({ "from": from, "point": to, "goal": goal.as_ref().map(|goal| goal.node.id) });
+        if self.description().quirks.no_html5_drag && self.ask_about(&element, "carry", by_script).await? {
+            call.say(format!("{done}, with synthetic events."));
+            return self.conclude(watch, Ending::about(&element), &drag.expect, call).await;
+        }
         self.ask_about::<bool>(&element, "guard", json!({})).await?;
-        self.dragging = Some((self.authorize()?, from));
+        self.dragging = Some((self.authorize(element.node.frame())?, from));
         let carry = async {
             self.send(&permit, &[Input::Move(from), Input::Down { button: Button::Left, count: 1 }]).await?;
             if !self.ask_about::<bool>(&element, "verdict", json!({})).await? {
@@ -182,10 +196,7 @@ impl Browser {
             return Err(error);
         }
         self.dragging = None;
-        call.say(match goal {
-            Some(goal) => format!("Dragged {element} to {goal}."),
-            None => format!("Dragged {element} by {dx}, {dy} px."),
-        });
+        call.say(format!("{done}."));
         self.conclude(watch, Ending::about(&element), &drag.expect, call).await
     }
 
@@ -201,12 +212,12 @@ impl Browser {
     /// Where the pointer reaches an element as things stand, without scrolling.
     async fn visible_point(&self, element: &Element) -> Result<Option<Point>> {
         let Some(point) = self.ask_about(element, "spot", json!({})).await? else { return Ok(None) };
-        Ok(self.to_viewport(element, point, true).await.ok())
+        Ok(self.to_viewport(element, point, true).await.ok().map(|in_tab| self.input_point(point, in_tab)))
     }
 
     /// Each move waits for the last, or the browser would merge them. The goal comes twice: a drop zone hears
     /// `dragenter` from the first, and accepts on the second.
-    async fn travel(&self, permit: &Permit<TabId>, from: Point, to: Point) -> Result<()> {
+    async fn travel(&self, permit: &Permit<FrameId>, from: Point, to: Point) -> Result<()> {
         for step in (1..=DRAG_STEPS).chain([DRAG_STEPS]) {
             let share = f64::from(step) / f64::from(DRAG_STEPS);
             let point = Point { x: from.x + (to.x - from.x) * share, y: from.y + (to.y - from.y) * share };

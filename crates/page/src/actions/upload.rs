@@ -26,7 +26,7 @@ impl Browser {
             Some(target) => self.file_input(target).await?,
             None => None,
         };
-        let permit = self.authorize()?;
+        let permit = self.authorize(&frame)?;
         let watch = self.watch(&frame, call).await?;
 
         let (place, multiple) = match (&input, target) {
@@ -55,7 +55,7 @@ impl Browser {
                     .set_files(FileInput::Element(&input.node.frame().id, NodeScript::new(&input.node).script()), files)
                     .await
             }
-            None => self.engine.set_files(FileInput::Chooser(permit.get()), files).await,
+            None => self.engine.set_files(FileInput::Chooser(&permit.get().tab), files).await,
         };
         given.map_err(Error::from).or_else(|error| if error.is_dialog() { Ok(()) } else { Err(error) })?;
         let names: Vec<_> =

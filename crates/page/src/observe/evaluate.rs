@@ -33,7 +33,7 @@ impl Browser {
         let policy = self.policy.clone();
         let destination = policy.authorize_save(evaluate.save_as.as_deref())?;
         let (frame, element) = self.resolve_scope(evaluate.target.as_ref(), evaluate.frame.as_deref(), call).await?;
-        self.authorize()?;
+        self.authorize(&frame)?;
         let watch = self.watch(&frame, call).await?;
         if let Some(element) = &element {
             self.ask_about::<bool>(element, "lend", json!({})).await?;

@@ -76,8 +76,9 @@ impl FileRoot {
         Ok(Destination { files: self, path })
     }
 
-    /// Moves a download into the root, under a name that nothing has. Returns its path and size.
-    pub(crate) fn keep_download(&self, suggested: &str, staged: &Path) -> io::Result<(PathBuf, usize)> {
+    /// Moves a download into the root, under a name that nothing has. Returns its path and size. With `copy`, the
+    /// original is in the person's own folder, and stays.
+    pub(crate) fn keep_download(&self, suggested: &str, staged: &Path, copy: bool) -> io::Result<(PathBuf, usize)> {
         let folder = self.resolve(Path::new(DOWNLOADS)).map_err(io::Error::other)?;
         let mut file = temporary_in(&folder)?;
         let size = io::copy(&mut File::open(staged)?, file.as_file_mut())?;
@@ -87,7 +88,7 @@ impl FileRoot {
             let path = folder.join(if number == 1 { name.clone() } else { format!("{stem} ({number}){extension}") });
             match file.persist_noclobber(&path) {
                 Ok(_) => {
-                    let _ = fs::remove_file(staged);
+                    let _ = (!copy).then(|| fs::remove_file(staged));
                     return Ok((path, size as usize));
                 }
                 Err(taken) if taken.error.kind() == io::ErrorKind::AlreadyExists => file = taken.file,

@@ -10,7 +10,7 @@ use std::{
 };
 
 use url::Url;
-use webhelm_engine::{Navigation, TabId, UrlFilter};
+use webhelm_engine::{FrameId, Navigation, UrlFilter};
 
 use self::files::FileRoot;
 pub use self::origins::Origin;
@@ -57,10 +57,14 @@ impl Policy {
         Ok(Self { files: FileRoot::new(file_root)?, origins })
     }
 
-    /// Allows input to a tab that shows `url`.
-    pub(crate) fn authorize_input(&self, tab: &TabId, url: &str) -> Result<Permit<TabId>, Denied> {
-        Url::parse(url).map_or(Ok(()), |url| self.check(&url))?;
-        Ok(Permit(tab.clone()))
+    /// Allows input to a frame whose tab shows `url`.
+    pub(crate) fn authorize_input(&self, frame: &FrameId, url: &str) -> Result<Permit<FrameId>, Denied> {
+        self.authorize_reading(url)?;
+        Ok(Permit(frame.clone()))
+    }
+
+    pub(crate) fn authorize_reading(&self, url: &str) -> Result<(), Denied> {
+        Url::parse(url).map_or(Ok(()), |url| self.check(&url))
     }
 
     /// Reads an address as a person would write it, and allows the navigation to it.

@@ -154,7 +154,10 @@ impl Browser {
             let (document, mut walked): (_, Walked) = match root {
                 Some(root) => (root.node.document.clone(), self.ask_about(root, "snapshot", request).await?),
                 None => {
-                    let walk = self.ask(frame, "the page", "snapshot", request);
+                    let walk = async {
+                        self.catch_up(&frame.id).await?;
+                        self.ask(frame, "the page", "snapshot", request).await
+                    };
                     self.if_it_answers(&frame.id, call, walk).await?.ok_or(Error::FrameSilent)?
                 }
             };

@@ -2,10 +2,11 @@
 
 #![expect(clippy::unwrap_used, reason = "a panic is how a test fails")]
 
+#[expect(dead_code, unused_imports, reason = "the server's tests use the rest")]
+#[path = "../harness/mod.rs"]
 mod harness;
 
 mod clicks;
-mod command_line;
 mod dialogs;
 mod django;
 mod files;
@@ -15,7 +16,6 @@ mod keys;
 mod navigation;
 mod observe;
 mod policy;
-mod protocol;
 mod recovery;
 mod refs;
 mod settle;

@@ -21,11 +21,21 @@ fn history_goes_back_forward_and_reloads() {
 }
 
 #[test]
-fn a_refused_connection_is_an_error_and_the_page_survives() {
+fn a_refused_connection_is_an_error_and_the_next_navigation_works() {
+    let (site, server, _) = open("Page");
+    server
+        .refused("navigate", json!({ "url": unused_address() }))
+        .has("connection refused")
+        .has("its server is running");
+    server.go(&site.url("/")).has("Page");
+}
+
+#[test]
+fn the_page_survives_a_refused_connection() {
     let address = unused_address();
     let (_site, server, page) = open(&format!("<input aria-label=Draft><a href={address}>Dead</a>"));
     server.fill(&[(&page.find("Draft"), "unsaved")]);
-    server.refused("navigate", json!({ "url": address })).has("connection refused").has("its server is running");
+    server.refused("navigate", json!({ "url": address }));
     server.click("link=Dead").has("failed: net::ERR_CONNECTION_REFUSED");
     server.snapshot().has(&format!("[{}] = \"unsaved\"", page.find("Draft")));
 }

@@ -4,12 +4,6 @@ use std::fs;
 
 use crate::harness::*;
 
-fn size(png: &[u8]) -> (u32, u32) {
-    assert!(png.starts_with(b"\x89PNG"));
-    let number = |at: usize| u32::from_be_bytes(png[at..at + 4].try_into().unwrap());
-    (number(16), number(20))
-}
-
 #[test]
 fn an_element_is_read_in_each_format() {
     let (site, server, _) = open(
@@ -50,21 +44,7 @@ fn long_text_comes_in_pages_that_add_up_or_in_a_file() {
 
 #[test]
 fn a_tall_page_is_inline_in_legible_tiles_and_whole_in_the_file() {
-    let site = Site::start();
-    site.page(
-        "/",
-        "<body style='margin:0'><div style='height:12000px;background:linear-gradient(red,blue)'>Tall</div>",
-    );
-    for ratio in [1, 2] {
-        let server =
-            Server::with(&["--browser-arg", &format!("--force-device-scale-factor={ratio}"), "--viewport", "1200x600"]);
-        server.go(&site.url("/"));
-        assert_eq!(size(&server.call("screenshot", json!({})).pngs[0]), (1200, 600));
-        let saved =
-            server.call("screenshot", json!({ "full_page": true, "save_as": "page.png", "timeout_ms": 80_000 }));
-        assert_eq!(size(&saved.has("the top 1200 by 2000 px").pngs[0]), (1200, 2000));
-        assert_eq!(size(&fs::read(server.root().join("page.png")).unwrap()), (1200 * ratio, 12_000 * ratio));
-    }
+    check_tall_page(&Server::with(&["--viewport", "1200x600"]), 1);
 }
 
 #[test]

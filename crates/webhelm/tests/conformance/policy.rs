@@ -108,7 +108,9 @@ fn the_allow_list_stops_redirects_scripts_frames_and_popups_and_reports_sockets(
     server.go(&site.url("/"));
     server.refused("navigate", json!({ "url": out })).has("outside the allowed origins");
     server.refused("navigate", json!({ "url": site.url("/away") })).has("outside the allowed origins");
-    server.click("#f").has("not stoppable: a WebSocket to ws://");
+    let socket = server.click("#f");
+    let admitted = socket.has("/socket").text.contains("not stoppable: a WebSocket to ws://");
+    assert!(admitted || (socket.text.contains("Blocked by policy") && !other.was_asked("/socket")));
     for target in ["#a", "#b", "#c", "#d", "#e"] {
         server.click(target).has(&format!("! Blocked by policy: {out}"));
     }

@@ -56,10 +56,10 @@ fn tabs_are_listed_opened_selected_and_closed() {
     assert_eq!(site.log(), ["two", "one"]);
     server.call("tabs", json!({ "action": "select", "tab": 2 })).has("Two — ");
     server.refused("tabs", json!({ "action": "select", "tab": "t9" })).has("t1, t2");
-    server.call("tabs", json!({ "action": "close", "tab": "t1" })).has("Tab t1 closed");
-    server.refused_click(&first.find("Go")).has("stale");
-    server.call("tabs", json!({ "action": "close" })).has("about:blank");
-    server.go(&site.url("/")).has("One");
+    let third = server.call("tabs", json!({ "action": "new", "url": site.url("/") }));
+    server.call("tabs", json!({ "action": "close", "tab": "t2" })).has("Tab t2 closed").lacks("current");
+    server.call("tabs", json!({ "action": "close" })).has("The current tab is t1");
+    server.refused_click(&third.find("Go")).has("stale");
 }
 
 #[test]
@@ -86,7 +86,7 @@ fn sessions_have_their_own_browsers_and_run_at_the_same_time() {
     let waiting = server.begin("wait", json!({ "text": "never", "timeout_ms": 600_000 }));
     server.call("navigate", json!({ "url": site.url("/"), "session": "b" })).has("no cookie");
     server.refused("click", json!({ "target": page.find("Go"), "session": "b" })).has("stale");
-    server.call("session", json!({ "action": "list" })).has("Session \"b\": Chrome/").has("Session \"default\": busy");
+    server.call("session", json!({ "action": "list" })).has("Session \"b\": ").has("Session \"default\": busy");
     server.notify("notifications/cancelled", json!({ "requestId": waiting }));
     server.call("session", json!({ "action": "close", "session": "b" })).has("Closed");
     assert_eq!(server.call("session", json!({ "session": "b" })).structured["state"], "closed");

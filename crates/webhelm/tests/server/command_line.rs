@@ -5,7 +5,7 @@ use std::{fs, process::Output};
 use crate::harness::*;
 
 fn run(arguments: &[&str]) -> Output {
-    command(tempfile::tempdir().unwrap().path()).args(arguments).output().unwrap()
+    Engine::Cdp.command(tempfile::tempdir().unwrap().path()).0.args(arguments).output().unwrap()
 }
 
 #[test]
@@ -81,6 +81,36 @@ fn bad_settings_stop_the_start_and_name_the_cause() {
     fails_with(&["--config", "missing.toml"], "missing.toml");
     fails_with(&["--file-root", "missing"], "file root");
     fails_with(&["--viewport", "big"], "1280x720");
-    fails_with(&["--browser", "lynx"], "chromium, chrome or edge");
+    fails_with(&["--browser", "lynx"], "chromium, chrome, edge or firefox");
     fails_with(&["--headed"], "keep one");
+}
+
+#[test]
+fn at_pixel_ratio_two_inline_pictures_keep_their_size() {
+    check_tall_page(&Server::with(&["--viewport", "1200x600", "--browser-arg", "--force-device-scale-factor=2"]), 2);
+
+    let profile = tempfile::tempdir().unwrap();
+    let preferences = [r#""layout.css.devPixelsPerPx", "2""#, r#""ui.useOverlayScrollbars", 1"#];
+    fs::write(
+        profile.path().join("user.js"),
+        preferences.map(|preference| format!("user_pref({preference});\n")).concat(),
+    )
+    .unwrap();
+    let firefox = Server::on(Engine::Bidi, |command| {
+        command.args(["--viewport", "1200x600", "--user-data-dir"]).arg(profile.path())
+    });
+    check_tall_page(&firefox, 2);
+}
+
+#[test]
+fn the_docs_list_the_tests_that_each_engine_is_excused() {
+    let read = |path| fs::read_to_string(format!("{}/{path}", env!("CARGO_MANIFEST_DIR"))).unwrap();
+    let row = |line: &str| {
+        let [engine, test, reason] = line.splitn(3, ' ').collect::<Vec<_>>()[..] else { panic!("{line}") };
+        format!("| `{engine}` | {reason} | `{test}` |\n")
+    };
+    let rows: String =
+        read("tests/conformance/expectations.txt").lines().filter(|line| !line.starts_with('#')).map(row).collect();
+    let table = format!("| Engine | Limit | Test |\n|---|---|---|\n{rows}\n");
+    assert!(read("../../docs/engines.md").contains(&table), "docs/engines.md should have this table:\n{table}");
 }

@@ -1,26 +1,45 @@
-//! One DevTools connection: numbered commands out, replies and events in.
+//! One CDP or BiDi connection: numbered commands out, replies and events in.
 
 use std::{
     collections::HashMap,
     io::{BufRead, BufReader, Write},
+    net::SocketAddr,
     pin::Pin,
-    sync::{Arc, mpsc},
+    sync::Arc,
     task::{Context, Poll},
     thread,
 };
 
+use futures::{SinkExt, StreamExt};
 use parking_lot::Mutex;
 use serde_json::{Value, json};
-use tokio::sync::oneshot;
+use tokio::{
+    net::TcpStream,
+    sync::{mpsc, oneshot},
+};
+use tokio_tungstenite::{
+    WebSocketStream,
+    tungstenite::{self, protocol::WebSocketConfig},
+};
 
 use super::wire::{self, Message};
 use crate::{Error, Result, process::Pipes};
 
-/// A debugging session: one tab, or one out-of-process frame.
-pub(super) type SessionId = Arc<str>;
+/// A CDP session: one tab, or one out-of-process frame.
+pub(crate) type SessionId = Arc<str>;
+
+pub(crate) type Socket = WebSocketStream<TcpStream>;
+
+/// Opens a WebSocket without an `Origin`, which browsers refuse, and without a size limit, which screenshots pass.
+pub(crate) async fn handshake(address: SocketAddr, route: &str) -> Result<Socket, tungstenite::Error> {
+    let stream = TcpStream::connect(address).await?;
+    stream.set_nodelay(true)?;
+    let config = WebSocketConfig::default().max_message_size(None).max_frame_size(None);
+    Ok(tokio_tungstenite::client_async_with_config(format!("ws://{address}{route}"), stream, Some(config)).await?.0)
+}
 
 /// Takes events in order, each before any later reply is delivered. It must not wait.
-pub(super) trait Listener: Send + Sync + 'static {
+pub(crate) trait Listener: Send + Sync + 'static {
     fn event(&self, session: Option<&str>, method: &str, params: &Value);
     fn closed(&self);
 }
@@ -35,26 +54,55 @@ struct Calls {
     last_id: u64,
     waiting: HashMap<u64, Waiting>,
     /// `None` once the connection has closed.
-    outgoing: Option<mpsc::Sender<Vec<u8>>>,
+    outgoing: Option<mpsc::UnboundedSender<String>>,
 }
 
 #[derive(Clone)]
-pub(super) struct Connection(Arc<Mutex<Calls>>);
+pub(crate) struct Connection(Arc<Mutex<Calls>>);
 
 impl Connection {
+    fn new() -> (Self, mpsc::UnboundedReceiver<String>) {
+        let (outgoing, queue) = mpsc::unbounded_channel();
+        (Self(Arc::new(Mutex::new(Calls { last_id: 0, waiting: HashMap::new(), outgoing: Some(outgoing) }))), queue)
+    }
+
+    pub fn over_socket<L: Listener>(socket: Socket, listener: impl FnOnce(Self) -> Arc<L>) -> Arc<L> {
+        let (connection, mut queue) = Self::new();
+        let listener = listener(connection.clone());
+        let (mut outgoing, mut incoming) = socket.split();
+        let reader = listener.clone();
+        tokio::spawn(async move {
+            let write = async {
+                while let Some(message) = queue.recv().await {
+                    outgoing.send(message.into()).await?;
+                }
+                outgoing.close().await
+            };
+            let read = async {
+                while let Some(Ok(message)) = incoming.next().await {
+                    if message.is_text() {
+                        connection.receive(message.into_data().into(), &*reader);
+                    }
+                }
+            };
+            tokio::select! {
+                _ = write => {}
+                () = read => {}
+            }
+            reader.closed();
+            connection.close();
+        });
+        listener
+    }
+
     /// Serves the pipes from two threads: anonymous pipes cannot be polled on Windows.
     pub fn over_pipes<L: Listener>(pipes: Pipes, listener: impl FnOnce(Self) -> Arc<L>) -> Arc<L> {
         let Pipes { mut to_browser, from_browser } = pipes;
-        let (outgoing, queue) = mpsc::channel::<Vec<u8>>();
-        let connection =
-            Self(Arc::new(Mutex::new(Calls { last_id: 0, waiting: HashMap::new(), outgoing: Some(outgoing) })));
+        let (connection, mut queue) = Self::new();
         let listener = listener(connection.clone());
-
         thread::spawn(move || {
-            queue.into_iter().try_for_each(|mut message| {
-                message.push(0);
-                to_browser.write_all(&message)
-            })
+            std::iter::from_fn(|| queue.blocking_recv())
+                .try_for_each(|message| to_browser.write_all((message + "\0").as_bytes()))
         });
         let reader = listener.clone();
         thread::spawn(move || {
@@ -79,7 +127,7 @@ impl Connection {
             message["sessionId"] = (**session).into();
         }
         tracing::trace!(id, method, "sent");
-        if calls.outgoing.as_ref().is_some_and(|outgoing| outgoing.send(message.to_string().into_bytes()).is_ok()) {
+        if calls.outgoing.as_ref().is_some_and(|outgoing| outgoing.send(message.to_string()).is_ok()) {
             calls.waiting.insert(id, Waiting { method, session: session.cloned(), reply });
         }
         Reply { id, receiver, connection: self.clone() }
@@ -101,13 +149,13 @@ impl Connection {
 
     fn receive(&self, bytes: Vec<u8>, listener: &impl Listener) {
         match wire::parse(bytes) {
-            Ok(Message { id: Some(id), result, error, .. }) => {
-                tracing::trace!(id, error = error.as_ref().map(|error| &error.message), "answered");
+            Ok(message @ Message { id: Some(id), .. }) => {
+                tracing::trace!(id, error = ?message.error, why = message.message, "answered");
                 let Some(Waiting { method, reply, .. }) = self.0.lock().waiting.remove(&id) else { return };
-                let _ = reply.send(error.map_or(Ok(result), |error| Err(error.explain(method))));
+                let _ = reply.send(message.outcome(method));
             }
             Ok(Message { session_id, method, params, .. }) => {
-                tracing::trace!(method, "event");
+                tracing::trace!(method, %params, "event");
                 listener.event(session_id.as_deref(), &method, &params);
             }
             Err(error) => tracing::warn!("unreadable message from the browser: {error}"),
@@ -116,7 +164,7 @@ impl Connection {
 }
 
 /// The answer to a command that has been sent.
-pub(super) struct Reply {
+pub(crate) struct Reply {
     id: u64,
     receiver: oneshot::Receiver<Result<Value>>,
     connection: Connection,

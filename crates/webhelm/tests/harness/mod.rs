@@ -1,22 +1,29 @@
 //! What every test needs: a site on loopback, a server to call, and replies to check.
 
+mod engine;
+mod pictures;
+mod processes;
 mod reply;
 mod server;
 mod site;
 
 use std::time::{Duration, Instant};
 
+pub use engine::*;
+pub use pictures::*;
+pub use processes::*;
 pub use reply::Reply;
 pub use serde_json::{Value, json};
-pub use server::{Server, command};
+pub use server::Server;
 pub use site::{Answer, Site};
 
 /// Only a test that is failing anyway waits this long.
 pub const PATIENCE: Duration = Duration::from_secs(90);
 
 /// Calls and replies go into a test's output, which is shown if it fails.
+#[expect(clippy::print_stdout, reason = "the test runner captures only this")]
 fn transcribe(line: std::fmt::Arguments) {
-    if env!("CARGO_CRATE_NAME") == "conformance" {
+    if env!("CARGO_CRATE_NAME") != "replies" {
         println!("{line}");
     }
 }

@@ -2,9 +2,8 @@
 
 use std::{
     cell::{Cell, RefCell},
-    fs,
     io::{BufRead, BufReader, Write},
-    path::{Path, PathBuf},
+    path::PathBuf,
     process::{Child, ChildStdin, Command, Stdio},
     sync::mpsc,
     thread,
@@ -13,19 +12,7 @@ use std::{
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
-use super::{PATIENCE, Reply, transcribe};
-
-const LOOPBACK_ONLY: &str = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost";
-
-/// The binary, set to run headless and to reach loopback alone, in `home`.
-pub fn command(home: &Path) -> Command {
-    let (root, temporary) = (home.join("root"), home.join("tmp"));
-    fs::create_dir_all(&root).unwrap();
-    fs::create_dir_all(&temporary).unwrap();
-    let mut command = Command::new(env!("CARGO_BIN_EXE_webhelm"));
-    command.args(["--headless", "--browser-arg", LOOPBACK_ONLY]).current_dir(root).env("TMPDIR", temporary);
-    command
-}
+use super::{Engine, PATIENCE, Reply, RunningChromium, transcribe};
 
 pub struct Server {
     pub process: Child,
@@ -35,6 +22,7 @@ pub struct Server {
     inbox: RefCell<Vec<Value>>,
     last_id: Cell<u64>,
     pub greeting: Value,
+    attached: Option<RunningChromium>,
     pub home: TempDir,
 }
 
@@ -48,17 +36,21 @@ impl Server {
     }
 
     pub fn configured(configure: impl FnOnce(&mut Command) -> &mut Command) -> Self {
-        let mut server = Self::ungreeted(configure);
+        Self::on(Engine::chosen(), configure)
+    }
+
+    pub fn on(engine: Engine, configure: impl FnOnce(&mut Command) -> &mut Command) -> Self {
+        let mut server = Self::ungreeted(engine, configure);
         let hello = json!({ "protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": { "name": "test", "version": "1" } });
         server.greeting = server.request("initialize", hello)["result"].take();
         server.notify("notifications/initialized", json!({}));
         server
     }
 
-    pub fn ungreeted(configure: impl FnOnce(&mut Command) -> &mut Command) -> Self {
+    pub fn ungreeted(engine: Engine, configure: impl FnOnce(&mut Command) -> &mut Command) -> Self {
         let home = tempfile::tempdir().unwrap();
-        let mut process =
-            configure(&mut command(home.path())).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+        let (mut command, attached) = engine.command(home.path());
+        let mut process = configure(&mut command).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
         let (stdout, stdin) = (process.stdout.take().unwrap(), process.stdin.take());
         let (sender, lines) = mpsc::channel();
         thread::spawn(move || BufReader::new(stdout).lines().try_for_each(|line| sender.send(line.unwrap())));
@@ -69,8 +61,14 @@ impl Server {
             inbox: RefCell::default(),
             last_id: Cell::new(0),
             greeting: Value::Null,
+            attached,
             home,
         }
+    }
+
+    pub fn browser_pid(&self) -> u64 {
+        let attached = self.attached.as_ref().map(|browser| browser.process.id().into());
+        attached.or_else(|| self.call("session", json!({})).structured["pid"].as_u64()).unwrap()
     }
 
     /// The file root.

@@ -123,7 +123,7 @@ fn calls_sent_together_run_in_order() {
 
 #[test]
 fn the_revision_without_initialize_is_served() {
-    let server = Server::ungreeted(|command| command);
+    let server = Server::ungreeted(Engine::Cdp, |command| command);
     let meta = json!({
         "io.modelcontextprotocol/protocolVersion": "2026-07-28",
         "io.modelcontextprotocol/clientCapabilities": {},

@@ -1,4 +1,4 @@
-//! The DevTools protocol's messages as they arrive.
+//! CDP's and BiDi's messages as they arrive.
 
 use serde::Deserialize;
 use serde_json::Value;
@@ -7,21 +7,18 @@ use crate::Error;
 
 #[derive(Deserialize, Default)]
 #[serde(default, rename_all = "camelCase")]
-pub(super) struct Message {
+pub(crate) struct Message {
     pub id: Option<u64>,
     pub result: Value,
-    pub error: Option<Refusal>,
+    /// An object with a message in CDP. In BiDi, a code beside `message`.
+    pub error: Option<Value>,
+    pub message: String,
     pub session_id: Option<String>,
     pub method: String,
     pub params: Value,
 }
 
-#[derive(Deserialize)]
-pub(super) struct Refusal {
-    pub message: String,
-}
-
-/// The protocol has no code for a document that went away during a command, only these phrases.
+/// The protocols have no code for a document that went away during a command, only these phrases.
 const DOCUMENT_GONE: &[&str] = &[
     "Cannot find context",
     "uniqueContextId not found",
@@ -31,21 +28,29 @@ const DOCUMENT_GONE: &[&str] = &[
     "Session with given id not found",
     "Not attached to an active page",
     "Could not find object with given id",
+    "no such frame",
+    "no such node",
+    "destroyed before query",
+    "no longer exists",
+    "right-hand side of 'in' should be an object, got null",
 ];
 
-impl Refusal {
-    pub fn explain(self, method: &'static str) -> Error {
-        if DOCUMENT_GONE.iter().any(|phrase| self.message.contains(phrase)) {
-            Error::DocumentGone
-        } else if self.message.contains("Target crashed") {
-            Error::Crashed
-        } else {
-            Error::Protocol { method, message: self.message }
-        }
+impl Message {
+    pub fn outcome(self, method: &'static str) -> Result<Value, Error> {
+        let message = match self.error {
+            None => return Ok(self.result),
+            Some(Value::String(code)) => format!("{code}: {}", self.message),
+            Some(error) => text(&error["message"]).to_owned(),
+        };
+        Err(match message {
+            _ if DOCUMENT_GONE.iter().any(|phrase| message.contains(phrase)) => Error::DocumentGone,
+            _ if message.contains("Target crashed") => Error::Crashed,
+            _ => Error::Protocol { method, message },
+        })
     }
 }
 
-pub(super) fn parse(bytes: Vec<u8>) -> serde_json::Result<Message> {
+pub(crate) fn parse(bytes: Vec<u8>) -> serde_json::Result<Message> {
     serde_json::from_slice(&bytes).or_else(|_| serde_json::from_str(&mend(bytes)))
 }
 
@@ -71,12 +76,12 @@ fn mend(mut json: Vec<u8>) -> String {
 }
 
 /// A string field, or nothing.
-pub(super) fn text(value: &Value) -> &str {
+pub(crate) fn text(value: &Value) -> &str {
     value.as_str().unwrap_or_default()
 }
 
 /// At most `limit` characters of a string field, for what is kept in a log.
-pub(super) fn clipped(text: &str, limit: usize) -> String {
+pub(crate) fn clipped(text: &str, limit: usize) -> String {
     match text.char_indices().nth(limit) {
         Some((end, _)) => format!("{}…", &text[..end]),
         None => text.to_owned(),

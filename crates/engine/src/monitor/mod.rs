@@ -2,6 +2,9 @@
 //!
 //! Engines write here; the page layer reads and waits. Logs are rings, so an idle server does not grow.
 
+mod loads;
+mod waits;
+
 use std::{
     collections::{HashMap, VecDeque},
     path::PathBuf,
@@ -11,13 +14,16 @@ use std::{
 use parking_lot::Mutex;
 use tokio::sync::Notify;
 
-use crate::{FrameId, TabId};
+use crate::{FrameId, TabId, wire::clipped};
 
 /// How many console lines, and how many requests, each tab keeps.
 pub const LOG_LENGTH: usize = 1000;
 
 /// How many blocked URLs are kept between two replies.
 const BLOCKED_LENGTH: usize = 100;
+
+const URL_LENGTH: usize = 2000;
+const HEADER_LENGTH: usize = 500;
 
 #[derive(Default)]
 pub struct Monitor {
@@ -66,6 +72,15 @@ impl State {
 
     pub fn tab_mut(&mut self, id: &TabId) -> Option<&mut Tab> {
         self.tabs.iter_mut().find(|tab| tab.id == *id)
+    }
+
+    /// `expecting` says that it is about to load something: a page's new window starts blank.
+    pub(crate) fn add_tab(&mut self, mut tab: Tab, expecting: bool) {
+        self.tabs.iter_mut().for_each(|tab| tab.opening = None);
+        if expecting {
+            tab.enter(FrameId::top(&tab.id), Stage::Asked, "");
+        }
+        self.tabs.push(tab);
     }
 
     pub fn block(&mut self, blocked: Blocked) {
@@ -136,8 +151,6 @@ pub struct Chooser {
 #[derive(Clone, Debug)]
 pub struct Load {
     pub url: String,
-    /// The frame's name, where it has one.
-    pub name: String,
     pub stage: Stage,
     /// When it reached this stage.
     pub since: Instant,
@@ -189,6 +202,40 @@ pub struct Request {
     pub ended: Option<Instant>,
 }
 
+impl Request {
+    pub(crate) fn new<'a>(
+        frame: FrameId,
+        kind: RequestKind,
+        method: &str,
+        url: &str,
+        headers: impl Iterator<Item = (&'a str, &'a str)>,
+    ) -> Self {
+        Self {
+            frame,
+            kind,
+            method: method.to_owned(),
+            url: clipped(url, URL_LENGTH),
+            request_headers: kept_headers(headers),
+            status: None,
+            response_headers: Vec::new(),
+            failure: None,
+            started: Instant::now(),
+            answered: None,
+            ended: None,
+        }
+    }
+
+    pub(crate) fn answer<'a>(&mut self, status: Option<u64>, headers: impl Iterator<Item = (&'a str, &'a str)>) {
+        self.status = status.and_then(|status| status.try_into().ok());
+        self.response_headers = kept_headers(headers);
+        self.answered = Some(Instant::now());
+    }
+}
+
+fn kept_headers<'a>(headers: impl Iterator<Item = (&'a str, &'a str)>) -> Vec<(String, String)> {
+    headers.map(|(name, value)| (name.to_owned(), clipped(value, HEADER_LENGTH))).collect()
+}
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Failure {
     /// Given up by the page or the browser: no fault.
@@ -200,12 +247,19 @@ pub enum Failure {
 
 #[derive(Clone, Debug)]
 pub struct Download {
+    pub(crate) id: String,
     /// The file name that the site suggests: untrusted.
     pub name: String,
-    /// Where the engine keeps the bytes until they are collected.
+    /// Where the browser put the bytes, once they are complete.
     pub path: PathBuf,
     pub state: DownloadState,
     pub started: Instant,
+}
+
+impl Download {
+    pub(crate) fn new(id: String, name: &str) -> Self {
+        Self { id, name: name.to_owned(), path: PathBuf::new(), state: DownloadState::Running, started: Instant::now() }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

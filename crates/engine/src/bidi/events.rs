@@ -1,0 +1,211 @@
+//! Follows Firefox's browsing contexts, and writes what they do into the monitor.
+
+use std::{collections::HashMap, sync::Arc, time::Instant};
+
+use parking_lot::Mutex;
+use serde_json::{Value, json};
+
+use super::{network, values};
+use crate::{
+    FrameId, Monitor, Size, TabId, UrlFilter,
+    connection::{Connection, Listener},
+    console,
+    monitor::{Blocked, Chooser, ConsoleLine, Dialog, Download, DownloadState, Stage, State, Tab},
+    wire::text,
+};
+
+/// What the event task and the callers share. `routes` is locked before the monitor, never after.
+pub(super) struct Contexts {
+    pub connection: Connection,
+    pub monitor: Monitor,
+    pub routes: Mutex<Routes>,
+    pub filter: Arc<dyn UrlFilter>,
+}
+
+#[derive(Default)]
+pub(super) struct Routes {
+    pub frames: HashMap<Arc<str>, Context>,
+    pub tabs: HashMap<TabId, TabRoute>,
+    pub viewport: Option<Size>,
+}
+
+pub(super) struct Context {
+    pub frame: FrameId,
+    parent: Option<Arc<str>>,
+    /// The navigation that it started last.
+    navigation: Value,
+}
+
+#[derive(Default)]
+pub(super) struct TabRoute {
+    /// The context that the open dialog belongs to.
+    pub dialog: Value,
+    /// The context and element of the open file chooser.
+    pub chooser: Option<(Value, Value)>,
+    pub requests: network::Routes,
+}
+
+impl Contexts {
+    pub fn created(&self, info: &Value) {
+        let id = Arc::<str>::from(text(&info["context"]));
+        let parent = info["parent"].as_str().map(Arc::<str>::from);
+        let mut routes = self.routes.lock();
+        let frame = match &parent {
+            _ if routes.frames.contains_key(&id) => return,
+            Some(parent) => routes
+                .frames
+                .get(parent)
+                .map(|parent| FrameId { tab: parent.frame.tab.clone(), child: Some(id.clone()) }),
+            None => Some(FrameId::top(&TabId(id.clone()))),
+        };
+        let Some(frame) = frame else { return };
+        if frame.is_top() {
+            routes.tabs.insert(frame.tab.clone(), TabRoute::default());
+            if let Some(size) = routes.viewport {
+                drop(self.connection.send(
+                    None,
+                    "browsingContext.setViewport",
+                    json!({ "context": *id, "viewport": size }),
+                ));
+            }
+            let opener = info["originalOpener"]
+                .as_str()
+                .and_then(|id| routes.frames.get(id))
+                .map(|opener| opener.frame.tab.clone());
+            self.monitor.update(|state| state.add_tab(Tab::new(frame.tab.clone(), opener.clone()), opener.is_some()));
+        }
+        routes.frames.insert(id, Context { frame, parent, navigation: Value::Null });
+    }
+
+    fn context_event(&self, id: &str, method: &str, params: &Value) -> Option<()> {
+        let mut routes = self.routes.lock();
+        let Routes { frames, tabs, .. } = &mut *routes;
+        let context = frames.get_mut(id)?;
+        let frame = context.frame.clone();
+        let route = tabs.get_mut(&frame.tab)?;
+        let url = text(&params["url"]);
+        let current = context.navigation == params["navigation"];
+        match method {
+            "browsingContext.contextDestroyed" => {
+                frames.remove(id);
+                forget_children(frames, id);
+                if frame.is_top() {
+                    tabs.remove(&frame.tab);
+                    self.monitor.update(|state| state.tabs.retain(|tab| tab.id != frame.tab));
+                }
+                return self.monitor.update(|state| state.tab_mut(&frame.tab).map(|tab| tab.remove_frame(&frame)));
+            }
+            "browsingContext.navigationStarted" => context.navigation = params["navigation"].clone(),
+            "browsingContext.downloadWillBegin" | "browsingContext.downloadEnd" => {
+                self.monitor.update(|state| download(state, params))
+            }
+            _ => {}
+        }
+        self.monitor.update(|state| {
+            let tab = state.tab_mut(&frame.tab)?;
+            match method {
+                "browsingContext.navigationStarted" => {
+                    tab.enter(frame, if url.starts_with("http") { Stage::Fetching } else { Stage::Asked }, url)
+                }
+                "browsingContext.navigationCommitted" if url.starts_with("about:tabcrashed") => tab.crashed = true,
+                "browsingContext.navigationCommitted" => {
+                    tab.crashed &= !frame.is_top();
+                    tab.commit(frame, url);
+                }
+                "browsingContext.load" if tab.stage(&frame) == Some(Stage::Loading) => drop(tab.loads.remove(&frame)),
+                "browsingContext.navigationFailed"
+                | "browsingContext.navigationAborted"
+                | "browsingContext.downloadWillBegin"
+                    if current =>
+                {
+                    tab.loads.remove(&frame);
+                }
+                "browsingContext.fragmentNavigated" | "browsingContext.historyUpdated" => tab.move_within(&frame, url),
+                "browsingContext.userPromptOpened" => {
+                    route.dialog = id.into();
+                    let [kind, message, default_text] =
+                        ["type", "message", "defaultValue"].map(|field| text(&params[field]).to_owned());
+                    tab.dialog = Some(Dialog { kind, message, default_text });
+                }
+                "browsingContext.userPromptClosed" => tab.dialog = None,
+                "input.fileDialogOpened" => {
+                    route.chooser = Some((id.into(), params["element"]["sharedId"].clone()));
+                    tab.chooser = Some(Chooser { multiple: params["multiple"] == true, opened: Instant::now() });
+                }
+                "log.entryAdded" => drop(tab.console.push(console_line(params))),
+                _ if method.starts_with("network.") => route.requests.event(tab, frame, method, params),
+                _ => {}
+            }
+            Some(())
+        })
+    }
+
+    /// Decides on a request that waits to leave.
+    fn intercepted(&self, params: &Value) {
+        let url = text(&params["request"]["url"]);
+        let method = if self.filter.allows(url) { "network.continueRequest" } else { "network.failRequest" };
+        if method == "network.failRequest" {
+            self.monitor.update(|state| state.block(Blocked { url: url.to_owned(), stopped: true }));
+        }
+        drop(self.connection.send(None, method, json!({ "request": params["request"]["request"] })));
+    }
+}
+
+/// Only the outermost of the contexts that go is announced.
+fn forget_children(frames: &mut HashMap<Arc<str>, Context>, parent: &str) {
+    let children: Vec<_> = frames.extract_if(|_, context| context.parent.as_deref() == Some(parent)).collect();
+    children.into_iter().for_each(|(child, _)| forget_children(frames, &child));
+}
+
+fn download(state: &mut State, params: &Value) {
+    let id = format!("{} {}", params["navigation"], params["url"]);
+    if params["status"].is_null() {
+        return state.downloads.push(Download::new(id, text(&params["suggestedFilename"])));
+    }
+    let running =
+        state.downloads.iter_mut().find(|download| download.id == id && download.state == DownloadState::Running);
+    if let Some(download) = running {
+        download.path = text(&params["filepath"]).into();
+        download.state = if params["status"] == "complete" { DownloadState::Complete } else { DownloadState::Failed };
+    }
+}
+
+fn console_line(entry: &Value) -> ConsoleLine {
+    let (level, message) = match (entry["args"].as_array(), text(&entry["method"])) {
+        (Some(arguments), "warn") => ("warning", console::format(arguments.iter().map(values::show))),
+        (Some(arguments), method) => (method, console::format(arguments.iter().map(values::show))),
+        (None, _) => ("exception", text(&entry["text"]).to_owned()),
+    };
+    console::line(level, &message, &entry["stackTrace"]["callFrames"][0])
+}
+
+impl Listener for Contexts {
+    fn event(&self, _: Option<&str>, method: &str, params: &Value) {
+        match params["context"].as_str().or(params["source"]["context"].as_str()) {
+            _ if method == "browsingContext.contextCreated" => self.created(params),
+            Some(context) => drop(self.context_event(context, method, params)),
+            None => {}
+        }
+        if method == "network.beforeRequestSent" && params["isBlocked"] == true {
+            self.intercepted(params);
+        }
+        if method == "network.authRequired" && params["isBlocked"] == true {
+            let cancel = json!({ "request": params["request"]["request"], "action": "cancel" });
+            drop(self.connection.send(None, "network.continueWithAuth", cancel));
+        }
+        // Files are not requests, so one that is forbidden can only be left again.
+        let url = text(&params["url"]);
+        if method == "browsingContext.navigationCommitted" && url.starts_with("file:") && !self.filter.allows(url) {
+            self.monitor.update(|state| state.block(Blocked { url: url.to_owned(), stopped: true }));
+            drop(self.connection.send(
+                None,
+                "browsingContext.navigate",
+                json!({ "context": params["context"], "url": "about:blank" }),
+            ));
+        }
+    }
+
+    fn closed(&self) {
+        self.monitor.update(|state| state.gone = true);
+    }
+}

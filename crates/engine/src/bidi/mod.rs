@@ -1,0 +1,328 @@
+//! Firefox, over WebDriver BiDi.
+
+mod events;
+mod launch;
+mod network;
+mod values;
+
+use std::{
+    path::{Path, PathBuf},
+    sync::Arc,
+    time::Duration,
+};
+
+use async_trait::async_trait;
+use base64::{Engine as _, prelude::BASE64_STANDARD};
+use futures::future::{join_all, try_join_all};
+use parking_lot::Mutex;
+use serde_json::{Value, json};
+use tokio::time::timeout;
+
+use self::events::{Contexts, Routes};
+use crate::{
+    Bodies, Clip, Description, Engine, Error, FileInput, FrameId, Input, Launch, Monitor, Navigation, Quirks, Result,
+    Script, Size, TabId, World, actions,
+    connection::{Connection, Reply},
+    process::{LAUNCH_PATIENCE, Process},
+    wire::text,
+};
+
+const QUIRKS: Quirks =
+    Quirks { input_per_frame: true, no_html5_drag: true, no_change_after_insert: true, no_interrupt: true };
+
+const SANDBOX: &str = "webhelm";
+
+/// How long a tab gets to tell its title.
+const TITLE_PATIENCE: Duration = Duration::from_millis(500);
+
+/// The largest body that Firefox keeps for us.
+const BODY_BYTES: u32 = 8 << 20;
+
+pub struct Bidi {
+    contexts: Arc<Contexts>,
+    description: Description,
+    process: Mutex<Option<Process>>,
+}
+
+fn context(frame: &FrameId) -> &str {
+    frame.child.as_ref().unwrap_or(&frame.tab.0)
+}
+
+impl Bidi {
+    pub(crate) async fn launch(executable: &Path, launch: &Launch) -> Result<Self> {
+        let mut process = launch::start(executable, launch).await?;
+        let ready = async {
+            let contexts = Connection::over_socket(launch::connect(&mut process).await?, |connection| {
+                let routes = Mutex::new(Routes { viewport: launch.viewport, ..Routes::default() });
+                Arc::new(Contexts { connection, monitor: Monitor::default(), routes, filter: launch.filter.clone() })
+            });
+            Ok((set_up(&contexts, launch, process.downloads()).await?, contexts))
+        };
+        match timeout(LAUNCH_PATIENCE, ready).await.unwrap_or(Err(Error::Silent)) {
+            Ok((product, contexts)) => {
+                let description =
+                    Description { quirks: QUIRKS, ..Description::launched(product, "bidi", launch, &process) };
+                Ok(Self { contexts, description, process: Mutex::new(Some(process)) })
+            }
+            Err(error) => Err(process.explain_failure(error).await),
+        }
+    }
+
+    fn send(&self, method: &'static str, params: Value) -> Reply {
+        self.contexts.connection.send(None, method, params)
+    }
+
+    /// Sends a command that needs a frame's page.
+    async fn send_to_page(&self, frame: &FrameId, method: &'static str, params: Value) -> Result<Value> {
+        let lost = self.monitor().until(|state| {
+            state.tab(&frame.tab).map_or(Some(Error::TabGone), |tab| tab.crashed.then_some(Error::Crashed))
+        });
+        let work = async {
+            tokio::select! {
+                biased;
+                error = lost => Err(error),
+                reply = async { self.send(method, params).await } => reply,
+            }
+        };
+        self.monitor().in_page(&frame.tab, work).await
+    }
+
+    /// Calls a function, and returns the remote value that it gives.
+    async fn run(&self, frame: &FrameId, script: Script<'_>) -> Result<Value> {
+        let mut target = json!({ "context": context(frame) });
+        if script.world == World::Isolated {
+            target["sandbox"] = SANDBOX.into();
+        }
+        let params = json!({
+            "functionDeclaration": script.function, "arguments": [values::local(script.argument)], "target": target,
+            "awaitPromise": true, "serializationOptions": { "maxDomDepth": 0 },
+        });
+        let mut reply = self.send_to_page(frame, "script.callFunction", params).await?;
+        match reply["exceptionDetails"]["text"].as_str() {
+            Some(exception) => Err(Error::Script(exception.to_owned())),
+            None => Ok(reply["result"].take()),
+        }
+    }
+}
+
+/// Starts the session, and returns the browser's name and version.
+async fn set_up(contexts: &Contexts, launch: &Launch, downloads: PathBuf) -> Result<String> {
+    let send = |method, params| contexts.connection.send(None, method, params);
+    let prompts = json!({ "default": "ignore", "beforeUnload": "ignore", "file": "dismiss" });
+    let session =
+        send("session.new", json!({ "capabilities": { "alwaysMatch": { "unhandledPromptBehavior": prompts } } }))
+            .await?;
+    let _ = std::fs::create_dir_all(&downloads);
+    let behavior = json!({ "type": "allowed", "destinationFolder": downloads.to_string_lossy() });
+    let mut commands = vec![
+        send("session.subscribe", json!({ "events": ["browsingContext", "network", "log", "input"] })),
+        send("script.addPreloadScript", json!({ "functionDeclaration": format!("() => {{\n{}\n}}", launch.preload) })),
+        send("browser.setDownloadBehavior", json!({ "downloadBehavior": behavior })),
+        send(
+            "network.addDataCollector",
+            json!({ "dataTypes": ["request", "response"], "maxEncodedDataSize": BODY_BYTES }),
+        ),
+    ];
+    if launch.filter.restricts_network() {
+        commands.push(send("network.addIntercept", json!({ "phases": ["beforeRequestSent"] })));
+    }
+    if launch.headless {
+        // Nobody could answer a login prompt, and the page would wait for ever.
+        commands.push(send("network.addIntercept", json!({ "phases": ["authRequired"] })));
+    }
+    try_join_all(commands).await?;
+    let tree = send("browsingContext.getTree", json!({ "maxDepth": 0 })).await?;
+    tree["contexts"].as_array().into_iter().flatten().for_each(|info| contexts.created(info));
+    Ok(format!("Firefox/{}", text(&session["capabilities"]["browserVersion"])))
+}
+
+#[async_trait]
+impl Engine for Bidi {
+    fn description(&self) -> &Description {
+        &self.description
+    }
+
+    fn monitor(&self) -> &Monitor {
+        &self.contexts.monitor
+    }
+
+    async fn read_titles(&self) -> Result<()> {
+        let script = Script {
+            world: World::Isolated,
+            function: "function () { return document.title; }",
+            argument: &Value::Null,
+        };
+        let read = |tab: TabId| async move {
+            if let Ok(Ok(Some(title))) = timeout(TITLE_PATIENCE, self.call(&FrameId::top(&tab), script)).await {
+                self.monitor().update(|state| state.tab_mut(&tab).map(|tab| tab.title = title));
+            }
+        };
+        let tabs: Vec<_> = self.monitor().read(|state| state.tabs.iter().map(|tab| tab.id.clone()).collect());
+        join_all(tabs.into_iter().map(read)).await;
+        Ok(())
+    }
+
+    async fn open_tab(&self) -> Result<TabId> {
+        // To bring it to the front, Firefox would wait for the present tab, which may be stuck.
+        let created = self.send("browsingContext.create", json!({ "type": "tab", "background": true })).await?;
+        let tab = TabId(text(&created["context"]).into());
+        self.monitor().await_tab(&tab, true).await;
+        Ok(tab)
+    }
+
+    async fn select_tab(&self, tab: &TabId) -> Result<()> {
+        match self.send_to_page(&FrameId::top(tab), "browsingContext.activate", json!({ "context": *tab.0 })).await {
+            Err(Error::Dialog) => Ok(()),
+            outcome => outcome.map(drop),
+        }
+    }
+
+    async fn close_tab(&self, tab: &TabId) -> Result<()> {
+        self.send("browsingContext.close", json!({ "context": *tab.0 })).await?;
+        self.monitor().await_tab(tab, false).await;
+        Ok(())
+    }
+
+    async fn navigate(&self, tab: &TabId, navigation: &Navigation) -> Result<()> {
+        // A reload would load the page that tells of the crash.
+        let crashed = self.monitor().update(|state| {
+            let tab = state.tab_mut(tab)?;
+            std::mem::take(&mut tab.crashed).then(|| Navigation::To(tab.url.clone()))
+        });
+        let navigation = crashed.as_ref().filter(|_| *navigation == Navigation::Reload).unwrap_or(navigation);
+        let (method, mut params, direction) = match navigation {
+            Navigation::To(url) => ("browsingContext.navigate", json!({ "url": url, "wait": "none" }), ""),
+            Navigation::Reload => ("browsingContext.reload", json!({ "wait": "none" }), ""),
+            Navigation::Back => ("browsingContext.traverseHistory", json!({ "delta": -1 }), "back"),
+            Navigation::Forward => ("browsingContext.traverseHistory", json!({ "delta": 1 }), "forward"),
+        };
+        params["context"] = (*tab.0).into();
+        let command = async {
+            match self.send(method, params).await {
+                Err(Error::Protocol { message, .. }) if message.starts_with("no such history entry") => {
+                    Err(Error::NoHistory(direction))
+                }
+                // The request's own failure says more.
+                Err(Error::Protocol { message, .. }) if message.contains("NS_") => Ok(()),
+                outcome => outcome.map(drop),
+            }
+        };
+        self.monitor().navigating(tab, command).await
+    }
+
+    async fn frames(&self, tab: &TabId) -> Result<Vec<FrameId>> {
+        let routes = self.contexts.routes.lock();
+        let frames: Vec<_> =
+            routes.frames.values().map(|context| context.frame.clone()).filter(|frame| frame.tab == *tab).collect();
+        if frames.is_empty() { Err(Error::TabGone) } else { Ok(frames) }
+    }
+
+    async fn content_frame(&self, parent: &FrameId, element: Script<'_>) -> Result<FrameId> {
+        let function = format!("function (argument) {{ return ({})(argument)?.contentWindow; }}", element.function);
+        let window = self.run(parent, Script { function: &function, ..element }).await?;
+        let child = window["value"]["context"].as_str().ok_or(Error::DocumentGone)?;
+        Ok(FrameId { tab: parent.tab.clone(), child: Some(child.into()) })
+    }
+
+    async fn call(&self, frame: &FrameId, script: Script<'_>) -> Result<Option<String>> {
+        let mut result = self.run(frame, script).await?;
+        Ok(if let Value::String(string) = result["value"].take() { Some(string) } else { None })
+    }
+
+    async fn input(&self, frame: &FrameId, events: &[Input]) -> Result<()> {
+        let is_text = |event: &Input| matches!(event, Input::Insert(_));
+        for run in events.chunk_by(|a, b| !is_text(a) && !is_text(b)) {
+            if let [Input::Insert(text)] = run {
+                let script =
+                    Script { world: World::Isolated, function: include_str!("insert.js"), argument: &json!(text) };
+                self.run(frame, script).await?;
+            } else {
+                let actions = actions::sources(run).ok_or(Error::Unsupported("press that key"))?;
+                self.send_to_page(
+                    frame,
+                    "input.performActions",
+                    json!({ "context": context(frame), "actions": actions }),
+                )
+                .await?;
+            }
+        }
+        Ok(())
+    }
+
+    async fn set_files(&self, input: FileInput<'_>, paths: &[PathBuf]) -> Result<()> {
+        let (tab, (context, element)) = match input {
+            FileInput::Element(frame, element) => {
+                (&frame.tab, (context(frame).into(), self.run(frame, element).await?["sharedId"].take()))
+            }
+            FileInput::Chooser(tab) => {
+                self.monitor().update(|state| state.tab_mut(tab).map(|tab| tab.chooser = None));
+                let chooser = self.contexts.routes.lock().tabs.get_mut(tab).and_then(|route| route.chooser.take());
+                (tab, chooser.ok_or(Error::DocumentGone)?)
+            }
+        };
+        let files: Vec<_> = paths.iter().map(|path| path.to_string_lossy()).collect();
+        let params = json!({ "context": context, "element": { "sharedId": element }, "files": files });
+        self.send_to_page(&FrameId::top(tab), "input.setFiles", params).await.map(drop)
+    }
+
+    async fn screenshot(&self, tab: &TabId, clip: Clip) -> Result<Vec<u8>> {
+        let Clip { x, y, width, height, scale, .. } = clip;
+        let method = "browsingContext.captureScreenshot";
+        let clip = json!({ "type": "box", "x": x, "y": y, "width": width, "height": height });
+        let picture = self
+            .send_to_page(&FrameId::top(tab), method, json!({ "context": *tab.0, "origin": "document", "clip": clip }))
+            .await?;
+        let png = BASE64_STANDARD
+            .decode(text(&picture["data"]))
+            .map_err(|error| Error::Protocol { method, message: error.to_string() })?;
+        crate::picture::scaled(png, scale).await
+    }
+
+    async fn answer_dialog(&self, tab: &TabId, accept: bool, text: Option<&str>) -> Result<()> {
+        let context =
+            self.contexts.routes.lock().tabs.get(tab).map(|route| route.dialog.clone()).ok_or(Error::TabGone)?;
+        let mut answer = json!({ "context": context, "accept": accept });
+        if let Some(text) = text {
+            answer["userText"] = text.into();
+        }
+        // The reply may come before the event, and the next dialog right after it.
+        self.monitor().update(|state| state.tab_mut(tab).map(|tab| tab.dialog = None));
+        self.send("browsingContext.handleUserPrompt", answer).await.map(drop)
+    }
+
+    async fn resize(&self, size: Size) -> Result<()> {
+        self.contexts.routes.lock().viewport = Some(size);
+        let tabs: Vec<_> = self.monitor().read(|state| state.tabs.iter().map(|tab| tab.id.clone()).collect());
+        let resize = |tab: &TabId| {
+            timeout(
+                TITLE_PATIENCE * 4,
+                self.send("browsingContext.setViewport", json!({ "context": *tab.0, "viewport": size })),
+            )
+        };
+        join_all(tabs.iter().map(resize)).await;
+        Ok(())
+    }
+
+    async fn bodies(&self, tab: &TabId, request: u64) -> Result<Bodies> {
+        let id = self.contexts.routes.lock().tabs.get(tab).and_then(|route| route.requests.find(request));
+        let ended = self.monitor().read(|state| Some(state.tab(tab)?.requests.get(request)?.ended.is_some()));
+        let body = async |side| {
+            let data = self.send("network.getData", json!({ "request": id, "dataType": side })).await.ok()?;
+            (data["bytes"]["type"] == "string").then(|| text(&data["bytes"]["value"]).to_owned())
+        };
+        // Firefox would wait for the end of an answer that is still coming.
+        Ok(Bodies {
+            request: body("request").await,
+            response: if ended == Some(true) { body("response").await } else { None },
+        })
+    }
+
+    async fn close(&self) {
+        let Some(process) = self.process.lock().take() else { return };
+        // This ends the session too.
+        let asked = self.send("browser.close", json!({}));
+        process.end().await;
+        drop(asked);
+        self.contexts.connection.close();
+    }
+}

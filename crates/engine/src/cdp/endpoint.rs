@@ -1,0 +1,166 @@
+//! Finds the debugging endpoint of a running Chrome or Edge, on loopback only.
+
+use std::{
+    env, fs,
+    net::SocketAddr,
+    path::{Path, PathBuf},
+    str::FromStr,
+    time::Duration,
+};
+
+use tokio::{
+    io::{AsyncReadExt, AsyncWriteExt},
+    net::{TcpStream, lookup_host},
+    time::timeout,
+};
+use tokio_tungstenite::tungstenite;
+use url::Url;
+
+use crate::{
+    Error, Result,
+    connection::{Socket, handshake},
+    process::Brand,
+};
+
+/// How long a port gets to answer plain HTTP.
+const ANSWER_PATIENCE: Duration = Duration::from_secs(3);
+
+/// How long the person gets to answer "Allow remote debugging?".
+const PROMPT_PATIENCE: Duration = Duration::from_secs(120);
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Endpoint {
+    /// The first default profile whose browser is listening.
+    Auto,
+    Url(Url),
+    Profile(PathBuf),
+}
+
+impl FromStr for Endpoint {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let text = text.trim();
+        let has_port = text.rsplit_once(':').is_some_and(|(_, port)| port.parse::<u16>().is_ok());
+        let url = match text {
+            "" => return Err("it is empty: give auto, a URL, or the browser's user data directory".into()),
+            "auto" => return Ok(Self::Auto),
+            _ if text.contains("://") => text.to_owned(),
+            _ if text.parse::<u16>().is_ok() => format!("http://127.0.0.1:{text}"),
+            _ if has_port => format!("http://{text}"),
+            _ => return Ok(Self::Profile(text.into())),
+        };
+        let url = Url::parse(&url).ok().filter(|url| matches!(url.scheme(), "http" | "ws"));
+        let url = url.ok_or_else(|| format!("{text:?} is not a debugging endpoint: write http://127.0.0.1:9222"))?;
+        let local = match url.host() {
+            Some(url::Host::Domain(name)) => name == "localhost",
+            Some(url::Host::Ipv4(address)) => address.is_loopback(),
+            Some(url::Host::Ipv6(address)) => address.is_loopback(),
+            None => false,
+        };
+        match local {
+            true => Ok(Self::Url(url)),
+            false => Err(format!(
+                "{} is not on loopback, and debugging is not encrypted: forward the port with ssh -L",
+                url.host_str().unwrap_or(text)
+            )),
+        }
+    }
+}
+
+impl Endpoint {
+    /// Opens the one connection that we keep: in the inspect-page mode, each one makes the browser ask the person.
+    pub(super) async fn connect(&self, brand: Option<Brand>) -> Result<Socket> {
+        match self {
+            Self::Url(url) => connect(url).await,
+            Self::Profile(profile) => connect(&read_port_file(profile)?).await,
+            Self::Auto => {
+                let brands = Brand::ALL.into_iter().filter(|candidate| brand.is_none_or(|wanted| wanted == *candidate));
+                for profile in brands.filter_map(|brand| {
+                    brand.default_profile(env::consts::OS, |name| env::var_os(name).map(PathBuf::from))
+                }) {
+                    // The file outlives its browser.
+                    match async { connect(&read_port_file(&profile)?).await }.await {
+                        Err(Error::Attach(_)) => {}
+                        outcome => return outcome,
+                    }
+                }
+                Err(Error::Attach("no Chrome, Chromium or Edge with its default profile is listening".into()))
+            }
+        }
+    }
+}
+
+/// Reads the only file of the person's profile that we ever open.
+fn read_port_file(profile: &Path) -> Result<Url> {
+    let path = profile.join("DevToolsActivePort");
+    let content = fs::read_to_string(&path)
+        .map_err(|error| Error::Attach(format!("{} cannot be read ({error})", path.display())))?;
+    let mut lines = content.lines().map(str::trim);
+    let port = lines.next().and_then(|port| port.parse::<u16>().ok());
+    let route = lines.next().filter(|route| route.starts_with("/devtools/browser"));
+    let url = port.zip(route).and_then(|(port, route)| Url::parse(&format!("ws://127.0.0.1:{port}{route}")).ok());
+    url.ok_or_else(|| Error::Attach(format!("{} names no port", path.display())))
+}
+
+async fn connect(url: &Url) -> Result<Socket> {
+    let place = format!("{}:{}", url.host_str().unwrap_or_default(), url.port_or_known_default().unwrap_or_default());
+    let addresses: Vec<_> =
+        lookup_host(&place).await.into_iter().flatten().filter(|address| address.ip().is_loopback()).collect();
+    let stream = TcpStream::connect(&addresses[..])
+        .await
+        .map_err(|_| Error::Attach(format!("nothing is listening at {place}")))?;
+    let foreign = || Error::Attach(format!("what listens at {place} is not the debugging port of Chrome or Edge"));
+    let address = stream.peer_addr().map_err(|_| foreign())?;
+
+    // Asking over HTTP first finds a silent port at once; the handshake may rightly wait for minutes.
+    let announced =
+        timeout(ANSWER_PATIENCE, announced_route(stream, address)).await.ok().flatten().ok_or_else(foreign)?;
+    let route = if url.scheme() == "ws" && url.path() != "/" { url.path() } else { &announced };
+    match timeout(PROMPT_PATIENCE, handshake(address, route)).await {
+        Ok(Ok(socket)) => Ok(socket),
+        Ok(Err(tungstenite::Error::Http(response))) if response.status() == 403 => {
+            Err(Error::NotAllowed("was declined"))
+        }
+        Ok(Err(_)) => Err(foreign()),
+        Err(_) => Err(Error::NotAllowed("got no answer in two minutes")),
+    }
+}
+
+/// The browser's WebSocket path, or `None` if the port does not speak HTTP. The inspect-page mode has no `/json`, and
+/// takes the path without its id.
+async fn announced_route(mut stream: TcpStream, address: SocketAddr) -> Option<String> {
+    const ROUTE: &str = "/devtools/browser";
+    stream
+        .write_all(format!("GET /json/version HTTP/1.1\r\nHost: {address}\r\nConnection: close\r\n\r\n").as_bytes())
+        .await
+        .ok()?;
+    let mut answer = Vec::new();
+    // The browser keeps the connection open, whatever it is asked.
+    while answer.len() < 16_384 && stream.read_buf(&mut answer).await.ok()? > 0 {
+        let answer = String::from_utf8_lossy(&answer);
+        match answer.split_once(ROUTE).and_then(|(_, rest)| rest.split_once('"')) {
+            Some((id, _)) => return Some(format!("{ROUTE}{id}")),
+            None if answer.starts_with("HTTP/1.1 404") => return Some(ROUTE.to_owned()),
+            None => {}
+        }
+    }
+    None
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_endpoint_is_auto_a_loopback_address_or_a_folder() {
+        let url = |text: &str| Ok(Endpoint::Url(text.parse().unwrap()));
+        assert_eq!("9222".parse(), url("http://127.0.0.1:9222"));
+        assert_eq!("localhost:9222".parse(), url("http://localhost:9222"));
+        assert_eq!("ws://[::1]:1/devtools/browser/x".parse(), url("ws://[::1]:1/devtools/browser/x"));
+        assert_eq!(r"C:\Edge Data".parse(), Ok(Endpoint::Profile(r"C:\Edge Data".into())));
+        for remote in ["192.0.2.1:9222", "http://localhost.example:9222", "http://localhost@example.com"] {
+            assert!(remote.parse::<Endpoint>().unwrap_err().contains("not on loopback"), "{remote}");
+        }
+    }
+}

@@ -1,0 +1,113 @@
+//! Being a guest in the person's browser: its tabs are listed, but only the chosen one and our own are attached.
+
+use std::collections::HashSet;
+
+use serde_json::{Value, json};
+
+use super::targets::Targets;
+use crate::{Error, Result, TabId, monitor::Tab, wire::text};
+
+#[derive(Default)]
+pub(super) struct Guest {
+    /// The tabs that we opened, or that a tab opened while we were attached to it.
+    own: HashSet<TabId>,
+}
+
+impl Guest {
+    pub fn owns(&self, tab: &str) -> bool {
+        self.own.contains(&TabId(tab.into()))
+    }
+}
+
+fn is_tab(info: &Value) -> bool {
+    info["type"] == "page" && info["subtype"].is_null() && !text(&info["url"]).starts_with("devtools:")
+}
+
+impl Targets {
+    /// Lists the person's tabs, and attaches to the one that they used last.
+    pub async fn join(&self) -> Result<()> {
+        let listed = self.connection.send(None, "Target.getTargets", json!({})).await?;
+        let tabs = listed["targetInfos"].as_array().into_iter().flatten().filter(|info| is_tab(info));
+        let mut tabs: Vec<_> = tabs.collect();
+        // The list is in no order, but the tabs' own targets say which one is in front.
+        let strip = self.connection.send(None, "Target.getTargets", json!({ "filter": [{ "type": "tab" }] })).await?;
+        let front =
+            strip["targetInfos"].as_array().into_iter().flatten().find(|tab| tab["embedderData"]["tabActive"] == true);
+        tabs.sort_by_key(|info| front.is_none_or(|front| front["url"] != info["url"]));
+        tabs.iter().for_each(|info| self.discovered(info));
+        let discover = json!({ "discover": true, "filter": [{ "type": "page" }] });
+        self.connection.send(None, "Target.setDiscoverTargets", discover).await?;
+        match self.monitor.read(|state| state.tabs.first().map(|tab| tab.id.clone())) {
+            Some(tab) => self.choose(&tab).await,
+            None => self.open_tab().await.map(drop),
+        }
+    }
+
+    pub async fn open_tab(&self) -> Result<TabId> {
+        let created = self.connection.send(None, "Target.createTarget", json!({ "url": "about:blank" })).await?;
+        let tab = TabId(text(&created["targetId"]).into());
+        self.monitor.await_tab(&tab, true).await;
+        self.routes.lock().guest.as_mut().map(|guest| guest.own.insert(tab.clone()));
+        self.choose(&tab).await?;
+        Ok(tab)
+    }
+
+    /// Attaches to a tab if we are a guest, and lets go of the person's others unless they opened this one.
+    pub async fn choose(&self, tab: &TabId) -> Result<()> {
+        let attach = {
+            let routes = self.routes.lock();
+            let Some(guest) = &routes.guest else { return Ok(()) };
+            let others = routes.tabs.iter().filter(|(other, _)| *other != tab && !guest.own.contains(*other));
+            for (_, route) in others.filter(|_| !guest.own.contains(tab)) {
+                drop(self.connection.send(None, "Target.detachFromTarget", json!({ "sessionId": *route.session })));
+            }
+            !routes.tabs.contains_key(tab)
+        };
+        if attach {
+            self.connection.send(None, "Target.attachToTarget", json!({ "targetId": *tab.0, "flatten": true })).await?;
+        }
+        Ok(())
+    }
+
+    pub fn may_close(&self, tab: &TabId) -> Result<()> {
+        match &self.routes.lock().guest {
+            Some(guest) if !guest.own.contains(tab) => Err(Error::NotOurs),
+            _ => Ok(()),
+        }
+    }
+
+    /// A tab has appeared, or has a new address.
+    pub fn discovered(&self, info: &Value) {
+        let id = TabId(text(&info["targetId"]).into());
+        let opener = info["openerId"].as_str().map(|id| TabId(id.into()));
+        let mut routes = self.routes.lock();
+        if !is_tab(info) || routes.tabs.contains_key(&id) {
+            return;
+        }
+        let known =
+            self.monitor.update(|state| state.tab_mut(&id).map(|tab| text(&info["url"]).clone_into(&mut tab.url)));
+        let popup = opener.as_ref().is_some_and(|opener| routes.tabs.contains_key(opener));
+        match (known, &mut routes.guest) {
+            // It enters the monitor once it is attached, so that nobody finds it there before it can be used.
+            (None, Some(guest)) if popup && !guest.own.contains(&id) => {
+                guest.own.insert(id.clone());
+                drop(self.connection.send(
+                    None,
+                    "Target.attachToTarget",
+                    json!({ "targetId": *id.0, "flatten": true }),
+                ));
+            }
+            (None, _) if !popup => {
+                self.monitor.update(|state| {
+                    state.tabs.push(Tab { url: text(&info["url"]).to_owned(), ..Tab::new(id, opener) })
+                });
+            }
+            _ => {}
+        }
+    }
+
+    pub fn destroyed(&self, tab: &TabId) {
+        self.routes.lock().guest.as_mut().map(|guest| guest.own.remove(tab));
+        self.monitor.update(|state| state.tabs.retain(|open| open.id != *tab));
+    }
+}

@@ -1,0 +1,139 @@
+//! A browser process that we started, from its start to the removal of what it left.
+
+use std::{
+    collections::VecDeque,
+    io,
+    path::{Path, PathBuf},
+    process::{Command, Stdio},
+    time::Duration,
+};
+
+use tokio::{
+    io::{AsyncBufReadExt, BufReader},
+    process::{Child, ChildStderr},
+    sync::watch,
+    time::timeout,
+};
+
+use super::Scratch;
+use crate::{Error, Launch, Result, wire::clipped};
+
+/// How long a browser gets to become ready.
+pub(crate) const LAUNCH_PATIENCE: Duration = Duration::from_secs(45);
+
+/// How long a browser gets to exit by itself.
+const EXIT_PATIENCE: Duration = Duration::from_secs(3);
+
+/// Chromium's exit code when another process holds the profile.
+const PROFILE_IN_USE: i32 = 21;
+
+const KEPT_LINES: usize = 20;
+
+pub(crate) struct Process {
+    child: Child,
+    executable: PathBuf,
+    /// The end of its stderr.
+    said: watch::Receiver<VecDeque<String>>,
+    scratch: Scratch,
+    own_profile: bool,
+    pub profile: PathBuf,
+}
+
+impl Process {
+    /// `spawn` gets a command with its standard streams set, and the profile's folder.
+    pub async fn start<T>(
+        executable: &Path,
+        launch: &Launch,
+        spawn: impl FnOnce(Command, &Path) -> io::Result<(Child, T)>,
+    ) -> Result<(Self, T)> {
+        let scratch = Scratch::create()?;
+        let profile = launch.user_data_dir.clone().unwrap_or_else(|| scratch.path().join("profile"));
+        let mut command = Command::new(executable);
+        command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::piped());
+        let executable = executable.to_owned();
+        match spawn(command, &profile) {
+            Ok((mut child, extra)) => {
+                let (lines, said) = watch::channel(VecDeque::new());
+                child.stderr.take().map(|stderr| tokio::spawn(drain(stderr, lines)));
+                Ok((
+                    Self { child, executable, said, scratch, own_profile: launch.user_data_dir.is_some(), profile },
+                    extra,
+                ))
+            }
+            Err(error) => {
+                scratch.remove().await;
+                Err(Error::Launch { path: executable, reason: error.to_string() })
+            }
+        }
+    }
+
+    pub fn id(&self) -> Option<u32> {
+        self.child.id()
+    }
+
+    pub fn downloads(&self) -> PathBuf {
+        self.scratch.path().join("downloads")
+    }
+
+    /// What follows `words` in a line of the browser's stderr, once there is such a line.
+    pub async fn await_words(&mut self, words: &str) -> Result<String> {
+        let find = |lines: &VecDeque<String>| lines.iter().find_map(|line| Some(line.split_once(words)?.1.to_owned()));
+        let lines = self.said.wait_for(|lines| find(lines).is_some()).await;
+        lines.ok().and_then(|lines| find(&lines)).ok_or(Error::BrowserGone)
+    }
+
+    /// Ends a browser that never became ready, and says why it did not.
+    pub async fn explain_failure(mut self, error: Error) -> Error {
+        let status = timeout(EXIT_PATIENCE, self.child.wait()).await.ok().and_then(io::Result::ok);
+        let mut reason = status.map_or_else(|| error.to_string(), |status| format!("it ended at once ({status})"));
+        let _ = timeout(Duration::from_millis(500), self.said.wait_for(|_| false)).await;
+        let said = Vec::from(self.said.borrow().clone());
+        let words = said[said.len().saturating_sub(3)..].join(" ");
+        if !words.is_empty() {
+            reason = format!("{reason}, saying {words:?}");
+        }
+        // A second Chromium on a profile hands its window to the first, and exits with success.
+        let handed_over = status.is_some_and(|status| matches!(status.code(), Some(0 | PROFILE_IN_USE)));
+        let error = match self.own_profile && (handed_over || words.contains("already running")) {
+            true => Error::ProfileInUse(self.profile.clone()),
+            false => Error::Launch { path: self.executable.clone(), reason },
+        };
+        self.end().await;
+        error
+    }
+
+    /// Waits for the exit that the caller has asked for, or forces it.
+    pub async fn end(mut self) {
+        if timeout(EXIT_PATIENCE, self.child.wait()).await.is_err() {
+            let _ = self.child.kill().await;
+        }
+        self.scratch.remove().await;
+    }
+}
+
+/// Reads the browser's stderr, which would block it once full.
+async fn drain(stderr: ChildStderr, kept: watch::Sender<VecDeque<String>>) {
+    let mut lines = BufReader::new(stderr).split(b'\n');
+    while let Ok(Some(line)) = lines.next_segment().await {
+        let line = clipped(String::from_utf8_lossy(&line).trim(), 300);
+        tracing::debug!("browser: {line}");
+        kept.send_modify(|kept| {
+            kept.drain(..kept.len().saturating_sub(KEPT_LINES));
+            kept.push_back(line);
+        });
+    }
+}
+
+/// Spawns a browser that has no pipe to tie it to us. On Linux, the system kills it if we die.
+pub(crate) fn spawn_tied(command: Command) -> io::Result<Child> {
+    let mut command = tokio::process::Command::from(command);
+    #[cfg(target_os = "linux")]
+    #[expect(unsafe_code, reason = "std has no parent-death signal")]
+    // SAFETY: the closure makes one system call, and neither allocates nor locks. The signal follows the spawning
+    // thread, so the caller's thread must live as long as the browser should.
+    unsafe {
+        use rustix::process::{Signal, set_parent_process_death_signal};
+        command.pre_exec(|| Ok(set_parent_process_death_signal(Some(Signal::KILL))?));
+    }
+    command.kill_on_drop(true).spawn()
+}

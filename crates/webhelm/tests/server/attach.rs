@@ -1,0 +1,185 @@
+//! Being a guest in a Chromium that the person started.
+
+#![cfg(target_os = "linux")]
+
+use std::{
+    fs,
+    io::{BufRead, BufReader, Read, Write},
+    net::{TcpListener, TcpStream},
+    process::{Child, Command, Stdio},
+};
+
+use crate::harness::*;
+
+fn attach(endpoint: &str) -> Server {
+    Server::with(&["--cdp", endpoint])
+}
+
+/// Opens a tab as the person would, behind the server's back.
+fn open_as_person(browser: &RunningChromium, url: &str) {
+    let mut stream = TcpStream::connect(("127.0.0.1", browser.port().unwrap())).unwrap();
+    write!(stream, "PUT /json/new?{url} HTTP/1.1\r\nHost: 127.0.0.1\r\n\r\n").unwrap();
+    assert!(stream.read(&mut [0; 64]).unwrap() > 0);
+}
+
+/// Tells the site, again and again, whether webhelm's hooks are in it.
+fn watchful(name: &str) -> String {
+    format!(
+        "<title>{name}</title>{name} page<script>setInterval(() => log('{name} ' + !!window.__webhelmHooks), 100)</script>"
+    )
+}
+
+#[test]
+fn it_attaches_by_url_port_profile_or_auto_and_again_after_leaving() {
+    let (site, home) = (Site::start(), tempfile::tempdir().unwrap());
+    site.page("/", "<button onclick='this.textContent++'>0</button><script>log('loaded')</script>");
+    let mut browser = RunningChromium::start(&home.path().join("chromium"), &[&site.url("/")]);
+    eventually("the page is there", || !site.log().is_empty());
+    let port = browser.port().unwrap();
+    let route =
+        fs::read_to_string(browser.profile.join("DevToolsActivePort")).unwrap().lines().last().unwrap().to_owned();
+    let endpoints = [
+        format!("http://localhost:{port}"),
+        format!("ws://127.0.0.1:{port}{route}"),
+        port.to_string(),
+        browser.profile.display().to_string(),
+        "auto".into(),
+    ];
+    for (count, endpoint) in (1..).zip(endpoints) {
+        let mut server =
+            Server::configured(|command| command.args(["--cdp", &endpoint]).env("XDG_CONFIG_HOME", home.path()));
+        server.click("button").has(&format!("button \"{count}\""));
+        server.call("session", json!({ "action": "close" })).has("stays open");
+        assert!(server.leave().success());
+    }
+    assert!(browser.process.try_wait().unwrap().is_none());
+}
+
+#[test]
+fn only_the_chosen_tab_is_touched_and_the_persons_tabs_are_never_closed() {
+    let (site, home) = (Site::start(), tempfile::tempdir().unwrap());
+    site.page("/back", &watchful("Back")).page("/front", &watchful("Front")).page("/late", &watchful("Late"));
+    let browser = RunningChromium::start(&home.path().join("profile"), &[&site.url("/back")]);
+    let heard = |what: &str| site.log().iter().any(|line| line == what);
+    eventually("the first tab runs", || heard("Back false"));
+    open_as_person(&browser, &site.url("/front"));
+    eventually("the second tab runs", || heard("Front false"));
+
+    let server = attach(browser.profile.to_str().unwrap());
+    server.snapshot().has("Front page");
+    open_as_person(&browser, &site.url("/late"));
+    eventually("the third tab runs", || heard("Late false") && heard("Front true"));
+    server.call("tabs", json!({})).has("t1 \"Front\"").has("/front (current)").has("t2 \"Back\"").has("t3 \"Late\"");
+    assert!(!heard("Back true") && !heard("Late true"));
+
+    server.call("tabs", json!({ "action": "select", "tab": "t2" })).has("Back page");
+    server.refused("tabs", json!({ "action": "close" })).has("the user's own");
+    server.call("tabs", json!({ "action": "new" }));
+    server.call("tabs", json!({ "action": "close" })).has("The current tab is t2").has("Nothing else changed");
+    server.call("tabs", json!({ "action": "select", "tab": "t1" })).has("Front page");
+}
+
+#[test]
+fn what_was_listening_before_we_came_is_clickable() {
+    let (site, home) = (Site::start(), tempfile::tempdir().unwrap());
+    site.page(
+        "/",
+        "<p><span id=s>Archive</span><p>Text<script>s.addEventListener('click', () => {}); log('loaded')</script>",
+    );
+    let browser = RunningChromium::start(&home.path().join("profile"), &[&site.url("/")]);
+    eventually("the page is there", || !site.log().is_empty());
+    attach(browser.profile.to_str().unwrap()).snapshot().shows(&["clickable \"Archive\" [e]", "\"Text\""]);
+}
+
+#[test]
+fn a_stale_port_file_is_an_error_with_the_way_out_and_the_next_call_reconnects() {
+    let home = tempfile::tempdir().unwrap();
+    let profile = home.path().join("profile");
+    let server = attach(profile.to_str().unwrap());
+    server.refused("snapshot", json!({})).has("DevToolsActivePort cannot be read").has("chrome://inspect");
+
+    let browser = RunningChromium::start(&profile, &["about:blank"]);
+    server.snapshot();
+    let family = descendants(browser.process.id().into());
+    drop(browser);
+    eventually("the browser is gone", || !family.iter().any(|&pid| runs(pid)));
+    server.refused("snapshot", json!({})).has("had exited").has("nothing is listening").has("--remote-debugging-port");
+
+    let _browser = RunningChromium::start(&profile, &["about:blank"]);
+    server.go("data:text/html,Back").has("\"Back\"");
+}
+
+#[test]
+fn another_protocol_on_the_port_and_a_remote_host_are_refused() {
+    let (site, silent) = (Site::start(), TcpListener::bind("127.0.0.1:0").unwrap());
+    for endpoint in [site.url(""), silent.local_addr().unwrap().to_string()] {
+        attach(&endpoint).refused("snapshot", json!({})).has("is not the debugging port").has("edge://inspect");
+    }
+    let output = Engine::Cdp
+        .command(tempfile::tempdir().unwrap().path())
+        .0
+        .args(["--cdp", "http://debug.invalid:9222"])
+        .output()
+        .unwrap();
+    assert!(!output.status.success() && String::from_utf8_lossy(&output.stderr).contains("not on loopback"));
+}
+
+/// A screen of the test's own.
+struct Screen {
+    xvfb: Child,
+    display: String,
+}
+
+impl Screen {
+    fn start() -> Self {
+        let mut command = Command::new("Xvfb");
+        command.args(["-displayfd", "1", "-screen", "0", "1280x900x24"]).stdout(Stdio::piped()).stderr(Stdio::null());
+        let mut xvfb = command.spawn().expect("scripts/test installs Xvfb");
+        let number = BufReader::new(xvfb.stdout.take().unwrap()).lines().next().unwrap().unwrap();
+        Self { xvfb, display: format!(":{number}") }
+    }
+
+    /// Makes a call, and works the mouse and keys each second until it is answered.
+    fn during(&self, server: &Server, moves: &str) -> Reply {
+        let call = server.begin("snapshot", json!({}));
+        loop {
+            let message =
+                server.receive(|message| message["id"] == call || message["method"] == "notifications/progress");
+            if message["id"] == call {
+                return Reply::new(message);
+            }
+            Command::new("xdotool").args(moves.split_whitespace()).env("DISPLAY", &self.display).status().unwrap();
+        }
+    }
+}
+
+impl Drop for Screen {
+    fn drop(&mut self) {
+        signal("TERM", self.xvfb.id().into());
+        let _ = self.xvfb.wait();
+    }
+}
+
+/// The mode that `chrome://inspect` turns on has no `/json`, and asks the person about each connection.
+#[test]
+fn in_the_inspect_page_mode_the_person_declines_or_allows_once() {
+    let (screen, home) = (Screen::start(), tempfile::tempdir().unwrap());
+    let profile = home.path().join("profile");
+    let mut command = RunningChromium::command(&profile);
+    fs::write(
+        profile.join("Local State"),
+        json!({ "devtools": { "remote_debugging": { "user-enabled": true } } }).to_string(),
+    )
+    .unwrap();
+    let _browser =
+        RunningChromium::start_as(&profile, command.env("DISPLAY", &screen.display).arg("data:text/html,Signed in"));
+    let server = attach(profile.to_str().unwrap());
+
+    assert!(
+        screen.during(&server, "mousemove 640 250 click 1 key Escape").has("was declined").has("choose Allow").failed
+    );
+    // Allow is the prompt's last button. Its height depends on the fonts.
+    let allow: String = (0..6).map(|step| format!("mousemove 825 {} click 1 ", 256 + step * 20)).collect();
+    screen.during(&server, &allow).succeeded().has("Signed in");
+    assert_eq!(server.js("navigator.webdriver"), false);
+}

@@ -1,0 +1,12 @@
+//! What does not depend on the engine, or belongs to one alone: the command line, MCP, processes, attaching.
+
+#![expect(clippy::unwrap_used, reason = "a panic is how a test fails")]
+
+#[expect(dead_code, reason = "the conformance suite uses the rest")]
+#[path = "../harness/mod.rs"]
+mod harness;
+
+mod attach;
+mod command_line;
+mod processes;
+mod protocol;
