@@ -13,6 +13,8 @@ pub const REPLY_CHARS: usize = 16_000;
 /// How long an element gets to appear or become ready, when the agent gives no timeout.
 const ELEMENT_PATIENCE: Duration = Duration::from_secs(2);
 
+const LONGEST_PAUSE: Duration = Duration::from_millis(300);
+
 /// Time past the deadline in which to say what the page shows.
 const GRACE: Duration = Duration::from_secs(1);
 
@@ -173,11 +175,11 @@ impl Patience {
         self.started.elapsed()
     }
 
-    /// Waits for the next attempt; false when there is no time for one. Costly attempts leave the page half the time.
+    /// Waits for the next attempt; false when there is no time for one. Costly attempts are spaced wider.
     pub async fn again(&mut self) -> bool {
         let Some(left) = self.until.checked_duration_since(Instant::now()) else { return false };
         let pace = (self.waited() / 10).clamp(Duration::from_millis(10), Duration::from_millis(100));
-        tokio::time::sleep(pace.max(self.attempt.elapsed()).min(left)).await;
+        tokio::time::sleep(self.attempt.elapsed().clamp(pace, LONGEST_PAUSE).min(left)).await;
         self.attempt = Instant::now();
         true
     }

@@ -11,7 +11,7 @@ use webhelm_engine::{
     monitor::{DownloadState, Failure, RequestKind, Stage, State, Tab},
 };
 
-use crate::{Browser, Call, Error, Result, element::Frame, text};
+use crate::{Browser, Call, Error, Result, call::Patience, element::Frame, text};
 
 /// How long the effects of an action, or the loading of a page that has arrived, may take.
 const CAP: Duration = Duration::from_secs(5);
@@ -121,6 +121,7 @@ impl Browser {
         let monitor = self.engine.monitor();
         let (tab, began) = (&self.current, Instant::now());
         let mut download_asked = false;
+        let mut between_pages = Patience::until(call.deadline());
         while let Some(committed) = monitor.read(|state| live(state, tab).map(|tab| tab.committed)) {
             let cap = call.limit(committed.map_or(began, |committed| committed.max(began)), CAP);
             let limits = Limits { since, cap, deadline: call.deadline(), download_asked };
@@ -146,8 +147,9 @@ impl Browser {
             let statuses = match self.fetching() {
                 Some(_) => Vec::new(),
                 None => match self.unless_leaving(self.statuses(call)).await {
-                    Err(Error::Engine(webhelm_engine::Error::DocumentGone)) if Instant::now() < limits.deadline => {
-                        tokio::task::yield_now().await;
+                    Err(Error::Engine(webhelm_engine::Error::DocumentGone))
+                        if self.fetching().is_some() || between_pages.again().await =>
+                    {
                         continue;
                     }
                     Err(error) if error.is_reaction() => break,

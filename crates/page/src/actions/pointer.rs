@@ -87,14 +87,19 @@ impl Browser {
         if let Some(verb) = verb {
             call.say(format!("{verb} {element}."));
         }
-        if !self.send(permit, &events).await? {
-            return Ok(());
-        }
-        let error = match self.unless_leaving(self.ask_about(element, "verdict", json!({}))).await {
-            Ok(true) => return Ok(()),
-            Err(error) if error.is_reaction() => return Ok(()),
-            Ok(false) => Error::Missed(element.to_string()),
-            Err(error) => error,
+        let error = match self.send(permit, &events).await {
+            // This dialog came first, and nothing was sent.
+            Err(error) if error.is_dialog() => error,
+            Err(error) => return Err(error),
+            Ok(false) => return Ok(()),
+            Ok(true) => match self.unless_leaving(self.ask_about(element, "verdict", json!({}))).await {
+                Ok(true) => return Ok(()),
+                Ok(false) => Error::Missed(element.to_string()),
+                Err(error) if error.is_reaction() => return Ok(()),
+                // The click was sent, and the page died of it or with it.
+                Err(error @ Error::Engine(_)) => return Err(error),
+                Err(error) => error,
+            },
         };
         call.draft.lock().lead.truncate(said);
         Err(error)

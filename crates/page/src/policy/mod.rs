@@ -24,6 +24,10 @@ pub enum Denied {
     #[error("{0}: addresses cannot be opened. Use http, https, file, data or about:blank.")]
     Scheme(String),
     #[error(
+        "This tab shows one of the browser's own pages, which are closed to you. Use browser_tabs or browser_navigate."
+    )]
+    BrowserPage,
+    #[error(
         "{url} is outside the allowed origins, which are {allowed}. Only the user can change that, with --allow-origin."
     )]
     Origin { url: String, allowed: String },
@@ -64,7 +68,14 @@ impl Policy {
     }
 
     pub(crate) fn authorize_reading(&self, url: &str) -> Result<(), Denied> {
-        Url::parse(url).map_or(Ok(()), |url| self.check(&url))
+        let Ok(url) = Url::parse(url) else { return Ok(()) };
+        match url.scheme() {
+            // Settings, saved passwords and extensions: an attached browser may have any of them open.
+            "chrome" | "edge" | "devtools" | "view-source" | "chrome-extension" | "extension" | "moz-extension" => {
+                Err(Denied::BrowserPage)
+            }
+            _ => self.check(&url),
+        }
     }
 
     /// Reads an address as a person would write it, and allows the navigation to it.

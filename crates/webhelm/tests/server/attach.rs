@@ -183,3 +183,23 @@ fn in_the_inspect_page_mode_the_person_declines_or_allows_once() {
     screen.during(&server, &allow).succeeded().has("Signed in");
     assert_eq!(server.js("navigator.webdriver"), false);
 }
+
+#[test]
+fn the_browsers_own_pages_are_not_read_or_worked() {
+    let home = tempfile::tempdir().unwrap();
+    let browser = RunningChromium::start(&home.path().join("profile"), &["about:blank"]);
+    let server = attach(browser.profile.to_str().unwrap());
+    server.snapshot();
+    open_as_person(&browser, "chrome://version/");
+    eventually("the page is listed", || server.call("tabs", json!({})).text.contains("About Version"));
+    server.refused("tabs", json!({ "action": "select", "tab": "t2" })).has("the browser's own pages");
+    for (tool, arguments) in [
+        ("read", json!({})),
+        ("screenshot", json!({})),
+        ("press", json!({ "key": "Tab" })),
+        ("evaluate", json!({ "script": "1" })),
+    ] {
+        server.refused(tool, arguments).has("the browser's own pages");
+    }
+    server.go("data:text/html,Free").has("\"Free\"");
+}

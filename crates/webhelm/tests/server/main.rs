@@ -2,7 +2,7 @@
 
 #![expect(clippy::unwrap_used, reason = "a panic is how a test fails")]
 
-#[expect(dead_code, reason = "the conformance suite uses the rest")]
+#[expect(dead_code, unused_imports, reason = "the conformance suite uses the rest")]
 #[path = "../harness/mod.rs"]
 mod harness;
 
