@@ -4,16 +4,23 @@ use std::collections::HashSet;
 
 use serde_json::{Value, json};
 
-use super::targets::Targets;
+use super::targets::{Routes, Targets, auto_attach};
 use crate::{Error, Result, TabId, monitor::Tab, wire::text};
 
 #[derive(Default)]
 pub(super) struct Guest {
     /// The tabs that we opened, or that a tab opened while we were attached to it.
     own: HashSet<TabId>,
+    /// The tabs that we have asked to attach to.
+    awaited: HashSet<TabId>,
 }
 
 impl Guest {
+    /// Whether to keep a session that the browser offers: one that we asked for, or for a popup of an attached tab.
+    pub fn welcomes(&mut self, tab: &TabId, new_popup: bool) -> bool {
+        self.awaited.remove(tab) || (new_popup && self.own.insert(tab.clone()))
+    }
+
     pub fn owns(&self, tab: &str) -> bool {
         self.own.contains(&TabId(tab.into()))
     }
@@ -37,6 +44,9 @@ impl Targets {
         tabs.iter().for_each(|info| self.discovered(info));
         let discover = json!({ "discover": true, "filter": [{ "type": "page" }] });
         self.connection.send(None, "Target.setDiscoverTargets", discover).await?;
+        // Only this holds a popup until we can hear its dialogs and filter its requests. It offers a session for every
+        // other tab too, which we hand back unused.
+        self.connection.send(None, "Target.setAutoAttach", auto_attach(&["page"])).await?;
         match self.monitor.read(|state| state.tabs.first().map(|tab| tab.id.clone())) {
             Some(tab) => self.choose(&tab).await,
             None => self.open_tab().await.map(drop),
@@ -55,13 +65,13 @@ impl Targets {
     /// Attaches to a tab if we are a guest, and lets go of the person's others unless they opened this one.
     pub async fn choose(&self, tab: &TabId) -> Result<()> {
         let attach = {
-            let routes = self.routes.lock();
-            let Some(guest) = &routes.guest else { return Ok(()) };
-            let others = routes.tabs.iter().filter(|(other, _)| *other != tab && !guest.own.contains(*other));
+            let Routes { tabs, guest: Some(guest), .. } = &mut *self.routes.lock() else { return Ok(()) };
+            let others = tabs.iter().filter(|(other, _)| *other != tab && !guest.own.contains(*other));
             for (_, route) in others.filter(|_| !guest.own.contains(tab)) {
                 drop(self.connection.send(None, "Target.detachFromTarget", json!({ "sessionId": *route.session })));
             }
-            !routes.tabs.contains_key(tab)
+            guest.awaited.extend((!tabs.contains_key(tab)).then(|| tab.clone()));
+            !tabs.contains_key(tab)
         };
         if attach {
             self.connection.send(None, "Target.attachToTarget", json!({ "targetId": *tab.0, "flatten": true })).await?;
@@ -80,30 +90,18 @@ impl Targets {
     pub fn discovered(&self, info: &Value) {
         let id = TabId(text(&info["targetId"]).into());
         let opener = info["openerId"].as_str().map(|id| TabId(id.into()));
-        let mut routes = self.routes.lock();
+        let routes = self.routes.lock();
         if !is_tab(info) || routes.tabs.contains_key(&id) {
             return;
         }
-        let known =
-            self.monitor.update(|state| state.tab_mut(&id).map(|tab| text(&info["url"]).clone_into(&mut tab.url)));
+        let url = text(&info["url"]).to_owned();
         let popup = opener.as_ref().is_some_and(|opener| routes.tabs.contains_key(opener));
-        match (known, &mut routes.guest) {
-            // It enters the monitor once it is attached, so that nobody finds it there before it can be used.
-            (None, Some(guest)) if popup && !guest.own.contains(&id) => {
-                guest.own.insert(id.clone());
-                drop(self.connection.send(
-                    None,
-                    "Target.attachToTarget",
-                    json!({ "targetId": *id.0, "flatten": true }),
-                ));
-            }
-            (None, _) if !popup => {
-                self.monitor.update(|state| {
-                    state.tabs.push(Tab { url: text(&info["url"]).to_owned(), ..Tab::new(id, opener) })
-                });
-            }
-            _ => {}
-        }
+        self.monitor.update(|state| match state.tab_mut(&id) {
+            Some(tab) => tab.url = url,
+            // A popup enters the monitor once it is attached, so that nobody finds it there before it can be used.
+            None if popup => {}
+            None => state.tabs.push(Tab { url, ..Tab::new(id, opener) }),
+        });
     }
 
     pub fn destroyed(&self, tab: &TabId) {

@@ -128,7 +128,15 @@ impl Targets {
             Some(parent) => routes.sessions.get(parent).map(|parent| parent.tab.clone()),
             None => (!text(&info["url"]).starts_with("devtools:")).then(|| TabId(text(&info["targetId"]).into())),
         };
-        if routes.guest.is_some() {
+        let opener = info["openerId"].as_str().map(|id| TabId(id.into()));
+        let popup = opener.as_ref().is_some_and(|opener| routes.tabs.contains_key(opener));
+        if let Some(guest) = &mut routes.guest {
+            if parent.is_none() && !tab.as_ref().is_some_and(|tab| guest.welcomes(tab, popup)) {
+                if params["waitingForDebugger"] == true {
+                    send("Runtime.runIfWaitingForDebugger", json!({}));
+                }
+                return drop(self.connection.send(None, "Target.detachFromTarget", json!({ "sessionId": *session })));
+            }
             send("Fetch.enable", self.interception());
         }
         let Some(tab) = tab else { return send("Runtime.runIfWaitingForDebugger", json!({})) };
@@ -163,7 +171,7 @@ impl Targets {
         };
         routes.tabs.insert(tab.clone(), route);
         self.monitor.update(|state| {
-            let (opener, url) = (info["openerId"].as_str().map(|id| TabId(id.into())), text(&info["url"]));
+            let url = text(&info["url"]);
             if state.tab(&tab).is_none() {
                 state.add_tab(Tab { url: url.to_owned(), ..Tab::new(tab, opener) }, url != "about:blank");
             }

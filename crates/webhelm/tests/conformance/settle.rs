@@ -16,8 +16,8 @@ fn the_reply_has_the_result_of_whatever_chain_the_click_started() {
         "var x = new XMLHttpRequest(); x.onload = () => setTimeout(show, 200, x.responseText); x.open('GET', '/data'); x.send()",
         "setTimeout('show(`Result`)', 200)",
         "document.head.appendChild(document.createElement('script')).src = '/late.js'",
-        "var n = 0; (function step() { if (++n < 8) requestAnimationFrame(step); else show('Result') })()",
-        "var n = 0, t = setInterval(() => { if (++n == 8) { clearInterval(t); show('Result') } }, 13)",
+        "var n = 0; (function step() { if ((out.style.zIndex = ++n) < 4) requestAnimationFrame(step); else show('Result') })()",
+        "var n = 0, t = setInterval(() => { if ((out.style.zIndex = ++n) == 4) { clearInterval(t); show('Result') } }, 13)",
         "out.animate({ opacity: [0, 1] }, 300).onfinish = () => show('Result')",
         "var c = new MessageChannel(); c.port1.onmessage = () => setTimeout(show, 100, 'Result'); c.port2.postMessage(0)",
     ];

@@ -70,7 +70,7 @@ fn a_call_meant_for_a_tab_that_has_closed_does_not_land_in_another() {
     server.click("text=OK");
     site.release();
     let mut reply = server.attempt("click", json!({ "target": "text=Missing", "timeout_ms": 100 }));
-    while reply.text.contains("Nothing matches") {
+    while !reply.text.contains("Tab t2 closed") {
         reply = server.attempt("click", json!({ "target": "text=Missing", "timeout_ms": 100 }));
     }
     assert!(reply.failed);

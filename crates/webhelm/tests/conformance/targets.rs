@@ -90,7 +90,7 @@ fn a_locator_waits_for_its_element_to_appear_and_be_enabled() {
     let server = Server::start();
     server.go(&site.url("/"));
     let click = server.begin("click", json!({ "target": "text=Late", "timeout_ms": 60_000 }));
-    assert_eq!(server.await_progress()["message"], "Waiting for text=Late to be ready");
+    server.receive(|message| message["params"]["message"] == "Waiting for text=Late to be ready");
     site.release();
     server.end(click).succeeded();
     assert_eq!(site.log(), ["1"]);
