@@ -138,6 +138,11 @@ impl Browser {
         responds
     }
 
+    pub(crate) fn require_no_dialog(&self, tab: &TabId) -> Result<()> {
+        let open = self.engine.monitor().read(|state| state.tab(tab).is_some_and(|tab| tab.dialog.is_some()));
+        if open { Err(webhelm_engine::Error::Dialog.into()) } else { Ok(()) }
+    }
+
     pub(crate) fn issue(&self, document: &Document, facts: Facts) -> Element {
         self.refs.lock().issue(document, facts)
     }

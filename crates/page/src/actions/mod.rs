@@ -56,11 +56,7 @@ impl Browser {
 
     /// Sends input, once. Returns false if the page cut it short with a dialog, or by closing.
     async fn send(&self, permit: &Permit<FrameId>, events: &[Input]) -> Result<bool> {
-        let open =
-            self.engine.monitor().read(|state| state.tab(&permit.get().tab).is_some_and(|tab| tab.dialog.is_some()));
-        if open {
-            return Err(webhelm_engine::Error::Dialog.into());
-        }
+        self.require_no_dialog(&permit.get().tab)?;
         match self.engine.input(permit.get(), events).await.map_err(Error::from) {
             Err(error) if error.is_reaction() => Ok(false),
             outcome => outcome.map(|()| true),
@@ -69,7 +65,7 @@ impl Browser {
 
     /// Settles, following the action into a window that it opens and back out of one that it closes. Says what is
     /// still busy, and returns the long timers that are left.
-    pub(crate) async fn follow(&mut self, watch: &Watch, call: &Call) -> Result<Vec<String>> {
+    async fn follow(&mut self, watch: &Watch, call: &Call) -> Result<Vec<String>> {
         let mut unsettled = self.settle(watch.since, call).await?;
         for _ in 0..HOPS {
             if !self.sync_tabs(true, call).await? {

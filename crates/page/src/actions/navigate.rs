@@ -27,9 +27,7 @@ impl Browser {
             (None, Some(history)) => self.policy.authorize_history(history),
             _ => return Err(Error::Usage("Give either url, or history (back, forward or reload).".into())),
         };
-        if self.engine.monitor().read(|state| state.tab(&self.current).is_some_and(|tab| tab.dialog.is_some())) {
-            return Err(webhelm_engine::Error::Dialog.into());
-        }
+        self.require_no_dialog(&self.current)?;
         let watch = Watch { since: Instant::now() };
         let stuck = !self.responds().await;
         if stuck && self.description().quirks.no_interrupt {
@@ -100,10 +98,9 @@ impl Browser {
                 .cloned()
         });
         let Some(request) = last else { return Ok(()) };
-        self.policy
-            .authorize_url(&request.url)
-            .map(drop)
-            .or_else(|denied| if request.failure.is_some() { Err(denied) } else { Ok(()) })?;
+        if request.failure.is_some() {
+            self.policy.authorize_url(&request.url)?;
+        }
         match request.failure {
             Some(Failure::Network(reason)) if request.status.is_none() => {
                 // The error says it; a notice would say it again.

@@ -98,9 +98,7 @@ impl Browser {
         let mut patience = Patience::until(call.deadline());
         loop {
             let unsettled = self.settle(since.unwrap_or_else(Instant::now), call).await?;
-            if self.engine.monitor().read(|state| state.tab(&self.current).is_some_and(|tab| tab.dialog.is_some())) {
-                return Err(webhelm_engine::Error::Dialog.into());
-            }
+            self.require_no_dialog(&self.current)?;
             let pending: Vec<_> = unsettled.busy.into_iter().chain(unsettled.later).collect();
             if pending.is_empty() {
                 return Ok(None);
