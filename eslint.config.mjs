@@ -4,7 +4,7 @@ import globals from "globals";
 
 // The files of one script share a scope, and each declares its part.
 const parts = `util dom kinds tables names identity records facts nodes problem changes priority lines walk snapshot
-  locate aim fields read view tasks natives patch quiet listeners`.split(/\s+/);
+  locate aim fields read view tasks natives patch quiet listeners wrap files synthetic news logs intents`.split(/\s+/);
 
 const newerMethods = `forEach map filter some every reduce reduceRight bind trim trimStart trimEnd includes startsWith
   endsWith repeat padStart findIndex flat replaceAll matchAll`.split(/\s+/);
@@ -13,6 +13,7 @@ const newerMethods = `forEach map filter some every reduce reduceRight bind trim
 const newerDom = `querySelector querySelectorAll getComputedStyle addEventListener dispatchEvent textContent classList
   dataset closest hasAttribute getElementsByClassName innerWidth innerHeight`.split(/\s+/);
 
+const readonly = (names) => Object.fromEntries(names.split(" ").map((name) => [name, "readonly"]));
 const restricted = (names, message) => names.map((property) => ({ property, message }));
 const es3Library = [
   ...restricted(newerMethods, "ES3 lacks this."),
@@ -38,13 +39,18 @@ export default [
   { files: ["**/*.mjs"], languageOptions: { globals: globals.node } },
   { files: ["crates/{engine,webhelm}/**/*.js"], languageOptions: { sourceType: "script", globals: globals.browser } },
   {
-    files: ["crates/page/js/**/*.js"],
+    files: ["crates/engine/js/firefox/*.js"],
+    languageOptions: { globals: readonly("Services ChromeUtils BrowsingContext WindowGlobalChild Debugger Cc Ci Cr Cu") },
+    rules: { "no-redeclare": ["error", { builtinGlobals: false }] },
+  },
+  {
+    files: ["crates/page/js/**/*.js", "crates/engine/js/{kit,witness}/*.js", "crates/engine/js/{once,view}.js"],
     languageOptions: {
       ecmaVersion: 3,
       sourceType: "script",
       globals: {
         ...globals.browser,
-        ...Object.fromEntries([...parts, "Promise", "Proxy", "WeakMap", "WeakRef", "WeakSet"].map((name) => [name, "writable"])),
+        ...Object.fromEntries([...parts, "Promise", "Proxy", "WeakMap", "WeakRef", "WeakSet", "Uint8Array"].map((name) => [name, "writable"])),
       },
     },
     plugins: { es3: { rules: { "no-trailing-comma": noTrailingComma } } },

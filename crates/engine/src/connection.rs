@@ -14,6 +14,7 @@ use futures::{SinkExt, StreamExt};
 use parking_lot::Mutex;
 use serde_json::{Value, json};
 use tokio::{
+    io::{AsyncRead, AsyncWrite},
     net::TcpStream,
     sync::{mpsc, oneshot},
 };
@@ -30,13 +31,24 @@ pub(crate) type SessionId = Arc<str>;
 
 pub(crate) type Socket = WebSocketStream<TcpStream>;
 
-/// Opens a WebSocket without an `Origin`, which browsers refuse, and without a size limit, which screenshots pass.
+/// Opens a WebSocket without an `Origin`, which browsers refuse.
 pub(crate) async fn handshake(address: SocketAddr, route: &str) -> Result<Socket, tungstenite::Error> {
     let stream = TcpStream::connect(address).await?;
     stream.set_nodelay(true)?;
-    let config = WebSocketConfig::default().max_message_size(None).max_frame_size(None);
-    Ok(tokio_tungstenite::client_async_with_config(format!("ws://{address}{route}"), stream, Some(config)).await?.0)
+    Ok(tokio_tungstenite::client_async_with_config(format!("ws://{address}{route}"), stream, Some(unlimited()))
+        .await?
+        .0)
 }
+
+/// Screenshots pass any limit on a message's size.
+pub(crate) fn unlimited() -> WebSocketConfig {
+    WebSocketConfig::default().max_message_size(None).max_frame_size(None)
+}
+
+/// What a WebSocket can run over.
+pub(crate) trait Duplex: AsyncRead + AsyncWrite + Unpin + Send + 'static {}
+
+impl<S: AsyncRead + AsyncWrite + Unpin + Send + 'static> Duplex for S {}
 
 /// Takes events in order, each before any later reply is delivered. It must not wait.
 pub(crate) trait Listener: Send + Sync + 'static {
@@ -66,7 +78,10 @@ impl Connection {
         (Self(Arc::new(Mutex::new(Calls { last_id: 0, waiting: HashMap::new(), outgoing: Some(outgoing) }))), queue)
     }
 
-    pub fn over_socket<L: Listener>(socket: Socket, listener: impl FnOnce(Self) -> Arc<L>) -> Arc<L> {
+    pub fn over_socket<L: Listener>(
+        socket: WebSocketStream<impl Duplex>,
+        listener: impl FnOnce(Self) -> Arc<L>,
+    ) -> Arc<L> {
         let (connection, mut queue) = Self::new();
         let listener = listener(connection.clone());
         let (mut outgoing, mut incoming) = socket.split();

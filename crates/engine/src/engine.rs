@@ -105,6 +105,9 @@ pub struct Description {
     pub trusted_input: bool,
     /// The browser is the person's own, and outlives us.
     pub attached: bool,
+    /// The WebDriver server or Grid that has the browser, in words.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub server: Option<String>,
     #[serde(skip)]
     pub quirks: Quirks,
 }
@@ -118,8 +121,21 @@ pub struct Quirks {
     pub no_html5_drag: bool,
     /// A field does not fire `change` for inserted text when it loses the focus.
     pub no_change_after_insert: bool,
-    /// `interrupt` does nothing.
-    pub no_interrupt: bool,
+    pub stuck: Remedy,
+    /// The request log lacks documents, scripts and pictures.
+    pub few_requests: bool,
+}
+
+/// The way out of a page that is stuck in a script.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Remedy {
+    /// `interrupt` stops the script.
+    #[default]
+    Interrupt,
+    /// Its tab can be closed.
+    ReplaceTab,
+    /// It holds up the whole session.
+    None,
 }
 
 impl Description {
@@ -132,7 +148,23 @@ impl Description {
             profile: Some(process.profile.clone()),
             trusted_input: true,
             attached: false,
+            server: None,
             quirks: Quirks::default(),
+        }
+    }
+
+    pub(crate) fn attached(product: String, protocol: &'static str) -> Self {
+        let quirks = Quirks::default();
+        Self {
+            product,
+            protocol,
+            headless: false,
+            pid: None,
+            profile: None,
+            trusted_input: true,
+            attached: true,
+            server: None,
+            quirks,
         }
     }
 }
@@ -155,8 +187,13 @@ pub trait UrlFilter: Send + Sync + std::fmt::Debug {
 pub trait Engine: Send + Sync {
     fn description(&self) -> &Description;
 
-    /// What the browser has done, and is doing. An engine without events brings it up to date as it is called.
+    /// What the browser has done, and is doing.
     fn monitor(&self) -> &Monitor;
+
+    /// Brings the monitor up to date, for an engine whose events come late or not at all.
+    async fn refresh(&self, _tab: &TabId) -> Result<()> {
+        Ok(())
+    }
 
     /// Brings the tabs' titles in the monitor up to date, without needing their pages to answer.
     async fn read_titles(&self) -> Result<()>;
@@ -206,7 +243,7 @@ pub trait Engine: Send + Sync {
         Err(Error::Unsupported("stop a page's script"))
     }
 
-    /// The bodies of a request in the monitor's log.
+    /// The bodies of a request in the monitor's log. Its headers may enter the log only now.
     async fn bodies(&self, tab: &TabId, request: u64) -> Result<Bodies>;
 
     /// Ends a browser that we started, and removes what it left on disk. Only lets go of one that we attached to.

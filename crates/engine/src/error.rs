@@ -34,6 +34,62 @@ pub enum Error {
     #[error("The browser's prompt \"Allow remote debugging?\" {0}. Ask the user to choose Allow, and call again.")]
     NotAllowed(&'static str),
 
+    #[error(
+        "Could not attach to Firefox: {0}. Ask the user to set devtools.debugger.remote-enabled and \
+         devtools.chrome.enabled to true in about:config, to run firefox --start-debugger-server with the port or \
+         socket that --rdp names, and to answer OK if Firefox asks about the connection. Then call again."
+    )]
+    AttachFirefox(String),
+
+    #[error(
+        "This Firefox keeps webhelm out of its parent process, so it cannot {0}. Ask the user to set \
+         devtools.chrome.enabled to true in about:config."
+    )]
+    NoParent(&'static str),
+
+    #[error(
+        "This tab shows one of the browser's own pages, which are closed to you. Use browser_tabs or browser_navigate."
+    )]
+    BrowserPage,
+
+    #[error(
+        "Could not use the WebDriver server at {server}: {reason}. Ask the user to start it, as with chromedriver \
+         --port=9515, geckodriver or a Selenium Grid, and to check the URL in --webdriver. Then call again."
+    )]
+    Driver { server: String, reason: String },
+
+    #[error(
+        "The WebDriver server at {server} started no browser: {reason}. Ask the user to check that it has the one that \
+         --browser and --capabilities ask for."
+    )]
+    NoSession { server: String, reason: String },
+
+    #[error(
+        "The WebDriver server at {0} has not started a browser yet. On a Grid, the request waits in the queue for a \
+         free node that has that browser. It keeps its place: call again, or close another session."
+    )]
+    Queued(String),
+
+    #[error(
+        "This browser is reached over classic WebDriver, which cannot stop requests, so --allow-origin would not hold. \
+         Ask the user to choose another browser, or to drop that flag."
+    )]
+    Unfiltered,
+
+    #[error("WebKit has no headless mode, and Xvfb is not on PATH. Ask the user to install xvfb, or to use --headed.")]
+    NoScreen,
+
+    #[error(
+        "Found no {wanted} on PATH or in the usual places. Ask the user {remedy}, or to start webhelm with --driver-path."
+    )]
+    NoDriver { wanted: &'static str, remedy: &'static str },
+
+    #[error("This browser has drawn nothing of the page, which still loads, so nothing was done. Use browser_wait.")]
+    NotDrawn,
+
+    #[error("Could not read {}: {reason}.", .path.display())]
+    File { path: PathBuf, reason: String },
+
     #[error("That tab is the user's own, so it stays open. Only tabs that were opened through webhelm can be closed.")]
     NotOurs,
 

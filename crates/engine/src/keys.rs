@@ -88,6 +88,10 @@ impl Key {
         Self { key: "Unidentified".into(), code: String::new(), key_code: 0, text: None }
     }
 
+    pub(crate) fn shift() -> Self {
+        Self::special("Shift", 16)
+    }
+
     pub fn is_modifier(&self) -> bool {
         matches!(self.key.as_str(), "Shift" | "Control" | "Alt" | "Meta")
     }

@@ -1,6 +1,6 @@
-//! CDP's and BiDi's messages as they arrive.
+//! The protocols' messages as they arrive.
 
-use serde::Deserialize;
+use serde::{Deserialize, de::DeserializeOwned};
 use serde_json::Value;
 
 use crate::Error;
@@ -50,7 +50,7 @@ impl Message {
     }
 }
 
-pub(crate) fn parse(bytes: Vec<u8>) -> serde_json::Result<Message> {
+pub(crate) fn parse<T: DeserializeOwned>(bytes: Vec<u8>) -> serde_json::Result<T> {
     serde_json::from_slice(&bytes).or_else(|_| serde_json::from_str(&mend(bytes)))
 }
 
@@ -96,7 +96,7 @@ mod tests {
 
     #[test]
     fn an_escaped_backslash_does_not_start_an_escape() {
-        let message = parse(br#"{"method":"\\ud83d \ud83d"}"#.to_vec()).unwrap();
+        let message: Message = parse(br#"{"method":"\\ud83d \ud83d"}"#.to_vec()).unwrap();
         assert_eq!(message.method, "\\ud83d \u{fffd}");
     }
 
@@ -106,7 +106,7 @@ mod tests {
         #[test]
         fn any_javascript_string_is_read(units in prop::collection::vec(prop_oneof![0xD7F0..0xE010u16, 0..128u16], 0..12)) {
             let escaped: String = units.iter().map(|unit| format!("\\u{unit:04x}")).collect();
-            let message = parse(format!(r#"{{"method":"{escaped}"}}"#).into_bytes()).unwrap();
+            let message: Message = parse(format!(r#"{{"method":"{escaped}"}}"#).into_bytes()).unwrap();
             prop_assert_eq!(message.method, String::from_utf16_lossy(&units));
         }
     }

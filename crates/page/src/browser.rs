@@ -80,6 +80,14 @@ impl Browser {
         if matches!(outcome, Err(Error::Engine(webhelm_engine::Error::TabGone))) {
             let _ = self.sync_tabs(false, call).await;
         }
+        if let Some(server) = self.description().server.as_ref().filter(|_| self.has_exited()) {
+            call.notice(format!(
+                "The session on {server} is lost: its node or its browser died, or it was ended there."
+            ));
+        }
+        if operation.sends_input() && !self.description().trusted_input && !call.draft.lock().lead.is_empty() {
+            call.notice("The input was synthetic: this browser has no other, and some pages ignore it.");
+        }
         self.tell_events(call);
         self.tell_dialogs(call);
         call.finish(outcome.as_ref().err())
@@ -92,6 +100,7 @@ impl Browser {
     }
 
     async fn dispatch(&mut self, operation: &Operation, call: &Call) -> Result<()> {
+        self.engine.refresh(&self.current).await?;
         if self.sync_tabs(false, call).await? && operation.changes_current_tab() {
             return Err(Error::TabClosed);
         }

@@ -126,6 +126,11 @@ impl Call {
         if self.explicit { self.deadline() } else { self.deadline().min(start + usual) }
     }
 
+    /// The deadline that the agent chose, or else `usual` from now: for what often takes longer than a whole call.
+    pub fn allowance(&self, usual: Duration) -> Instant {
+        if self.explicit { self.deadline() } else { Instant::now() + usual }
+    }
+
     /// `usual`, or a third of a timeout that the agent chose if that is more: for what the call can do without.
     pub(crate) fn share(&self, usual: Duration) -> Duration {
         if self.explicit { usual.max(self.timeout / 3) } else { usual }

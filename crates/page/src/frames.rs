@@ -28,6 +28,16 @@ pub(crate) struct ListedFrame {
     aliases: Vec<String>,
 }
 
+/// What each frame around an element does with a point on its way out.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Passage {
+    Measure,
+    /// The frame must be the topmost thing at that point.
+    Test,
+    /// That too, after scrolling there if need be.
+    Reveal,
+}
+
 impl Browser {
     /// The frame that a frame element shows.
     pub(crate) async fn enter(&self, holder: &Node) -> Result<Arc<Frame>> {
@@ -104,12 +114,18 @@ impl Browser {
         if self.description().quirks.input_per_frame { in_frame } else { in_tab }
     }
 
-    /// Carries a point from an element's frame out to the tab's viewport. With `test`, each frame must be the topmost
-    /// thing at that point.
-    pub(crate) async fn to_viewport(&self, element: &Element, mut point: Point, test: bool) -> Result<Point> {
+    /// Carries a point from an element's frame out to the tab's viewport.
+    pub(crate) async fn to_viewport(&self, element: &Element, mut point: Point, passage: Passage) -> Result<Point> {
+        let (test, reveal) = (passage != Passage::Measure, passage == Passage::Reveal);
         for holder in element.node.holders() {
-            point =
-                self.ask_node(holder, &element.to_string(), "through", json!({ "point": point, "test": test })).await?;
+            point = self
+                .ask_node(
+                    holder,
+                    &element.to_string(),
+                    "through",
+                    json!({ "point": point, "test": test, "reveal": reveal }),
+                )
+                .await?;
         }
         Ok(point)
     }

@@ -69,9 +69,10 @@ impl Browser {
 
     /// Moves finished downloads into the file root, and names them.
     pub(crate) fn tell_downloads(&mut self, call: &Call) {
-        let ended: Vec<_> = self.engine.monitor().update(|state| {
-            state.downloads.extract_if(.., |download| download.state != DownloadState::Running).collect()
-        });
+        let ended: Vec<_> = self
+            .engine
+            .monitor()
+            .update(|state| state.downloads.extract_if(.., |download| download.state.has_ended()).collect());
         for (index, download) in ended.iter().enumerate() {
             let name = text::excerpt(&download.name);
             let line = match (download.state == DownloadState::Complete)
@@ -81,6 +82,10 @@ impl Browser {
                     format!("Downloaded {} ({})", text::inline(&path.to_string_lossy()), text::counted(bytes, "byte"))
                 }
                 Some(Err(error)) => format!("The download of {name} could not be saved: {error}"),
+                None if download.state == DownloadState::Stranded => format!(
+                    "The download of {name} is on the browser's machine, which does not hand it over. Ask the user to \
+                     start the Grid's node with --enable-managed-downloads true."
+                ),
                 None => format!("The download of {name} failed, and nothing was saved."),
             };
             match index {

@@ -61,6 +61,10 @@ impl Operation {
         };
         !matches!(target, Some(Target::Ref(_)))
     }
+
+    pub(crate) fn sends_input(&self) -> bool {
+        matches!(self, Self::Click(_) | Self::Fill(_) | Self::Type(_) | Self::Press(_) | Self::Hover(_) | Self::Drag(_))
+    }
 }
 
 /// What must hold after an action for it to count as a success.

@@ -10,6 +10,7 @@ use crate::{
     Browser, Call, Error, Result, Target,
     element::{Document, Element, Facts, Frame},
     frames::ListedFrame,
+    frames::Passage,
     target::Locator,
     text,
 };
@@ -156,7 +157,7 @@ impl Browser {
                 false => aim,
             };
             let Some(point) = aim.point else { return Ok(Point::default()) };
-            match self.to_viewport(element, point, true).await {
+            match self.to_viewport(element, point, if centre { Passage::Reveal } else { Passage::Test }).await {
                 // In view within its frame, but the frame's own place may not be.
                 Err(error) if error.may_pass() && !centre => centre = true,
                 outcome => return outcome.map(|in_tab| self.input_point(point, in_tab)),

@@ -8,7 +8,7 @@ use serde_json::json;
 use tokio::time::timeout_at;
 use webhelm_engine::{
     FrameId, TabId,
-    monitor::{DownloadState, Failure, RequestKind, Stage, State, Tab},
+    monitor::{Failure, RequestKind, Stage, State, Tab},
 };
 
 use crate::{Browser, Call, Error, Result, call::Patience, element::Frame, text};
@@ -159,6 +159,9 @@ impl Browser {
             let asked = statuses.iter().any(|status| status.download) && !std::mem::replace(&mut download_asked, true);
             // What one frame has just finished may have set another going.
             let active = statuses.iter().any(|status| status.waiting || (status.stirred && statuses.len() > 1));
+            if !active {
+                self.engine.refresh(tab).await?;
+            }
             let moved_on = monitor
                 .read(|state| look(state).is_some() || state.tab(tab).is_some_and(|tab| tab.committed != committed));
             if Instant::now() < limits.deadline && (moved_on || asked || (active && Instant::now() < cap)) {
@@ -197,7 +200,9 @@ impl Browser {
                 (Stage::Asked, _) => hold(String::new(), load.since + FOLLOW_UP),
                 (Stage::Fetching, true) => hold(format!("{url} to answer"), deadline),
                 // With nothing left to fetch, a page that still loads is only large.
-                (Stage::Loading, true) if requests().all(|request| request.ended.is_some()) => {
+                (Stage::Loading, true)
+                    if !self.description().quirks.few_requests && requests().all(|request| request.ended.is_some()) =>
+                {
                     hold("the page to load".into(), deadline)
                 }
                 (Stage::Loading, true) => hold("the page to finish loading".into(), cap),
@@ -219,7 +224,7 @@ impl Browser {
             holds.extend(dropped.filter_map(|request| Some(hold(String::new(), request.ended? + FOLLOW_UP))));
             holds.extend(download_asked.then(|| hold("a download to begin".into(), cap)));
         }
-        let running = downloads.filter(|download| download.state == DownloadState::Running);
+        let running = downloads.filter(|download| !download.state.has_ended());
         holds.extend(running.map(|download| hold(format!("the download of {}", text::excerpt(&download.name)), cap)));
         holds
     }

@@ -1,19 +1,22 @@
 //! The settings, each of which is a flag, a `WEBHELM_` variable and a key of the config file.
 
 use std::{
+    convert::Infallible,
     fs,
     path::{Path, PathBuf},
     str::FromStr,
     sync::Arc,
 };
 
-use anyhow::{Context, ensure};
+use anyhow::{Context, anyhow, ensure};
 use clap::builder::BoolishValueParser;
 use serde::{Deserialize, Deserializer, de};
+use serde_json::Value;
 use tracing::Level;
 use webhelm_engine::{
-    Endpoint, Launch, Size,
+    Address, Capabilities, Endpoint, Launch, Route, Size,
     process::{self, Brand},
+    without_credentials,
 };
 use webhelm_page::{PRELOAD, Policy, VIEWPORT_SIDES, policy::Origin};
 
@@ -26,7 +29,7 @@ pub struct Settings {
     #[arg(skip)]
     version: Option<u32>,
 
-    /// chromium, chrome, edge or firefox [default: the first that is installed]
+    /// chromium, chrome, edge, firefox, webkit or safari [default: the first that is installed]
     #[arg(long, env = "WEBHELM_BROWSER", value_name = "NAME", global = true)]
     #[serde(deserialize_with = "parsed")]
     browser: Option<Brand>,
@@ -35,6 +38,21 @@ pub struct Settings {
     #[arg(long, env = "WEBHELM_CDP", value_name = "WHERE", global = true)]
     #[serde(deserialize_with = "parsed")]
     cdp: Option<Endpoint>,
+
+    /// Attach to a running Firefox: HOST:PORT, ws://HOST:PORT, or the path of its socket
+    #[arg(long, env = "WEBHELM_RDP", value_name = "WHERE", global = true)]
+    #[serde(deserialize_with = "parsed")]
+    rdp: Option<Address>,
+
+    /// Get browsers from this WebDriver server or Selenium Grid; the URL may hold user:password@
+    // This and the next are read later, because clap's errors would repeat their secrets.
+    #[arg(long, env = "WEBHELM_WEBDRIVER", hide_env_values = true, value_name = "URL", global = true)]
+    webdriver: Option<String>,
+
+    /// More WebDriver capabilities, as a JSON object
+    #[arg(long, env = "WEBHELM_CAPABILITIES", hide_env_values = true, value_name = "JSON", global = true)]
+    #[arg(value_parser = |text: &str| Ok::<_, Infallible>(Value::from(text)))]
+    capabilities: Option<Value>,
 
     /// Show no window [default where there is no display]
     #[arg(long, env = "WEBHELM_HEADLESS", value_parser = BoolishValueParser::new(), global = true)]
@@ -48,6 +66,11 @@ pub struct Settings {
     #[arg(long, env = "WEBHELM_EXECUTABLE_PATH", value_name = "FILE", global = true)]
     #[serde(alias = "executable_path")]
     executable_path: Option<PathBuf>,
+
+    /// The driver of webkit or safari
+    #[arg(long, env = "WEBHELM_DRIVER_PATH", value_name = "FILE", global = true)]
+    #[serde(alias = "driver_path")]
+    driver_path: Option<PathBuf>,
 
     /// A flag for the browser; repeat it for more
     #[arg(long, env = "WEBHELM_BROWSER_ARG", value_name = "FLAG", allow_hyphen_values = true, global = true)]
@@ -126,7 +149,11 @@ impl Settings {
             // A byte order mark overrides the encoding, which covers what Windows editors save.
             let (text, _, malformed) = encoding_rs::UTF_8.decode(&bytes);
             ensure!(!malformed && !text.contains('\0'), "it is not UTF-8 text: save it as UTF-8");
-            let mut settings: Self = toml::from_str(&text)?;
+            // The error quotes the line.
+            let masked = |error: toml::de::Error| {
+                anyhow!(error.to_string().lines().map(without_credentials).collect::<Vec<_>>().join("\n"))
+            };
+            let mut settings: Self = toml::from_str(&text).map_err(masked)?;
             let version = settings.version.unwrap_or(VERSION);
             ensure!(version == VERSION, "it has version = {version}, and this webhelm reads version {VERSION}");
             ensure!(!(settings.headless && settings.headed), "headless and headed are both set: keep one");
@@ -137,15 +164,19 @@ impl Settings {
             );
             let folder = path.parent().unwrap_or(Path::new(""));
             // A bare command name is looked up on PATH.
-            let executable = settings.executable_path.as_mut().filter(|path| path.components().count() > 1);
-            for relative in
-                [executable, settings.user_data_dir.as_mut(), settings.file_root.as_mut()].into_iter().flatten()
-            {
+            let programs = [&mut settings.executable_path, &mut settings.driver_path].into_iter().flatten();
+            let folders = [&mut settings.user_data_dir, &mut settings.file_root].into_iter().flatten();
+            for relative in programs.filter(|path| path.components().count() > 1).chain(folders) {
                 *relative = folder.join(&*relative);
             }
             if let Some(Endpoint::Profile(relative)) = &mut settings.cdp {
                 *relative = folder.join(&*relative);
             }
+            if let Some(Address::Socket(relative)) = &mut settings.rdp {
+                *relative = folder.join(&*relative);
+            }
+            settings.route()?;
+            settings.capabilities()?;
             Ok(settings)
         };
         read().with_context(|| format!("cannot use the config file {}", path.display()))
@@ -154,9 +185,14 @@ impl Settings {
     /// These settings, with the gaps filled from `lower`.
     pub fn over(self, lower: Self) -> Self {
         let window_set = self.headless || self.headed;
+        let routed = self.cdp.is_some() || self.rdp.is_some() || self.webdriver.is_some();
         Self {
             version: None,
-            cdp: self.cdp.or(lower.cdp),
+            cdp: if routed { self.cdp } else { lower.cdp },
+            rdp: if routed { self.rdp } else { lower.rdp },
+            webdriver: if routed { self.webdriver } else { lower.webdriver },
+            capabilities: self.capabilities.or(lower.capabilities),
+            driver_path: self.driver_path.or(lower.driver_path),
             browser: self.browser.or(lower.browser),
             headless: if window_set { self.headless } else { lower.headless },
             headed: if window_set { self.headed } else { lower.headed },
@@ -180,6 +216,34 @@ impl Settings {
             .with_context(|| format!("cannot use {} as the file root", root.display()))
     }
 
+    fn route(&self) -> anyhow::Result<Route> {
+        let server = self
+            .webdriver
+            .as_deref()
+            .map(str::parse)
+            .transpose()
+            .map_err(|reason| anyhow!("cannot use webdriver: {reason}"))?;
+        let mut routes =
+            [self.cdp.clone().map(Route::Cdp), self.rdp.clone().map(Route::Rdp), server.map(Route::WebDriver)]
+                .into_iter()
+                .flatten();
+        let route = routes.next().unwrap_or_default();
+        ensure!(routes.next().is_none(), "more than one of cdp, rdp and webdriver is set: keep one");
+        Ok(route)
+    }
+
+    /// They are JSON text, or a table of the config file.
+    fn capabilities(&self) -> anyhow::Result<Capabilities> {
+        let value = match &self.capabilities {
+            None => return Ok(Capabilities::default()),
+            Some(Value::String(text)) => {
+                serde_json::from_str(text).context("cannot use capabilities: it is not JSON")?
+            }
+            Some(table) => table.clone(),
+        };
+        Capabilities::new(value).map_err(|reason| anyhow!("cannot use capabilities: {reason}"))
+    }
+
     pub fn launch(&self, policy: Arc<Policy>) -> anyhow::Result<Launch> {
         let headless = self.headless || !(self.headed || process::has_display());
         // A variable holds all its flags in one string.
@@ -187,9 +251,11 @@ impl Settings {
             flags.trim().replace(" --", "\0--").split('\0').map(|flag| flag.trim().to_owned()).collect::<Vec<_>>()
         };
         Ok(Launch {
-            attach: self.cdp.clone(),
+            route: self.route()?,
             brand: self.browser,
             executable: self.executable_path.clone(),
+            driver: self.driver_path.clone(),
+            capabilities: self.capabilities()?,
             headless,
             arguments: self.browser_arg.iter().flat_map(split).filter(|flag| !flag.is_empty()).collect(),
             user_data_dir: self.user_data_dir.as_deref().map(std::path::absolute).transpose()?,

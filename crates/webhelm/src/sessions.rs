@@ -9,14 +9,24 @@ use std::{
 use futures::future::join_all;
 use serde::Deserialize;
 use serde_json::json;
-use tokio::sync::{Mutex, OwnedMutexGuard};
-use webhelm_engine::{Launch, Size, process::Brand};
+use tokio::{
+    sync::{Mutex, OwnedMutexGuard},
+    task::JoinSet,
+    time::timeout_at,
+};
+use webhelm_engine::{Engine, Launch, Route, Size, process::Brand};
 use webhelm_page::{Browser, Call, Error, Operation, Policy, Reply, Result, operation::TabAction, text};
 
 pub const DEFAULT_SESSION: &str = "default";
 
 /// Each costs a browser's memory, and a misspelt name makes another.
 const MOST_SESSIONS: usize = 32;
+
+/// How long one call waits for a queue or a prompt, unless the agent gives a timeout.
+const COMING_PATIENCE: Duration = Duration::from_secs(30);
+
+/// How long our exit waits for a browser that a WebDriver server is starting, and would otherwise keep.
+const LEAVING_PATIENCE: Duration = Duration::from_secs(3);
 
 /// What `browser_session` asks for.
 #[derive(Debug, Deserialize)]
@@ -42,6 +52,30 @@ enum Action {
 struct Session {
     launch: Launch,
     browser: Option<Browser>,
+    /// A browser that an earlier call ran out of time for. It keeps its place in a queue, or its prompt.
+    coming: Option<Coming>,
+}
+
+/// Dropping it gives the browser up.
+type Coming = JoinSet<webhelm_engine::Result<Box<dyn Engine>>>;
+
+impl Session {
+    async fn connect(&mut self, call: &Call) -> Result<Box<dyn Engine>> {
+        let what = match self.launch.route {
+            Route::Start => "the browser to start",
+            Route::WebDriver(_) => "the WebDriver server to start a browser, or a Grid's queue",
+            Route::Cdp(_) | Route::Rdp(_) => "the browser, where the user may have to allow remote debugging",
+        };
+        call.waiting_for(what.to_owned());
+        let Some(overdue) = self.launch.route.overdue() else { return Ok(self.launch.connect().await?) };
+        let coming = self.coming.get_or_insert_with(|| {
+            let launch = self.launch.clone();
+            JoinSet::from_iter([async move { launch.connect().await }])
+        });
+        let came = timeout_at(call.allowance(COMING_PATIENCE).into(), coming.join_next()).await.map_err(|_| overdue)?;
+        self.coming = None;
+        Ok(came.and_then(Result::ok).unwrap_or(Err(webhelm_engine::Error::BrowserGone))?)
+    }
 }
 
 pub struct Sessions {
@@ -101,8 +135,14 @@ impl Sessions {
     pub async fn close_all(&self) {
         let sessions = std::mem::take(&mut *self.named.lock());
         let close = |session: Arc<Mutex<Session>>| async move {
-            if let Some(browser) = session.lock().await.browser.take() {
+            let mut session = session.lock().await;
+            if let Some(browser) = session.browser.take() {
                 browser.close(&Call::new(None, Duration::ZERO)).await;
+            }
+            if let Some(coming) = &mut session.coming
+                && let Ok(Some(Ok(Ok(engine)))) = tokio::time::timeout(LEAVING_PATIENCE, coming.join_next()).await
+            {
+                engine.close().await;
             }
         };
         join_all(sessions.into_values().map(close)).await;
@@ -110,16 +150,21 @@ impl Sessions {
 
     /// Only the default session attaches: two that did would work in the same tab.
     fn usual_launch(&self, name: &str) -> Launch {
-        Launch { attach: self.launch.attach.clone().filter(|_| name == DEFAULT_SESSION), ..self.launch.clone() }
+        if name == DEFAULT_SESSION { self.launch.clone() } else { self.own_launch() }
+    }
+
+    fn own_launch(&self) -> Launch {
+        let route = Some(self.launch.route.clone()).filter(|route| !route.attaches()).unwrap_or_default();
+        Launch { route, ..self.launch.clone() }
     }
 
     /// How to start a browser that the agent has named. The user's flags and profile fit only browsers of the same
     /// family, and the user's executable only the browser that it stands for.
     fn launch_of(&self, brand: Option<Brand>) -> Launch {
-        let mut launch = Launch { brand, attach: None, ..self.launch.clone() };
-        let usual = self.launch.brand.or(self.launch.executable.as_deref().map(Brand::guess));
-        if (usual == Some(Brand::Firefox)) != (brand == Some(Brand::Firefox)) {
-            (launch.executable, launch.user_data_dir, launch.arguments) = Default::default();
+        let mut launch = Launch { brand, ..self.own_launch() };
+        let family = |brand: Option<Brand>| brand.unwrap_or(Brand::Chromium).family();
+        if family(self.launch.named_brand()) != family(brand) {
+            (launch.executable, launch.driver, launch.user_data_dir, launch.arguments) = Default::default();
         } else if self.launch.brand.is_some() && self.launch.brand != brand {
             launch.executable = None;
         }
@@ -132,18 +177,19 @@ impl Sessions {
             let mut named = self.named.lock();
             // Only the map holds a session that no call uses.
             named.retain(|_, session| {
-                Arc::strong_count(session) > 1 || session.try_lock().is_ok_and(|idle| idle.browser.is_some())
+                Arc::strong_count(session) > 1
+                    || session.try_lock().is_ok_and(|idle| idle.browser.is_some() || idle.coming.is_some())
             });
             if named.len() >= MOST_SESSIONS && !named.contains_key(name) {
                 return Err(Error::Usage(format!(
                     "There are already {MOST_SESSIONS} sessions. Close one with browser_session."
                 )));
             }
-            let new = || Arc::new(Mutex::new(Session { launch: self.usual_launch(name), browser: None }));
+            let new = || Arc::new(Mutex::new(Session { launch: self.usual_launch(name), browser: None, coming: None }));
             named.entry(name.to_owned()).or_insert_with(new).clone()
         };
         call.waiting_for("an earlier call in this session".to_owned());
-        let turn = tokio::time::timeout_at(call.deadline().into(), session.lock_owned()).await;
+        let turn = timeout_at(call.deadline().into(), session.lock_owned()).await;
         call.waiting_for(None);
         turn.map_err(|_| Error::Queued)
     }
@@ -162,11 +208,7 @@ impl Sessions {
             browser.close(call).await;
         }
         if session.browser.is_none() {
-            let attaching = "the browser, where the user may have to allow remote debugging";
-            call.waiting_for(
-                if session.launch.attach.is_some() { attaching } else { "the browser to start" }.to_owned(),
-            );
-            let engine = session.launch.connect().await?;
+            let engine = session.connect(call).await?;
             session.browser = Some(Browser::new(engine, self.policy.clone())?);
             call.waiting_for(None);
             call.extend(started.elapsed());
@@ -181,7 +223,7 @@ impl Sessions {
                 let advice = "Close it first, or give another session name.";
                 return Err(Error::Usage(format!("Session {} already has a browser. {advice}", text::quote(name))));
             }
-            session.launch = self.launch_of(brand);
+            (session.launch, session.coming) = (self.launch_of(brand), None);
         }
         self.start(&mut session, call).await?;
         drop(session);
@@ -191,7 +233,7 @@ impl Sessions {
 
     async fn close(&self, name: &str, call: &Call) -> Result<()> {
         let mut session = self.turn(name, call).await?;
-        session.launch = self.usual_launch(name);
+        (session.launch, session.coming) = (self.usual_launch(name), None);
         match session.browser.take() {
             Some(browser) => {
                 let fate =
@@ -221,8 +263,9 @@ impl Sessions {
                     (facts["state"], facts["url"]) = ("running".into(), browser.url().into());
                     (
                         format!(
-                            "{}, {}, at {}",
+                            "{}{}, {}, at {}",
                             about.product,
+                            about.server.as_ref().map(|server| format!(" on {server}")).unwrap_or_default(),
                             if about.attached {
                                 "attached"
                             } else if about.headless {

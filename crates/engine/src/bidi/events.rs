@@ -10,7 +10,7 @@ use crate::{
     FrameId, Monitor, Size, TabId, UrlFilter,
     connection::{Connection, Listener},
     console,
-    monitor::{Blocked, Chooser, ConsoleLine, Dialog, Download, DownloadState, Stage, State, Tab},
+    monitor::{Blocked, Chooser, ConsoleLine, Dialog, Download, Stage, State, Tab},
     wire::text,
 };
 
@@ -162,12 +162,7 @@ fn download(state: &mut State, params: &Value) {
     if params["status"].is_null() {
         return state.downloads.push(Download::new(id, text(&params["suggestedFilename"])));
     }
-    let running =
-        state.downloads.iter_mut().find(|download| download.id == id && download.state == DownloadState::Running);
-    if let Some(download) = running {
-        download.path = text(&params["filepath"]).into();
-        download.state = if params["status"] == "complete" { DownloadState::Complete } else { DownloadState::Failed };
-    }
+    state.end_download(&id, (params["status"] == "complete").then(|| text(&params["filepath"]).into()));
 }
 
 fn console_line(entry: &Value) -> ConsoleLine {

@@ -1,8 +1,8 @@
 //! Starts Firefox with WebDriver BiDi, and no driver.
 
-use std::{fmt::Write, fs, io, net::SocketAddr, path::Path, process::Command};
+use std::{fs, io, net::SocketAddr, path::Path, process::Command};
 
-use serde_json::json;
+use serde_json::{Value, json};
 use tokio::process::Child;
 
 use crate::{
@@ -18,7 +18,8 @@ pub(super) async fn start(executable: &Path, launch: &Launch) -> Result<Process>
 }
 
 pub(super) async fn connect(process: &mut Process) -> Result<Socket> {
-    let address = process.await_words("WebDriver BiDi listening on ws://").await?;
+    let address =
+        process.await_line(|line| Some(line.split_once("WebDriver BiDi listening on ws://")?.1.to_owned())).await?;
     let refused = |message| Error::Protocol { method: "the connection", message };
     let address: SocketAddr = address.parse().map_err(|_| refused(format!("it listens at {address}")))?;
     handshake(address, "/session").await.map_err(|error| refused(error.to_string()))
@@ -27,7 +28,13 @@ pub(super) async fn connect(process: &mut Process) -> Result<Socket> {
 fn spawn(mut command: Command, profile: &Path, launch: &Launch) -> io::Result<Child> {
     fs::create_dir_all(profile)?;
     if launch.user_data_dir.is_none() {
-        fs::write(profile.join("user.js"), preferences(launch.headless))?;
+        let lines = preferences(launch.headless)
+            .as_object()
+            .into_iter()
+            .flatten()
+            .map(|(name, value)| format!("user_pref({name:?}, {value});"))
+            .collect::<Vec<_>>();
+        fs::write(profile.join("user.js"), lines.join("\n"))?;
     }
     command.args(["--remote-debugging-port", "0", "--no-remote", "--profile"]).arg(profile);
     command.args(launch.headless.then_some("--headless"));
@@ -38,8 +45,8 @@ fn spawn(mut command: Command, profile: &Path, launch: &Launch) -> io::Result<Ch
 }
 
 /// For a temporary profile, on top of those that Firefox sets for any remote session.
-fn preferences(headless: bool) -> String {
-    let preferences = json!({
+pub(crate) fn preferences(headless: bool) -> Value {
+    json!({
         // No traffic but the pages' own.
         "app.normandy.enabled": false,
         "browser.newtabpage.enabled": false,
@@ -74,9 +81,5 @@ fn preferences(headless: bool) -> String {
         "ui.useOverlayScrollbars": i32::from(headless),
         // A leave-page prompt is the agent's to answer.
         "dom.disable_beforeunload": false,
-    });
-    preferences.as_object().into_iter().flatten().fold(String::new(), |mut file, (name, value)| {
-        let _ = writeln!(file, "user_pref({name:?}, {value});");
-        file
     })
 }

@@ -12,23 +12,32 @@ use std::{
 };
 
 use async_trait::async_trait;
-use base64::{Engine as _, prelude::BASE64_STANDARD};
 use futures::future::{join_all, try_join_all};
 use parking_lot::Mutex;
 use serde_json::{Value, json};
 use tokio::time::timeout;
+use tokio_tungstenite::WebSocketStream;
 
 use self::events::{Contexts, Routes};
+pub(crate) use self::launch::preferences;
 use crate::{
-    Bodies, Clip, Description, Engine, Error, FileInput, FrameId, Input, Launch, Monitor, Navigation, Quirks, Result,
-    Script, Size, TabId, World, actions,
-    connection::{Connection, Reply},
-    process::{LAUNCH_PATIENCE, Process},
+    Bodies, Clip, Description, Engine, Error, FileInput, FrameId, Input, Launch, Monitor, Navigation, Quirks, Remedy,
+    Result, Script, Size, TabId, World, actions,
+    connection::{Connection, Duplex, Reply},
+    host::Host,
+    kit, picture,
+    process::LAUNCH_PATIENCE,
+    webdriver::Session,
     wire::text,
 };
 
-const QUIRKS: Quirks =
-    Quirks { input_per_frame: true, no_html5_drag: true, no_change_after_insert: true, no_interrupt: true };
+const QUIRKS: Quirks = Quirks {
+    input_per_frame: true,
+    no_html5_drag: true,
+    no_change_after_insert: true,
+    stuck: Remedy::ReplaceTab,
+    few_requests: false,
+};
 
 const SANDBOX: &str = "webhelm";
 
@@ -41,7 +50,7 @@ const BODY_BYTES: u32 = 8 << 20;
 pub struct Bidi {
     contexts: Arc<Contexts>,
     description: Description,
-    process: Mutex<Option<Process>>,
+    host: Host,
 }
 
 fn context(frame: &FrameId) -> &str {
@@ -52,20 +61,35 @@ impl Bidi {
     pub(crate) async fn launch(executable: &Path, launch: &Launch) -> Result<Self> {
         let mut process = launch::start(executable, launch).await?;
         let ready = async {
-            let contexts = Connection::over_socket(launch::connect(&mut process).await?, |connection| {
-                let routes = Mutex::new(Routes { viewport: launch.viewport, ..Routes::default() });
-                Arc::new(Contexts { connection, monitor: Monitor::default(), routes, filter: launch.filter.clone() })
-            });
-            Ok((set_up(&contexts, launch, process.downloads()).await?, contexts))
+            let contexts = listen(launch::connect(&mut process).await?, Monitor::default(), launch);
+            let capabilities =
+                json!({ "capabilities": { "alwaysMatch": { "unhandledPromptBehavior": prompt_behavior() } } });
+            let session = contexts.connection.send(None, "session.new", capabilities).await?;
+            set_up(&contexts, launch, Some(process.downloads())).await?;
+            Ok((format!("Firefox/{}", text(&session["capabilities"]["browserVersion"])), contexts))
         };
         match timeout(LAUNCH_PATIENCE, ready).await.unwrap_or(Err(Error::Silent)) {
             Ok((product, contexts)) => {
                 let description =
                     Description { quirks: QUIRKS, ..Description::launched(product, "bidi", launch, &process) };
-                Ok(Self { contexts, description, process: Mutex::new(Some(process)) })
+                Ok(Self { contexts, description, host: Host::us(process) })
             }
             Err(error) => Err(process.explain_failure(error).await),
         }
+    }
+
+    /// Takes over the browser that a WebDriver session has started.
+    pub(crate) async fn drive(
+        socket: WebSocketStream<impl Duplex>,
+        session: Arc<Session>,
+        launch: &Launch,
+    ) -> Result<Self> {
+        let contexts = listen(socket, session.monitor.clone(), launch);
+        session.tie(contexts.connection.clone());
+        let downloads = session.shares_disk().then(|| session.downloads.clone());
+        let ready = timeout(LAUNCH_PATIENCE, set_up(&contexts, launch, downloads)).await.unwrap_or(Err(Error::Silent));
+        ready.inspect_err(|_| contexts.connection.close())?;
+        Ok(Self { contexts, description: session.describe("bidi", launch, QUIRKS), host: Host::Driver(session) })
     }
 
     fn send(&self, method: &'static str, params: Value) -> Reply {
@@ -74,16 +98,7 @@ impl Bidi {
 
     /// Sends a command that needs a frame's page.
     async fn send_to_page(&self, frame: &FrameId, method: &'static str, params: Value) -> Result<Value> {
-        let lost = self.monitor().until(|state| {
-            state.tab(&frame.tab).map_or(Some(Error::TabGone), |tab| tab.crashed.then_some(Error::Crashed))
-        });
-        let work = async {
-            tokio::select! {
-                biased;
-                error = lost => Err(error),
-                reply = async { self.send(method, params).await } => reply,
-            }
-        };
+        let work = self.monitor().while_there(&frame.tab, async { self.send(method, params).await });
         self.monitor().in_page(&frame.tab, work).await
     }
 
@@ -105,24 +120,34 @@ impl Bidi {
     }
 }
 
-/// Starts the session, and returns the browser's name and version.
-async fn set_up(contexts: &Contexts, launch: &Launch, downloads: PathBuf) -> Result<String> {
+/// Dialogs stay open for the agent. A file chooser is announced, and kept off the screen.
+pub(crate) fn prompt_behavior() -> Value {
+    json!({ "default": "ignore", "beforeUnload": "ignore", "file": "dismiss" })
+}
+
+fn listen(socket: WebSocketStream<impl Duplex>, monitor: Monitor, launch: &Launch) -> Arc<Contexts> {
+    Connection::over_socket(socket, |connection| {
+        let routes = Mutex::new(Routes { viewport: launch.viewport, ..Routes::default() });
+        Arc::new(Contexts { connection, monitor, routes, filter: launch.filter.clone() })
+    })
+}
+
+/// Turns on what we need of a session. Without a folder, downloads go where the Grid has them go.
+async fn set_up(contexts: &Contexts, launch: &Launch, downloads: Option<PathBuf>) -> Result<()> {
     let send = |method, params| contexts.connection.send(None, method, params);
-    let prompts = json!({ "default": "ignore", "beforeUnload": "ignore", "file": "dismiss" });
-    let session =
-        send("session.new", json!({ "capabilities": { "alwaysMatch": { "unhandledPromptBehavior": prompts } } }))
-            .await?;
-    let _ = std::fs::create_dir_all(&downloads);
-    let behavior = json!({ "type": "allowed", "destinationFolder": downloads.to_string_lossy() });
     let mut commands = vec![
         send("session.subscribe", json!({ "events": ["browsingContext", "network", "log", "input"] })),
         send("script.addPreloadScript", json!({ "functionDeclaration": format!("() => {{\n{}\n}}", launch.preload) })),
-        send("browser.setDownloadBehavior", json!({ "downloadBehavior": behavior })),
         send(
             "network.addDataCollector",
             json!({ "dataTypes": ["request", "response"], "maxEncodedDataSize": BODY_BYTES }),
         ),
     ];
+    if let Some(folder) = downloads {
+        let _ = std::fs::create_dir_all(&folder);
+        let behavior = json!({ "type": "allowed", "destinationFolder": folder.to_string_lossy() });
+        commands.push(send("browser.setDownloadBehavior", json!({ "downloadBehavior": behavior })));
+    }
     if launch.filter.restricts_network() {
         commands.push(send("network.addIntercept", json!({ "phases": ["beforeRequestSent"] })));
     }
@@ -133,7 +158,7 @@ async fn set_up(contexts: &Contexts, launch: &Launch, downloads: PathBuf) -> Res
     try_join_all(commands).await?;
     let tree = send("browsingContext.getTree", json!({ "maxDepth": 0 })).await?;
     tree["contexts"].as_array().into_iter().flatten().for_each(|info| contexts.created(info));
-    Ok(format!("Firefox/{}", text(&session["capabilities"]["browserVersion"])))
+    Ok(())
 }
 
 #[async_trait]
@@ -184,12 +209,7 @@ impl Engine for Bidi {
     }
 
     async fn navigate(&self, tab: &TabId, navigation: &Navigation) -> Result<()> {
-        // A reload would load the page that tells of the crash.
-        let crashed = self.monitor().update(|state| {
-            let tab = state.tab_mut(tab)?;
-            std::mem::take(&mut tab.crashed).then(|| Navigation::To(tab.url.clone()))
-        });
-        let navigation = crashed.as_ref().filter(|_| *navigation == Navigation::Reload).unwrap_or(navigation);
+        let navigation = &self.monitor().revive(tab, navigation);
         let (method, mut params, direction) = match navigation {
             Navigation::To(url) => ("browsingContext.navigate", json!({ "url": url, "wait": "none" }), ""),
             Navigation::Reload => ("browsingContext.reload", json!({ "wait": "none" }), ""),
@@ -230,12 +250,9 @@ impl Engine for Bidi {
     }
 
     async fn input(&self, frame: &FrameId, events: &[Input]) -> Result<()> {
-        let is_text = |event: &Input| matches!(event, Input::Insert(_));
-        for run in events.chunk_by(|a, b| !is_text(a) && !is_text(b)) {
+        for run in kit::runs(events) {
             if let [Input::Insert(text)] = run {
-                let script =
-                    Script { world: World::Isolated, function: include_str!("insert.js"), argument: &json!(text) };
-                self.run(frame, script).await?;
+                kit::insert(self, frame, text).await?;
             } else {
                 let actions = actions::sources(run).ok_or(Error::Unsupported("press that key"))?;
                 self.send_to_page(
@@ -260,7 +277,7 @@ impl Engine for Bidi {
                 (tab, chooser.ok_or(Error::DocumentGone)?)
             }
         };
-        let files: Vec<_> = paths.iter().map(|path| path.to_string_lossy()).collect();
+        let files = self.host.place(paths).await?;
         let params = json!({ "context": context, "element": { "sharedId": element }, "files": files });
         self.send_to_page(&FrameId::top(tab), "input.setFiles", params).await.map(drop)
     }
@@ -272,10 +289,7 @@ impl Engine for Bidi {
         let picture = self
             .send_to_page(&FrameId::top(tab), method, json!({ "context": *tab.0, "origin": "document", "clip": clip }))
             .await?;
-        let png = BASE64_STANDARD
-            .decode(text(&picture["data"]))
-            .map_err(|error| Error::Protocol { method, message: error.to_string() })?;
-        crate::picture::scaled(png, scale).await
+        picture::scaled(picture::decode(text(&picture["data"]))?, scale).await
     }
 
     async fn answer_dialog(&self, tab: &TabId, accept: bool, text: Option<&str>) -> Result<()> {
@@ -318,11 +332,8 @@ impl Engine for Bidi {
     }
 
     async fn close(&self) {
-        let Some(process) = self.process.lock().take() else { return };
-        // This ends the session too.
-        let asked = self.send("browser.close", json!({}));
-        process.end().await;
-        drop(asked);
+        // Either way of ending the browser ends its session too.
+        self.host.end(|| self.send("browser.close", json!({}))).await;
         self.contexts.connection.close();
     }
 }

@@ -10,7 +10,7 @@ use std::{
 
 use tokio::{
     io::{AsyncReadExt, AsyncWriteExt},
-    net::{TcpStream, lookup_host},
+    net::TcpStream,
     time::timeout,
 };
 use tokio_tungstenite::tungstenite;
@@ -19,6 +19,7 @@ use url::Url;
 use crate::{
     Error, Result,
     connection::{Socket, handshake},
+    loopback,
     process::Brand,
 };
 
@@ -52,25 +53,13 @@ impl FromStr for Endpoint {
         };
         let url = Url::parse(&url).ok().filter(|url| matches!(url.scheme(), "http" | "ws"));
         let url = url.ok_or_else(|| format!("{text:?} is not a debugging endpoint: write http://127.0.0.1:9222"))?;
-        let local = match url.host() {
-            Some(url::Host::Domain(name)) => name == "localhost",
-            Some(url::Host::Ipv4(address)) => address.is_loopback(),
-            Some(url::Host::Ipv6(address)) => address.is_loopback(),
-            None => false,
-        };
-        match local {
-            true => Ok(Self::Url(url)),
-            false => Err(format!(
-                "{} is not on loopback, and debugging is not encrypted: forward the port with ssh -L",
-                url.host_str().unwrap_or(text)
-            )),
-        }
+        loopback::require(url).map(Self::Url)
     }
 }
 
 impl Endpoint {
     /// Opens the one connection that we keep: in the inspect-page mode, each one makes the browser ask the person.
-    pub(super) async fn connect(&self, brand: Option<Brand>) -> Result<Socket> {
+    pub(crate) async fn connect(&self, brand: Option<Brand>) -> Result<Socket> {
         match self {
             Self::Url(url) => connect(url).await,
             Self::Profile(profile) => connect(&read_port_file(profile)?).await,
@@ -104,12 +93,7 @@ fn read_port_file(profile: &Path) -> Result<Url> {
 }
 
 async fn connect(url: &Url) -> Result<Socket> {
-    let place = format!("{}:{}", url.host_str().unwrap_or_default(), url.port_or_known_default().unwrap_or_default());
-    let addresses: Vec<_> =
-        lookup_host(&place).await.into_iter().flatten().filter(|address| address.ip().is_loopback()).collect();
-    let stream = TcpStream::connect(&addresses[..])
-        .await
-        .map_err(|_| Error::Attach(format!("nothing is listening at {place}")))?;
+    let (place, stream) = (loopback::place(url), loopback::connect(url).await.map_err(Error::Attach)?);
     let foreign = || Error::Attach(format!("what listens at {place} is not the debugging port of Chrome or Edge"));
     let address = stream.peer_addr().map_err(|_| foreign())?;
 

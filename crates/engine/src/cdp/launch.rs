@@ -1,8 +1,8 @@
 //! Starts Chromium, Chrome or Edge.
 
-use std::{fs, io, path::Path, process::Command};
+use std::{fs, path::Path, process::Command};
 
-use serde_json::json;
+use serde_json::{Value, json};
 
 use crate::{
     Launch, Result,
@@ -43,53 +43,50 @@ const DISABLED_FEATURES: &str = "Translate,MediaRouter,OptimizationHints,Autofil
     PaintHolding,NetworkTimeServiceQuerying,AutoDeElevate,HttpsUpgrades,HttpsFirstBalancedModeAutoEnable";
 
 pub(super) async fn start(executable: &Path, launch: &Launch) -> Result<(Process, Pipes)> {
-    let spawn = |command, profile: &Path| {
+    let spawn = |mut command: Command, profile: &Path| {
         if launch.user_data_dir.is_none() {
-            write_preferences(profile)?;
+            fs::create_dir_all(profile.join("Default"))?;
+            fs::write(profile.join("Default/Preferences"), preferences().to_string())?;
         }
-        process::spawn_with_pipes(with_flags(command, profile, launch))
+        let mut profile_flag = std::ffi::OsString::from("--user-data-dir=");
+        profile_flag.push(profile);
+        command.arg(profile_flag).args(process::is_root().then_some("--no-sandbox"));
+        command.args(flags(launch)).arg("about:blank");
+        process::spawn_with_pipes(command)
     };
     Process::start(executable, launch, spawn).await
 }
 
-fn with_flags(mut command: Command, profile: &Path, launch: &Launch) -> Command {
-    let mut profile_flag = std::ffi::OsString::from("--user-data-dir=");
-    profile_flag.push(profile);
-    command.args(FLAGS).arg(profile_flag);
+pub(crate) fn flags(launch: &Launch) -> Vec<String> {
+    let mut flags = FLAGS.to_vec();
     if launch.user_data_dir.is_none() {
-        command.args(["--password-store=basic", "--use-mock-keychain"]);
+        flags.extend(["--password-store=basic", "--use-mock-keychain"]);
     }
     if launch.headless {
         // Without a mouse of its own, the browser would give pages their touch layout.
-        let mouse = "primaryHoverType=2,availableHoverTypes=2,primaryPointerType=4,availablePointerTypes=4";
-        command.args(["--headless", "--mute-audio", "--hide-scrollbars"]).arg(format!("--blink-settings={mouse}"));
-    }
-    if process::is_root() {
-        command.arg("--no-sandbox");
+        let mouse =
+            "--blink-settings=primaryHoverType=2,availableHoverTypes=2,primaryPointerType=4,availablePointerTypes=4";
+        flags.extend(["--headless", "--mute-audio", "--hide-scrollbars", mouse]);
     }
     // Only the last `--disable-features` counts, so the user's list joins ours.
     let mut disabled = format!("--disable-features={DISABLED_FEATURES}");
     for argument in &launch.arguments {
         match argument.strip_prefix("--disable-features=") {
             Some(features) => disabled = format!("{disabled},{features}"),
-            None => drop(command.arg(argument)),
+            None => flags.push(argument),
         }
     }
-    command.arg(disabled).arg("about:blank");
-    command
+    flags.into_iter().map(str::to_owned).chain([disabled]).collect()
 }
 
 /// Turns off what would put the browser's own windows over the page, or fetch pages that nobody asked for.
-fn write_preferences(profile: &Path) -> io::Result<()> {
-    let preferences = json!({
+pub(crate) fn preferences() -> Value {
+    json!({
         "credentials_enable_service": false,
         "profile": { "password_manager_leak_detection": false },
         "autofill": { "profile_enabled": false, "credit_card_enabled": false },
         "plugins": { "always_open_pdf_externally": true },
         "net": { "network_prediction_options": 2 },
         "alternate_error_pages": { "enabled": false },
-    });
-    let folder = profile.join("Default");
-    fs::create_dir_all(&folder)?;
-    fs::write(folder.join("Preferences"), preferences.to_string())
+    })
 }

@@ -17,18 +17,21 @@ use std::{
 use async_trait::async_trait;
 use base64::{Engine as _, prelude::BASE64_STANDARD};
 use futures::future::{join_all, try_join_all};
-use parking_lot::Mutex;
 use serde_json::{Value, json};
 use tokio::time::timeout;
+use tokio_tungstenite::WebSocketStream;
 
 pub use self::endpoint::Endpoint;
+pub(crate) use self::launch::{flags, preferences};
 use self::targets::{ISOLATED_WORLD, Targets, auto_attach, frame_id, viewport_override};
 use crate::{
-    Bodies, Clip, Description, Engine, Error, FileInput, FrameId, Input, Launch, Monitor, Navigation, Result, Script,
-    Size, TabId, World,
-    connection::{Connection, Reply, SessionId},
+    Bodies, Clip, Description, Engine, Error, FileInput, FrameId, Input, Launch, Monitor, Navigation, Quirks, Result,
+    Script, Size, TabId, World,
+    connection::{Connection, Duplex, Reply, SessionId},
+    host::Host,
     monitor::State,
-    process::{LAUNCH_PATIENCE, Process},
+    process::LAUNCH_PATIENCE,
+    webdriver::Session,
     wire::text,
 };
 
@@ -38,7 +41,7 @@ const MOST_LISTENERS: usize = 3000;
 pub struct Cdp {
     targets: Arc<Targets>,
     description: Description,
-    process: Mutex<Option<Process>>,
+    host: Host,
 }
 
 impl Cdp {
@@ -46,12 +49,12 @@ impl Cdp {
         let (process, pipes) = launch::start(executable, launch).await?;
         let downloads = process.downloads();
         let targets = Connection::over_pipes(pipes, |connection| {
-            Arc::new(Targets::new(connection, launch, Some(downloads.clone())))
+            Arc::new(Targets::new(connection, Monitor::default(), launch, Some(downloads.clone())))
         });
-        match timeout(LAUNCH_PATIENCE, set_up(&targets, downloads)).await.unwrap_or(Err(Error::Silent)) {
+        match timeout(LAUNCH_PATIENCE, set_up(&targets, Some(downloads))).await.unwrap_or(Err(Error::Silent)) {
             Ok(product) => {
                 let description = Description::launched(product, "cdp", launch, &process);
-                Ok(Self { targets, description, process: Mutex::new(Some(process)) })
+                Ok(Self { targets, description, host: Host::us(process) })
             }
             Err(error) => {
                 targets.connection.close();
@@ -62,12 +65,12 @@ impl Cdp {
 
     pub(crate) async fn attach(endpoint: &Endpoint, launch: &Launch) -> Result<Self> {
         let socket = endpoint.connect(launch.brand).await?;
-        let targets = Connection::over_socket(socket, |connection| Arc::new(Targets::new(connection, launch, None)));
+        let targets = Connection::over_socket(socket, |connection| {
+            Arc::new(Targets::new(connection, Monitor::default(), launch, None))
+        });
         let greet = async {
             let version = targets.connection.send(None, "Browser.getVersion", json!({})).await?;
-            // Downloads go where the person has them go. We only hear of them.
-            let listen = json!({ "behavior": "default", "eventsEnabled": true });
-            targets.connection.send(None, "Browser.setDownloadBehavior", listen).await?;
+            targets.connection.send(None, "Browser.setDownloadBehavior", download_behavior(None)).await?;
             targets.join().await.map(|()| version)
         };
         let version = timeout(LAUNCH_PATIENCE, greet).await.unwrap_or(Err(Error::Silent)).map_err(|error| {
@@ -75,16 +78,27 @@ impl Cdp {
             Error::Attach(format!("it does not work as Chrome or Edge does ({error})"))
         })?;
         let description = Description {
-            product: text(&version["product"]).to_owned(),
-            protocol: "cdp",
             headless: text(&version["userAgent"]).contains("Headless"),
-            pid: None,
-            profile: None,
-            trusted_input: true,
-            attached: true,
-            quirks: crate::Quirks::default(),
+            ..Description::attached(text(&version["product"]).to_owned(), "cdp")
         };
-        Ok(Self { targets, description, process: Mutex::default() })
+        Ok(Self { targets, description, host: Host::Person })
+    }
+
+    /// Takes over the browser that a WebDriver session has started.
+    pub(crate) async fn drive(
+        socket: WebSocketStream<impl Duplex>,
+        session: Arc<Session>,
+        launch: &Launch,
+    ) -> Result<Self> {
+        let downloads = session.shares_disk().then(|| session.downloads.clone());
+        let targets = Connection::over_socket(socket, |connection| {
+            Arc::new(Targets::new(connection, session.monitor.clone(), launch, downloads.clone()))
+        });
+        session.tie(targets.connection.clone());
+        let ready = timeout(LAUNCH_PATIENCE, set_up(&targets, downloads)).await.unwrap_or(Err(Error::Silent));
+        let product = ready.inspect_err(|_| targets.connection.close())?;
+        let description = Description { product, ..session.describe("cdp", launch, Quirks::default()) };
+        Ok(Self { targets, description, host: Host::Driver(session) })
     }
 
     fn send(&self, session: Option<&SessionId>, method: &'static str, params: Value) -> Reply {
@@ -145,17 +159,24 @@ impl Cdp {
     }
 }
 
+/// Without a folder, downloads go where the person or the Grid has them go, and we only hear of them.
+fn download_behavior(folder: Option<PathBuf>) -> Value {
+    match folder {
+        Some(folder) => {
+            json!({ "behavior": "allowAndName", "downloadPath": folder.to_string_lossy(), "eventsEnabled": true })
+        }
+        None => json!({ "behavior": "default", "eventsEnabled": true }),
+    }
+}
+
 /// Turns on what we need of the whole browser, and returns its name and version.
-async fn set_up(targets: &Targets, downloads: PathBuf) -> Result<String> {
+async fn set_up(targets: &Targets, downloads: Option<PathBuf>) -> Result<String> {
     let send = |method, params| targets.connection.send(None, method, params);
     let replies = try_join_all([
         send("Browser.getVersion", json!({})),
         // On the browser's session this covers every tab, frame and worker, from its first request.
         send("Fetch.enable", targets.interception()),
-        send(
-            "Browser.setDownloadBehavior",
-            json!({ "behavior": "allowAndName", "downloadPath": downloads.to_string_lossy(), "eventsEnabled": true }),
-        ),
+        send("Browser.setDownloadBehavior", download_behavior(downloads)),
         send("Target.setAutoAttach", auto_attach(&["page"])),
     ])
     .await?;
@@ -262,7 +283,7 @@ impl Engine for Cdp {
     }
 
     async fn set_files(&self, input: FileInput<'_>, paths: &[PathBuf]) -> Result<()> {
-        let files: Vec<_> = paths.iter().map(|path| path.to_string_lossy()).collect();
+        let files = self.host.place(paths).await?;
         let method = "DOM.setFileInputFiles";
         match input {
             FileInput::Element(frame, element) => {
@@ -330,14 +351,8 @@ impl Engine for Cdp {
     }
 
     async fn close(&self) {
-        let process = self.process.lock().take();
-        if process.is_some() {
-            drop(self.send(None, "Browser.close", json!({})));
-        }
+        self.host.end(|| self.send(None, "Browser.close", json!({}))).await;
         // All that we set belongs to the connection, and ends with it.
         self.targets.connection.close();
-        if let Some(process) = process {
-            process.end().await;
-        }
     }
 }

@@ -9,7 +9,7 @@ use super::{console, guest::Guest, input::Devices, loads, network};
 use crate::{
     Error, FrameId, Launch, Monitor, Result, Size, TabId, UrlFilter, World,
     connection::{Connection, Listener, SessionId},
-    monitor::{Blocked, Chooser, Dialog, Download, DownloadState, Tab},
+    monitor::{Blocked, Chooser, Dialog, Download, Tab},
     wire::text,
 };
 
@@ -22,7 +22,7 @@ pub(super) struct Targets {
     pub routes: Mutex<Routes>,
     preload: &'static str,
     filter: Arc<dyn UrlFilter>,
-    /// Where downloads go, in a browser that we started.
+    /// Where downloads go, if that is ours to say.
     downloads: Option<PathBuf>,
 }
 
@@ -96,13 +96,13 @@ pub(super) fn auto_attach(kinds: &[&str]) -> Value {
 }
 
 impl Targets {
-    pub fn new(connection: Connection, launch: &Launch, downloads: Option<PathBuf>) -> Self {
+    pub fn new(connection: Connection, monitor: Monitor, launch: &Launch, downloads: Option<PathBuf>) -> Self {
         Self {
             connection,
-            monitor: Monitor::default(),
+            monitor,
             routes: Mutex::new(Routes {
                 viewport: launch.viewport,
-                guest: downloads.is_none().then(Guest::default),
+                guest: launch.route.attaches().then(Guest::default),
                 ..Routes::default()
             }),
             preload: launch.preload,
@@ -209,19 +209,13 @@ impl Targets {
                     state.downloads.push(Download::new(guid.to_owned(), text(&params["suggestedFilename"])))
                 });
             }
-            "Browser.downloadProgress" => self.monitor.update(|state| {
-                if let Some(download) = state.downloads.iter_mut().find(|download| download.id == guid) {
-                    download.path = self
-                        .downloads
-                        .as_ref()
-                        .map_or_else(|| text(&params["filePath"]).into(), |folder| folder.join(guid));
-                    download.state = match text(&params["state"]) {
-                        "completed" => DownloadState::Complete,
-                        "canceled" => DownloadState::Failed,
-                        _ => DownloadState::Running,
-                    };
-                }
-            }),
+            "Browser.downloadProgress" if params["state"] != "inProgress" => {
+                let path = self
+                    .downloads
+                    .as_ref()
+                    .map_or_else(|| text(&params["filePath"]).into(), |folder| folder.join(guid));
+                self.monitor.update(|state| state.end_download(guid, (params["state"] == "completed").then_some(path)));
+            }
             "Target.targetCreated" | "Target.targetInfoChanged" => self.discovered(&params["targetInfo"]),
             "Target.targetDestroyed" => self.destroyed(&TabId(text(&params["targetId"]).into())),
             _ => {}

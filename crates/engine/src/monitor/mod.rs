@@ -8,13 +8,14 @@ mod waits;
 use std::{
     collections::{HashMap, VecDeque},
     path::PathBuf,
+    sync::Arc,
     time::Instant,
 };
 
 use parking_lot::Mutex;
 use tokio::sync::Notify;
 
-use crate::{FrameId, TabId, wire::clipped};
+use crate::{FrameId, TabId, UrlFilter, wire::clipped};
 
 /// How many console lines, and how many requests, each tab keeps.
 pub const LOG_LENGTH: usize = 1000;
@@ -25,10 +26,11 @@ const BLOCKED_LENGTH: usize = 100;
 const URL_LENGTH: usize = 2000;
 const HEADER_LENGTH: usize = 500;
 
-#[derive(Default)]
+/// Its clones are the same monitor.
+#[derive(Clone, Default)]
 pub struct Monitor {
-    state: Mutex<State>,
-    changed: Notify,
+    state: Arc<Mutex<State>>,
+    changed: Arc<Notify>,
 }
 
 impl Monitor {
@@ -63,6 +65,8 @@ pub struct State {
     /// What the URL filter refused, since somebody last collected it.
     pub blocked: Vec<Blocked>,
     pub gone: bool,
+    /// The browser saves downloads on another machine.
+    pub(crate) downloads_elsewhere: bool,
 }
 
 impl State {
@@ -81,6 +85,29 @@ impl State {
             tab.enter(FrameId::top(&tab.id), Stage::Asked, "");
         }
         self.tabs.push(tab);
+    }
+
+    /// Ends a running download, whose bytes the browser has put at `path` if it succeeded.
+    pub(crate) fn end_download(&mut self, id: &str, path: Option<PathBuf>) {
+        let running = |download: &&mut Download| download.id == id && download.state == DownloadState::Running;
+        let Some(download) = self.downloads.iter_mut().find(running) else { return };
+        download.state = match (&path, self.downloads_elsewhere) {
+            (None, _) => DownloadState::Failed,
+            (Some(_), true) => DownloadState::Elsewhere,
+            (Some(_), false) => DownloadState::Complete,
+        };
+        download.path = path.unwrap_or_default();
+    }
+
+    /// Files are not requests, so one that is forbidden can only be left again. True if the engine must now send the tab
+    /// to `about:blank`; the page layer reads no frame that shows such a file.
+    pub(crate) fn must_leave(&mut self, frame: &FrameId, url: &str, filter: &dyn UrlFilter) -> bool {
+        if !url.starts_with("file:") || filter.allows(url) {
+            return false;
+        }
+        self.block(Blocked { url: url.to_owned(), stopped: true });
+        let tab = self.tab_mut(&frame.tab).filter(|_| frame.is_top());
+        tab.map(|tab| tab.enter(frame.clone(), Stage::Fetching, "about:blank")).is_some()
     }
 
     pub fn block(&mut self, blocked: Blocked) {
@@ -135,10 +162,20 @@ impl Tab {
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Dialog {
-    /// `alert`, `confirm`, `prompt` or `beforeunload`.
+    /// `alert`, `confirm`, `prompt`, `beforeunload` or [`Dialog::UNKNOWN`].
     pub kind: String,
     pub message: String,
     pub default_text: String,
+}
+
+impl Dialog {
+    pub const UNKNOWN: &str = "dialog";
+
+    /// A dialog as a script in the page tells of it, which could name any kind.
+    pub(crate) fn of_page(kind: &str, message: &str, default_text: &str) -> Self {
+        let kind = if matches!(kind, "alert" | "confirm" | "prompt") { kind } else { Self::UNKNOWN };
+        Self { kind: kind.to_owned(), message: message.to_owned(), default_text: default_text.to_owned() }
+    }
 }
 
 /// A file chooser that the page opened, and that we kept off the screen.
@@ -232,7 +269,7 @@ impl Request {
     }
 }
 
-fn kept_headers<'a>(headers: impl Iterator<Item = (&'a str, &'a str)>) -> Vec<(String, String)> {
+pub(crate) fn kept_headers<'a>(headers: impl Iterator<Item = (&'a str, &'a str)>) -> Vec<(String, String)> {
     headers.map(|(name, value)| (name.to_owned(), clipped(value, HEADER_LENGTH))).collect()
 }
 
@@ -265,8 +302,18 @@ impl Download {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum DownloadState {
     Running,
+    /// Complete on the browser's machine, and on its way to ours.
+    Elsewhere,
+    /// Complete on a machine that does not hand it over.
+    Stranded,
     Complete,
     Failed,
+}
+
+impl DownloadState {
+    pub fn has_ended(self) -> bool {
+        !matches!(self, Self::Running | Self::Elsewhere)
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]

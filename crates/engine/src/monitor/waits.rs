@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use super::{Monitor, Stage, State};
-use crate::{Error, FrameId, Result, TabId};
+use crate::{Error, FrameId, Navigation, Result, TabId};
 
 /// A window shares its opener's process when both are of one site, and then its dialog blocks both. We cannot tell
 /// which, so a call in such a tab gets this long to answer.
@@ -30,6 +30,26 @@ impl Monitor {
         }
     }
 
+    /// Runs work, unless the tab closes or crashes.
+    pub(crate) async fn while_there<T>(&self, tab: &TabId, work: impl Future<Output = Result<T>>) -> Result<T> {
+        let lost = self
+            .until(|state| state.tab(tab).map_or(Some(Error::TabGone), |tab| tab.crashed.then_some(Error::Crashed)));
+        tokio::select! {
+            biased;
+            error = lost => Err(error),
+            result = work => result,
+        }
+    }
+
+    /// The navigation to send to a tab that may have crashed. A reload would load the page that tells of the crash.
+    pub(crate) fn revive(&self, tab: &TabId, navigation: &Navigation) -> Navigation {
+        let crashed = self.update(|state| {
+            let tab = state.tab_mut(tab)?;
+            std::mem::take(&mut tab.crashed).then(|| Navigation::To(tab.url.clone()))
+        });
+        crashed.filter(|_| *navigation == Navigation::Reload).unwrap_or_else(|| navigation.clone())
+    }
+
     /// Notes a navigation, and sends it. The command may be answered only when the server has, so this returns as soon
     /// as the request is out.
     pub(crate) async fn navigating(&self, tab: &TabId, command: impl Future<Output = Result<()>>) -> Result<()> {
@@ -53,11 +73,13 @@ impl Monitor {
     }
 }
 
+/// The window that a tab descends from.
+fn root(state: &State, tab: &TabId) -> Option<TabId> {
+    let openers = std::iter::successors(Some(tab.clone()), |tab| state.tab(tab)?.opener.clone());
+    openers.take(state.tabs.len() + 1).last()
+}
+
 /// Whether a dialog is open in a tab that descends from the same window as this one.
 fn related_dialog(state: &State, tab: &TabId) -> Option<()> {
-    let root = |tab: &TabId| {
-        let openers = std::iter::successors(Some(tab.clone()), |tab| state.tab(tab)?.opener.clone());
-        openers.take(state.tabs.len() + 1).last()
-    };
-    state.tabs.iter().any(|other| other.dialog.is_some() && root(&other.id) == root(tab)).then_some(())
+    state.tabs.iter().any(|other| other.dialog.is_some() && root(state, &other.id) == root(state, tab)).then_some(())
 }

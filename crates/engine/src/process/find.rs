@@ -17,9 +17,11 @@ pub enum Brand {
     Chrome,
     Edge,
     Firefox,
+    Webkit,
+    Safari,
 }
 
-/// What a browser is called on each system.
+/// What a browser is called on each system. For WebKit and Safari, which their drivers start, these name the driver.
 struct Names {
     title: &'static str,
     commands: &'static [&'static str],
@@ -32,7 +34,16 @@ struct Names {
 
 impl Brand {
     /// In the order in which they are looked for.
-    pub const ALL: [Self; 4] = [Self::Chromium, Self::Chrome, Self::Edge, Self::Firefox];
+    pub const ALL: [Self; 6] = [Self::Chromium, Self::Chrome, Self::Edge, Self::Firefox, Self::Webkit, Self::Safari];
+
+    pub fn needs_driver(self) -> bool {
+        matches!(self, Self::Webkit | Self::Safari)
+    }
+
+    /// Browsers of one family take the same flags and profiles.
+    pub fn family(self) -> Self {
+        if matches!(self, Self::Chrome | Self::Edge) { Self::Chromium } else { self }
+    }
 
     fn names(self) -> Names {
         match self {
@@ -64,6 +75,14 @@ impl Brand {
                 macos: "Firefox.app/Contents/MacOS/firefox",
                 windows: r"Mozilla Firefox\firefox.exe",
             },
+            Self::Webkit => Names {
+                title: "WebKit",
+                commands: &["WebKitWebDriver"],
+                linux: &["/usr/bin/WebKitWebDriver"],
+                macos: "",
+                windows: "",
+            },
+            Self::Safari => Names { title: "Safari", commands: &["safaridriver"], linux: &[], macos: "", windows: "" },
         }
     }
 
@@ -88,7 +107,7 @@ impl Brand {
             Self::Chromium => ("chromium", "Chromium", "Chromium"),
             Self::Chrome => ("google-chrome", "Google/Chrome", r"Google\Chrome"),
             Self::Edge => ("microsoft-edge", "Microsoft Edge", r"Microsoft\Edge"),
-            Self::Firefox => return None,
+            Self::Firefox | Self::Webkit | Self::Safari => return None,
         };
         Some(match system {
             "windows" => variable("LOCALAPPDATA")?.join(windows).join("User Data"),
@@ -100,7 +119,13 @@ impl Brand {
     /// What an executable is, for a user who has not said.
     pub fn guess(executable: &Path) -> Self {
         let name = executable.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
-        if name.contains("firefox") { Self::Firefox } else { Self::Chromium }
+        let signs = [
+            ("firefox", Self::Firefox),
+            ("minibrowser", Self::Webkit),
+            ("webkit", Self::Webkit),
+            ("safari", Self::Safari),
+        ];
+        signs.into_iter().find(|(sign, _)| name.contains(sign)).map_or(Self::Chromium, |(_, brand)| brand)
     }
 
     fn find(self) -> Option<(Self, PathBuf)> {
@@ -120,18 +145,27 @@ impl FromStr for Brand {
     fn from_str(name: &str) -> Result<Self, String> {
         let found = Self::ALL.into_iter().find(|brand| brand.names().title.eq_ignore_ascii_case(name.trim()));
         found.ok_or_else(|| {
-            format!("{name:?} is not a browser that webhelm can start: use chromium, chrome, edge or firefox")
+            format!("{name:?} is not a browser that webhelm can start: use chromium, chrome, edge, firefox, webkit or safari")
         })
     }
 }
 
-/// The executable of the given browser, or of the first that is installed.
+/// The executable, or the driver, of the given browser, or of the first that is installed.
 pub fn find(brand: Option<Brand>) -> Result<(Brand, PathBuf)> {
     match brand {
-        Some(brand) => brand.find().ok_or(Error::NotInstalled { wanted: brand.names().title }),
+        Some(brand) => brand.find().ok_or(match brand {
+            Brand::Webkit => {
+                Error::NoDriver { wanted: "WebKitWebDriver", remedy: "to install it (on Debian, webkit2gtk-driver)" }
+            }
+            Brand::Safari => Error::NoDriver {
+                wanted: "safaridriver",
+                remedy: "to run webhelm on macOS, after safaridriver --enable",
+            },
+            _ => Error::NotInstalled { wanted: brand.names().title },
+        }),
         None => {
             let found = Brand::ALL.into_iter().find_map(Brand::find);
-            found.ok_or(Error::NotInstalled { wanted: "Chromium, Chrome, Edge or Firefox" })
+            found.ok_or(Error::NotInstalled { wanted: "Chromium, Chrome, Edge, Firefox or WebKit" })
         }
     }
 }

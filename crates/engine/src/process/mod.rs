@@ -8,7 +8,7 @@ mod scratch;
 pub use find::{Brand, find};
 pub(crate) use pipes::{Pipes, spawn_with_pipes};
 pub(crate) use running::{LAUNCH_PATIENCE, Process, spawn_tied};
-use scratch::Scratch;
+pub(crate) use scratch::Scratch;
 pub use scratch::sweep;
 
 /// Whether a browser could show a window here.

@@ -75,11 +75,15 @@ impl Process {
         self.scratch.path().join("downloads")
     }
 
-    /// What follows `words` in a line of the browser's stderr, once there is such a line.
-    pub async fn await_words(&mut self, words: &str) -> Result<String> {
-        let find = |lines: &VecDeque<String>| lines.iter().find_map(|line| Some(line.split_once(words)?.1.to_owned()));
+    /// What `read` finds in a line of its stderr, once there is such a line.
+    pub async fn await_line<T>(&mut self, read: impl Fn(&str) -> Option<T>) -> Result<T> {
+        let find = |lines: &VecDeque<String>| lines.iter().find_map(|line| read(line));
         let lines = self.said.wait_for(|lines| find(lines).is_some()).await;
         lines.ok().and_then(|lines| find(&lines)).ok_or(Error::BrowserGone)
+    }
+
+    pub fn has_exited(&mut self) -> bool {
+        !matches!(self.child.try_wait(), Ok(None))
     }
 
     /// Ends a browser that never became ready, and says why it did not.
@@ -100,6 +104,18 @@ impl Process {
         };
         self.end().await;
         error
+    }
+
+    /// Ends a process that takes no command to exit.
+    pub async fn stop(mut self) {
+        #[cfg(unix)]
+        if let Some(pid) = self.child.id().and_then(|id| rustix::process::Pid::from_raw(id.cast_signed())) {
+            let _ = rustix::process::kill_process(pid, rustix::process::Signal::TERM);
+        }
+        if cfg!(not(unix)) {
+            let _ = self.child.start_kill();
+        }
+        self.end().await;
     }
 
     /// Waits for the exit that the caller has asked for, or forces it.

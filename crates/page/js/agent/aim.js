@@ -10,7 +10,7 @@ var aim = (function () {
   /** A guard that nobody collects must not stop a person's clicks. */
   var GUARD_MS = 5000;
 
-  /** @type {{el: El, until: number, hovered: boolean, reached: boolean, wrong: El | null} | null} */
+  /** @type {{el: El, until: number, synthetic: boolean, hovered: boolean, reached: boolean, wrong: El | null} | null} */
   var guarded = null;
 
   /** Whether an event at `hit` is an event for `el`. @param {El} el @param {El} hit */
@@ -151,7 +151,9 @@ var aim = (function () {
     return false;
   }
 
-  /** Carries a point of a frame into this document. @param {{node: number, point: Point, test: boolean}} request */
+  /** Carries a point of a frame into this document. With `reveal`, it scrolls to a point that is out of view: WebKit does not
+   * do that for a frame of another origin.
+   * @param {{node: number, point: Point, test: boolean, reveal?: boolean}} request @returns {Point} */
   function through(request) {
     var frame = nodes.any(request.node);
     var box = dom.box(frame);
@@ -161,6 +163,13 @@ var aim = (function () {
       x: box.left + (frame.clientLeft + (parseFloat(style.paddingLeft) || 0) + request.point.x) * scale,
       y: box.top + (frame.clientTop + (parseFloat(style.paddingTop) || 0) + request.point.y) * scale
     };
+    var view = dom.viewport();
+    if (request.reveal && !dom.at(point.x, point.y)) {
+      dom.reveal(frame, point.y - box.top < view.height ? "start" : "end");
+      point = through({ node: request.node, point: request.point, test: false });
+      if (!dom.at(point.x, point.y)) window.scrollBy(point.x - view.width / 2, point.y - view.height / 2);
+      return through({ node: request.node, point: request.point, test: request.test });
+    }
     var hit = request.test ? dom.at(point.x, point.y) : frame;
     if (hit !== frame) throw missing(frame, hit);
     return point;
@@ -182,7 +191,7 @@ var aim = (function () {
    * @param {Event} event */
   function check(event) {
     var guard = guarded;
-    if (!guard || !event.isTrusted || guard.reached || +new Date() > guard.until) return;
+    if (!guard || !(event.isTrusted || guard.synthetic) || guard.reached || +new Date() > guard.until) return;
     var hit = dom.target(event);
     if (event.type === "mousemove") {
       guard.hovered = true;
@@ -194,11 +203,17 @@ var aim = (function () {
     }
   }
 
-  /** From now on, stops a click that would reach anything but this element. @param {{node: number}} request */
+  /** From now on, stops a click that would reach anything but this element.
+   * @param {{node: number, synthetic: boolean}} request */
   function guard(request) {
-    guarded = { el: nodes.any(request.node), until: +new Date() + GUARD_MS, hovered: false, reached: false, wrong: null };
+    guarded = {
+      el: nodes.any(request.node), until: +new Date() + GUARD_MS, synthetic: request.synthetic, hovered: false,
+      reached: false, wrong: null
+    };
     dom.listen("mousemove", check);
     for (var i = 0; i < CLICK_EVENTS.length; i++) dom.listen(CLICK_EVENTS[i], check);
+    // Where scripts are forbidden, only an isolated world has listeners. Nor can such a page change under the pointer.
+    if (!dom.hears()) guarded = null;
     return true;
   }
 

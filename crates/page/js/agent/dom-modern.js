@@ -75,6 +75,9 @@ var dom = (function () {
   /** @returns {El | null} */
   function focused() {
     var el = document.activeElement;
+    // The engine for WebKit leaves this note, because its driver takes the focus out of frames.
+    var frame = /** @type {any} */ (window).__webhelmFocus;
+    if (el === document.body && frame && frame.isConnected) return frame;
     while (el && el.shadowRoot && el.shadowRoot.activeElement) el = el.shadowRoot.activeElement;
     return /** @type {El | null} */ (el);
   }
@@ -251,6 +254,14 @@ var dom = (function () {
     /** Hears an event before the page's elements do. Listening twice is listening once.
      * @param {string} name @param {(event: Event) => void} listener */
     listen: function (name, listener) { window.addEventListener(name, listener, true); },
+    /** Whether listeners of ours are called at all. */
+    hears: function () {
+      var heard = false;
+      var probe = document.createElement("i");
+      probe.addEventListener("probe", function () { heard = true; });
+      probe.dispatchEvent(new Event("probe"));
+      return heard;
+    },
     /** @param {Event} event @returns {El} */
     target: function (event) { return /** @type {El} */ (event.composedPath()[0]); },
     /** @param {Event} event */

@@ -35,6 +35,12 @@ var quiet = (function () {
     return root;
   });
 
+  /** A promise, or where the page has taken those away before we came, what most engines await just as well.
+   * @param {(resolve: (value: string) => void) => void} start */
+  function later(start) {
+    return NativePromise ? new NativePromise(start) : { then: start };
+  }
+
   function roots() {
     /** @type {(Document | ShadowRoot)[]} */
     var found = [document];
@@ -113,7 +119,7 @@ var quiet = (function () {
     var seen = first;
     lastWait = lastWait || tasks.now();
     observe();
-    return new NativePromise(function (resolve) {
+    return later(function (resolve) {
       afterFrame(function look() {
         var moving = motion();
         var status = tasks.status(moving.ripples);
@@ -132,7 +138,7 @@ var quiet = (function () {
 
   /** Resolves when what is in the DOM now has been drawn. */
   function drawn() {
-    return new NativePromise(function (resolve) {
+    return later(function (resolve) {
       afterFrame(function () { afterFrame(function () { resolve("true"); }); });
     });
   }

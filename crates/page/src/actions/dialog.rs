@@ -2,7 +2,10 @@
 
 use std::time::Instant;
 
-use webhelm_engine::{FrameId, monitor::Stage};
+use webhelm_engine::{
+    FrameId,
+    monitor::{self, Stage},
+};
 
 use super::Ending;
 use crate::{Browser, Call, Error, Result, element::Frame, operation::Dialog, settle::Watch};
@@ -16,7 +19,7 @@ impl Browser {
             Some((tab.id.clone(), tab.dialog.clone()?, loading.map(|load| load.since)))
         });
         let (tab, dialog, loading) = open.ok_or(Error::NoDialog)?;
-        if answer.text.is_some() && dialog.kind != "prompt" {
+        if answer.text.is_some() && !matches!(&*dialog.kind, "prompt" | monitor::Dialog::UNKNOWN) {
             return Err(Error::Usage(format!(
                 "Only a prompt takes text, and this is {}. Leave text out.",
                 self.describe_dialog(&dialog)
@@ -28,8 +31,8 @@ impl Browser {
         }
         let permit = self.authorize(&Frame::top(&self.current))?;
         let watch = Watch { since: loading.unwrap_or_else(Instant::now) };
-        let text = answer.text.as_deref().unwrap_or(&dialog.default_text);
-        self.engine.answer_dialog(&permit.get().tab, answer.accept, (dialog.kind == "prompt").then_some(text)).await?;
+        let text = answer.text.as_deref().or((dialog.kind == "prompt").then_some(&dialog.default_text));
+        self.engine.answer_dialog(&permit.get().tab, answer.accept, text).await?;
         call.say(format!(
             "{} {}.",
             if answer.accept { "Accepted" } else { "Dismissed" },

@@ -130,7 +130,7 @@ impl Browser {
         }
         let act = async {
             match way {
-                Way::Keys => self.insert(&permit, &element, &value).await.map(|()| value.clone()),
+                Way::Keys => self.insert(&permit, &element, &value, call).await.map(|()| value.clone()),
                 Way::Toggle => self.toggle(&permit, &aimed, &value, call).await.map(|()| value.clone()),
                 Way::Select => self
                     .ask_about::<bool>(&element, "choose", json!({ "indexes": indexes.0 }))
@@ -158,11 +158,20 @@ impl Browser {
         }
     }
 
-    async fn insert(&self, permit: &Permit<FrameId>, element: &Element, value: &str) -> Result<()> {
+    async fn insert(&self, permit: &Permit<FrameId>, element: &Element, value: &str, call: &Call) -> Result<()> {
         if element.is_password() {
             self.passwords.remember(value);
         }
-        self.ask_about::<bool>(element, "focus", json!({ "select": "all" })).await?;
+        let focus = || self.ask_about::<bool>(element, "focus", json!({ "select": "all" }));
+        match focus().await {
+            // WebKit lets no script take the focus into a frame of another origin before a click there.
+            Err(Error::Unfocused { .. }) if !element.node.frame().id.is_top() => {
+                let aimed = Aimed { element: element.clone(), point: self.aim(element, Need::Click).await? };
+                self.press_on(permit, &aimed, &Presses::default(), None, call).await?;
+                focus().await?
+            }
+            focused => focused?,
+        };
         // Key events go around the text, for pages that search on `keyup`.
         let [down, up] = Key::unidentified().stroke();
         let events = match value {

@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use serde_json::json;
 use webhelm_engine::{
-    Navigation,
+    Navigation, Remedy,
     monitor::{Failure, RequestKind},
 };
 
@@ -30,7 +30,14 @@ impl Browser {
         self.require_no_dialog(&self.current)?;
         let watch = Watch { since: Instant::now() };
         let stuck = !self.responds().await;
-        if stuck && self.description().quirks.no_interrupt {
+        let remedy = self.description().quirks.stuck;
+        if stuck && remedy == Remedy::None {
+            return Err(Error::Usage(
+                "The page is busy or stuck in a script, and this browser cannot leave it until that ends. Try again, or \
+                 start anew with browser_session action=close."
+                    .into(),
+            ));
+        } else if stuck && remedy == Remedy::ReplaceTab {
             permit = match (&navigate.url, navigate.history) {
                 (Some(_), _) => permit,
                 (_, Some(History::Reload)) => self.policy.authorize_url(&self.raw_url())?,
@@ -51,6 +58,7 @@ impl Browser {
         }
         self.engine.navigate(&self.current, permit.get()).await?;
         self.await_answer(call).await?;
+        self.engine.refresh(&self.current).await?;
         self.check_arrival(watch.since)?;
         let stays = |state: &webhelm_engine::monitor::State| {
             state.tab(&self.current).is_some_and(|tab| tab.committed < Some(watch.since))
@@ -113,6 +121,11 @@ impl Browser {
 }
 
 fn in_words(reason: &str) -> String {
-    let words = reason.trim_start_matches("net::ERR_").trim_start_matches("NS_ERROR_").replace('_', " ").to_lowercase();
-    text::inline(&format!("{words} ({reason})"))
+    let words = reason
+        .trim_start_matches("net::")
+        .trim_start_matches("ERR_")
+        .trim_start_matches("NS_ERROR_")
+        .replace('_', " ")
+        .to_lowercase();
+    text::inline(&if reason.contains('_') { format!("{words} ({reason})") } else { words })
 }

@@ -8,6 +8,7 @@ use super::{Ending, require_subject};
 use crate::{
     Browser, Call, Error, Result,
     element::{Element, Facts, Frame},
+    frames::Passage,
     operation::{Click, Drag, Hover},
     policy::Permit,
     resolve::{Aimed, Need},
@@ -75,7 +76,7 @@ impl Browser {
         call: &Call,
     ) -> Result<()> {
         let Aimed { element, point } = aimed;
-        self.ask_about::<bool>(element, "guard", json!({})).await?;
+        self.guard(element).await?;
         if !element.node.frame().id.is_top() && !element.is_frame() && !self.description().quirks.input_per_frame {
             self.await_pointer(permit, aimed, call).await?;
         }
@@ -90,6 +91,7 @@ impl Browser {
         let error = match self.send(permit, &events).await {
             // This dialog came first, and nothing was sent.
             Err(error) if error.is_dialog() => error,
+            Err(error @ Error::Engine(webhelm_engine::Error::NotDrawn)) => error,
             Err(error) => return Err(error),
             Ok(false) => return Ok(()),
             Ok(true) => match self.unless_leaving(self.ask_about(element, "verdict", json!({}))).await {
@@ -103,6 +105,10 @@ impl Browser {
         };
         call.draft.lock().lead.truncate(said);
         Err(error)
+    }
+
+    async fn guard(&self, element: &Element) -> Result<bool> {
+        self.ask_about(element, "guard", json!({ "synthetic": !self.description().trusted_input })).await
     }
 
     /// The browser routes input to a frame in another process by what it last drew, and the guard cannot stop a press
@@ -178,7 +184,7 @@ impl Browser {
             call.say(format!("{done}, with synthetic events."));
             return self.conclude(watch, Ending::about(&element), &drag.expect, call).await;
         }
-        self.ask_about::<bool>(&element, "guard", json!({})).await?;
+        self.guard(&element).await?;
         self.dragging = Some((self.authorize(element.node.frame())?, from));
         let carry = async {
             self.send(&permit, &[Input::Move(from), Input::Down { button: Button::Left, count: 1 }]).await?;
@@ -217,7 +223,7 @@ impl Browser {
     /// Where the pointer reaches an element as things stand, without scrolling.
     async fn visible_point(&self, element: &Element) -> Result<Option<Point>> {
         let Some(point) = self.ask_about(element, "spot", json!({})).await? else { return Ok(None) };
-        Ok(self.to_viewport(element, point, true).await.ok().map(|in_tab| self.input_point(point, in_tab)))
+        Ok(self.to_viewport(element, point, Passage::Test).await.ok().map(|in_tab| self.input_point(point, in_tab)))
     }
 
     /// Each move waits for the last, or the browser would merge them. The goal comes twice: a drop zone hears

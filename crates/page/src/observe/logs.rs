@@ -81,10 +81,11 @@ impl Browser {
     }
 
     async fn show_request(&self, id: u64, call: &Call) -> Result<()> {
-        let request = self.engine.monitor().read(|state| state.tab(&self.current)?.requests.get(id).cloned());
-        let request = request.ok_or(Error::NoRequest(id))?;
+        let logged = || self.engine.monitor().read(|state| state.tab(&self.current)?.requests.get(id).cloned());
+        logged().ok_or(Error::NoRequest(id))?;
         self.await_answer(call).await?;
         let bodies = self.engine.bodies(&self.current, id).await?;
+        let request = logged().ok_or(Error::NoRequest(id))?;
         let (line, mut entry) = self.request_entry(id, &request);
         call.say(line);
         let sides = [

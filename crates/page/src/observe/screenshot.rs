@@ -7,6 +7,7 @@ use webhelm_engine::{Clip, Point};
 use crate::{
     Browser, Call, Error, Result,
     element::{Document, Element, Frame},
+    frames::Passage,
     operation::Screenshot,
     text,
 };
@@ -82,8 +83,10 @@ impl Browser {
         if let Some(element) = element {
             let [from, to]: [Point; 2] = self.ask_about(element, "reveal", json!({})).await?;
             self.ask_hooks::<bool>(&top.id, "drawn", json!({})).await?;
-            corners =
-                Some((self.to_viewport(element, from, false).await?, self.to_viewport(element, to, false).await?));
+            corners = Some((
+                self.to_viewport(element, from, Passage::Measure).await?,
+                self.to_viewport(element, to, Passage::Measure).await?,
+            ));
         }
         let (_, page): (_, Metrics) = self.ask(&top, "the page", "metrics", json!({})).await?;
         let (x, y, right, bottom) = match corners {

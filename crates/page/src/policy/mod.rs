@@ -23,9 +23,7 @@ pub enum Denied {
     NotAUrl(String),
     #[error("{0}: addresses cannot be opened. Use http, https, file, data or about:blank.")]
     Scheme(String),
-    #[error(
-        "This tab shows one of the browser's own pages, which are closed to you. Use browser_tabs or browser_navigate."
-    )]
+    #[error("{}", webhelm_engine::Error::BrowserPage)]
     BrowserPage,
     #[error(
         "{url} is outside the allowed origins, which are {allowed}. Only the user can change that, with --allow-origin."

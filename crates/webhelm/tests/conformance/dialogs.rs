@@ -86,6 +86,22 @@ fn a_dialog_in_a_cross_origin_frame_or_a_popup_is_reported() {
 }
 
 #[test]
+fn a_dialog_in_a_tab_behind_stays_open_while_another_tab_is_used() {
+    let (site, server) = (Site::start(), Server::start());
+    site.page("/", "<script>fetch('/poll').then(() => log(confirm('Behind?')))</script>Back");
+    site.answer("/poll", Answer::text("").held()).page("/front", "<button onclick='this.textContent++'>0</button>");
+    server.go(&site.url("/"));
+    server.call("tabs", json!({ "action": "new", "url": site.other_origin("/front") }));
+    site.release();
+    server.click("button").has("button \"1\"");
+    server.attempt("tabs", json!({ "action": "select", "tab": "t1" }));
+    server.call("wait", json!({ "text": "never" })).has("confirm \"Behind?\"");
+    assert_eq!(site.log(), [""; 0]);
+    server.call("dialog", json!({ "accept": true }));
+    eventually("the page has the answer", || site.log() == ["true"]);
+}
+
+#[test]
 fn a_script_that_opens_a_dialog_returns() {
     let (_site, server, _) = open("Page");
     server.call("evaluate", json!({ "script": "confirm('Go on?')" })).has("no result yet").has("confirm \"Go on?\"");

@@ -68,6 +68,31 @@ fn files_reach_an_input_a_label_a_button_and_an_open_chooser() {
 }
 
 #[test]
+fn a_large_file_and_an_empty_one_arrive_whole_and_with_their_types() {
+    let (site, server, _) = open(
+        "<input type=file multiple><script>onchange = async e => { for (var file of e.target.files) {
+        var bytes = new Uint8Array(await file.arrayBuffer());
+        log([file.type, bytes.length, bytes.every((byte, at) => byte == at % 251)]) } }</script>",
+    );
+    fs::write(server.root().join("large.png"), (0..3u32 << 20).map(|at| (at % 251) as u8).collect::<Vec<_>>()).unwrap();
+    fs::write(server.root().join("empty.txt"), "").unwrap();
+    server.call("upload", json!({ "target": "input", "paths": ["large.png", "empty.txt"] }));
+    eventually("the page has read both", || site.log().len() == 2);
+    assert_eq!(site.log(), ["image/png,3145728,true", "text/plain,0,true"]);
+}
+
+#[test]
+fn a_large_file_that_a_page_makes_is_saved_whole() {
+    let (_site, server, _) = open(
+        "<a id=a download=made.bin>Save</a><script>
+        a.href = URL.createObjectURL(new Blob([new Uint8Array(7e6).map((_, at) => at % 251)]))</script>",
+    );
+    server.call("click", json!({ "target": "a", "timeout_ms": 60_000 })).has("made.bin (7,000,000 bytes)");
+    let saved = fs::read(server.root().join("downloads/made.bin")).unwrap();
+    assert!(saved.iter().enumerate().all(|(at, byte)| usize::from(*byte) == at % 251));
+}
+
+#[test]
 fn an_upload_that_cannot_work_says_why() {
     let (_site, server, _) = open("<input type=file id=one><button>Idle</button>");
     fs::write(server.root().join("a.txt"), "A").unwrap();

@@ -110,7 +110,10 @@ fn editors_styled_boxes_and_switches_are_filled() {
         <div id=sw role=switch aria-checked=false onclick=\"ariaChecked = ariaChecked == 'false'\">Dark</div>",
     );
     server.fill(&[(&page.find("Body"), "new\nlines"), (&page.find("checkbox \"Agree\""), "yes"), ("label=Dark", "on")]);
-    assert_eq!(server.js("[editor.innerText, box.checked, sw.ariaChecked]"), json!(["new\nlines", true, "true"]));
+    assert_eq!(
+        server.js("[editor.innerText.trimEnd(), box.checked, sw.ariaChecked]"),
+        json!(["new\nlines", true, "true"])
+    );
 }
 
 #[test]
@@ -139,7 +142,7 @@ fn a_select_that_navigates_or_asks_is_reported() {
 fn the_browsers_own_validation_is_reported() {
     let (site, server, _) =
         open("<form action=/sent><label>Email <input type=email required></label><button>Send</button></form>");
-    server.click("text=Send").has("! The browser finds textbox \"Email\" [e] invalid: \"Please");
+    server.click("text=Send").has("! The browser finds textbox \"Email\" [e] invalid: \"").has("ill out this field");
     assert!(!site.was_asked("/sent?"));
 }
 

@@ -12,6 +12,8 @@ mod django;
 mod files;
 mod fill;
 mod frames;
+#[cfg(target_os = "linux")]
+mod grid;
 mod keys;
 mod navigation;
 mod observe;

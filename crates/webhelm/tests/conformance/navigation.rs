@@ -3,7 +3,7 @@
 use crate::harness::*;
 
 fn unused_address() -> String {
-    format!("http://{}/", std::net::TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap())
+    format!("http://127.0.0.1:{}/", free_port())
 }
 
 #[test]
@@ -36,7 +36,7 @@ fn the_page_survives_a_refused_connection() {
     let (_site, server, page) = open(&format!("<input aria-label=Draft><a href={address}>Dead</a>"));
     server.fill(&[(&page.find("Draft"), "unsaved")]);
     server.refused("navigate", json!({ "url": address }));
-    server.click("link=Dead").has("failed: net::ERR_CONNECTION_REFUSED");
+    assert!(server.click("link=Dead").has(&format!("{address} failed: ")).text.to_lowercase().contains("refused"));
     server.snapshot().has(&format!("[{}] = \"unsaved\"", page.find("Draft")));
 }
 
@@ -80,6 +80,18 @@ fn a_server_that_does_not_answer_is_named_and_can_be_waited_for_or_left() {
         .has("/slow");
     site.release();
     server.call("wait", json!({})).has("At last");
+}
+
+#[test]
+fn a_page_arrives_in_its_own_encoding_and_mode_and_with_nothing_added() {
+    let (site, server) = (Site::start(), Server::start());
+    let pages = [("<!doctype html>", "CSS1Compat"), ("", "BackCompat")];
+    for (doctype, mode) in pages {
+        let html = "<html lang=\"de\"><head id=\"h\"><meta charset=\"utf-8\"></head><body>Größe</body></html>";
+        site.answer("/", Answer::text(&format!("{doctype}{html}")).header("content-type", "text/html"));
+        server.go(&site.url("/")).has("Größe");
+        assert_eq!(server.js("[document.compatMode, document.documentElement.outerHTML]"), json!([mode, html]));
+    }
 }
 
 #[test]

@@ -87,6 +87,13 @@ fn a_script_is_an_expression_a_body_or_a_function_in_the_pages_world() {
 }
 
 #[test]
+fn numbers_come_back_to_the_last_digit() {
+    let (_site, server, _) =
+        open("<script>var numbers = Array.from({ length: 200 }, (_, i) => Math.sqrt(i + 0.5) / 17)</script>");
+    assert_eq!(server.call("evaluate", json!({ "script": "numbers" })).text, server.js("JSON.stringify(numbers)"));
+}
+
+#[test]
 fn a_script_that_fails_says_why_and_runs_once() {
     let (site, server, _) = open("Page");
     let refused = |script| server.refused("evaluate", json!({ "script": script, "timeout_ms": 1000 }));

@@ -110,7 +110,7 @@ fn failed_requests_and_errors_that_an_action_causes_are_named() {
     let (site, server, _) = open("<button onclick=\"fetch('/save', { method: 'POST' }); missing()\">Save</button>");
     site.answer("/save", Answer::text("").status(500));
     let reply = server.click("button");
-    reply.has(&format!("! HTTP 500 from POST {}", site.url("/save"))).has("missing is not defined");
+    reply.has(&format!("! HTTP 500 from POST {}", site.url("/save"))).has("threw \"ReferenceError: ").has("missing");
     server.snapshot().lacks("!");
 }
 

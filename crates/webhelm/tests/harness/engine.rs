@@ -2,24 +2,31 @@
 
 use std::{
     fs,
-    path::{Path, PathBuf},
-    process::{Child, Command, Stdio},
+    path::Path,
+    process::{Child, Command},
 };
 
-use serde_json::json;
+use super::{Driver, RunningChromium, RunningFirefox, chromium_arguments};
 
-use super::eventually;
-
-const LOOPBACK_ONLY: &str = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost";
+pub const LOOPBACK_ONLY: &str = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost";
 
 /// Browsers take their proxy from the environment, and never use it for loopback. Nothing listens here.
-const DEAD_PROXY: &str = "http://127.0.0.1:9";
+pub const NO_NETWORK: [(&str, &str); 2] = [("http_proxy", "http://127.0.0.1:9"), ("https_proxy", "http://127.0.0.1:9")];
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Engine {
     Cdp,
     CdpAttached,
     Bidi,
+    Rdp,
+    Webkit,
+    Chromedriver,
+    /// Over classic WebDriver alone, as a driver on another machine is.
+    ChromedriverClassic,
+    Geckodriver,
+    GeckodriverClassic,
+    /// Whichever server the variables or further flags name.
+    Grid,
 }
 
 impl Engine {
@@ -28,77 +35,69 @@ impl Engine {
             Err(_) | Ok("cdp") => Self::Cdp,
             Ok("cdp-attached") => Self::CdpAttached,
             Ok("bidi") => Self::Bidi,
+            Ok("rdp") => Self::Rdp,
+            Ok("webkit") => Self::Webkit,
+            Ok("chromedriver") => Self::Chromedriver,
+            Ok("chromedriver-classic") => Self::ChromedriverClassic,
+            Ok("geckodriver") => Self::Geckodriver,
+            Ok("geckodriver-classic") => Self::GeckodriverClassic,
+            Ok("grid") => Self::Grid,
             Ok(other) => panic!("there is no engine {other}"),
         }
     }
 
-    /// The binary, set to run headless in `home` and to reach loopback alone, and the browser that it attaches to.
-    pub fn command(self, home: &Path) -> (Command, Option<RunningChromium>) {
+    /// The binary, set to run headless in `home` and to reach loopback alone, and what it connects to.
+    pub fn command(self, home: &Path) -> (Command, Beside) {
         let (root, temporary) = (home.join("root"), home.join("tmp"));
         fs::create_dir_all(&root).unwrap();
         fs::create_dir_all(&temporary).unwrap();
         let mut command = Command::new(env!("CARGO_BIN_EXE_webhelm"));
         command.arg("--headless").current_dir(root).env("TMPDIR", temporary);
-        let running =
-            (self == Self::CdpAttached).then(|| RunningChromium::start(&home.join("person"), &["about:blank"]));
-        command.envs(["http_proxy", "https_proxy"].map(|name| (name, DEAD_PROXY)));
-        command.args(if self == Self::Bidi { ["--browser", "firefox"] } else { ["--browser-arg", LOOPBACK_ONLY] });
-        if let Some(running) = &running {
-            command.arg("--cdp").arg(&running.profile);
+        command.envs(NO_NETWORK);
+        let mut beside = Beside::default();
+        match self {
+            Self::Cdp => drop(command.args(["--browser-arg", LOOPBACK_ONLY])),
+            Self::CdpAttached => {
+                let chromium = beside.chromium.insert(RunningChromium::start(&home.join("person"), &["about:blank"]));
+                command.args(["--browser-arg", LOOPBACK_ONLY, "--cdp"]).arg(&chromium.profile);
+            }
+            Self::Bidi => drop(command.args(["--browser", "firefox"])),
+            Self::Rdp => {
+                let firefox = beside.firefox.insert(RunningFirefox::start(&home.join("person"), &["about:blank"]));
+                command.args(["--browser-arg", LOOPBACK_ONLY, "--rdp"]).arg(&firefox.socket);
+            }
+            Self::Grid => {}
+            Self::Webkit => drop(command.args(["--browser", "webkit"])),
+            Self::Chromedriver | Self::ChromedriverClassic => {
+                command
+                    .args(["--webdriver", &beside.driver.insert(Driver::chromium(home)).url])
+                    .args(chromium_arguments().map(|flag| format!("--browser-arg={flag}")));
+            }
+            Self::Geckodriver | Self::GeckodriverClassic => {
+                command.args(["--webdriver", &beside.driver.insert(Driver::firefox(home)).url]);
+            }
         }
-        (command, running)
+        if matches!(self, Self::ChromedriverClassic | Self::GeckodriverClassic) {
+            command.args(["--capabilities", r#"{"webSocketUrl": false}"#]);
+        }
+        (command, beside)
     }
 }
 
-/// A browser that the person started, with a debugging port.
-pub struct RunningChromium {
-    pub process: Child,
-    pub profile: PathBuf,
+/// What a test starts for the server to connect to. It ends with the test.
+#[derive(Default)]
+pub struct Beside {
+    chromium: Option<RunningChromium>,
+    firefox: Option<RunningFirefox>,
+    driver: Option<Driver>,
 }
 
-impl RunningChromium {
-    pub fn start(profile: &Path, arguments: &[&str]) -> Self {
-        Self::start_as(
-            profile,
-            Self::command(profile).args(["--headless", "--remote-debugging-port=0"]).args(arguments),
-        )
-    }
-
-    pub fn command(profile: &Path) -> Command {
-        fs::create_dir_all(profile.join("Default")).unwrap();
-        let preferences = json!({ "download": { "default_directory": profile.join("Downloads") }, "net": { "network_prediction_options": 2 } });
-        fs::write(profile.join("Default/Preferences"), preferences.to_string()).unwrap();
-        let mut command = Command::new(webhelm_engine::process::find(None).unwrap().1);
-        command.args([
-            LOOPBACK_ONLY,
-            "--no-first-run",
-            "--disable-background-networking",
-            "--disable-component-update",
-            "--disable-sync",
-        ]);
-        command
-            .args(["--window-size=1280,860", "--hide-scrollbars"])
-            .arg(format!("--user-data-dir={}", profile.display()));
-        command.args(webhelm_engine::process::is_root().then_some("--no-sandbox"));
-        command.env("TMPDIR", profile.parent().unwrap()).stdout(Stdio::null()).stderr(Stdio::null());
-        command
-    }
-
-    pub fn start_as(profile: &Path, command: &mut Command) -> Self {
-        let _ = fs::remove_file(profile.join("DevToolsActivePort"));
-        let running = Self { process: command.spawn().unwrap(), profile: profile.to_owned() };
-        eventually("the browser listens", || running.port().is_some());
-        running
-    }
-
-    pub fn port(&self) -> Option<u16> {
-        fs::read_to_string(self.profile.join("DevToolsActivePort")).ok()?.split_once("\n/devtools/")?.0.parse().ok()
-    }
-}
-
-impl Drop for RunningChromium {
-    fn drop(&mut self) {
-        let _ = self.process.kill();
-        let _ = self.process.wait();
+impl Beside {
+    pub fn browser_pid(&self) -> Option<u32> {
+        self.chromium
+            .as_ref()
+            .map(|browser| &browser.process)
+            .or(self.firefox.as_ref().map(|browser| &browser.process))
+            .map(Child::id)
     }
 }

@@ -1,21 +1,35 @@
 //! What every test needs: a site on loopback, a server to call, and replies to check.
 
+mod drivers;
 mod engine;
+#[cfg(target_os = "linux")]
+mod grid;
 mod pictures;
 mod processes;
 mod reply;
+mod running;
+mod screen;
 mod server;
 mod site;
+#[cfg(target_os = "linux")]
+mod tls;
 
 use std::time::{Duration, Instant};
 
+pub use drivers::*;
 pub use engine::*;
+#[cfg(target_os = "linux")]
+pub use grid::*;
 pub use pictures::*;
 pub use processes::*;
 pub use reply::Reply;
+pub use running::*;
+pub use screen::Screen;
 pub use serde_json::{Value, json};
 pub use server::Server;
 pub use site::{Answer, Site};
+#[cfg(target_os = "linux")]
+pub use tls::Https;
 
 /// Only a test that is failing anyway waits this long.
 pub const PATIENCE: Duration = Duration::from_secs(90);
@@ -44,6 +58,11 @@ pub fn eventually(what: &str, mut holds: impl FnMut() -> bool) {
         assert!(started.elapsed() < PATIENCE, "it never came true that {what}");
         std::thread::sleep(Duration::from_millis(10));
     }
+}
+
+/// A port on loopback at which nothing listens.
+pub fn free_port() -> u16 {
+    std::net::TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().port()
 }
 
 /// A table of numbered rows, each with an Edit button.

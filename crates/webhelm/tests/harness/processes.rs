@@ -3,7 +3,7 @@
 use std::{fs, process::Command};
 
 pub fn signal(name: &str, pid: u64) {
-    Command::new("sh").args(["-c", &format!("kill -{name} {pid}")]).status().unwrap();
+    Command::new("sh").args(["-c", &format!("kill -{name} {pid} 2>/dev/null")]).status().unwrap();
 }
 
 pub fn runs(pid: u64) -> bool {

@@ -12,7 +12,7 @@ use std::{
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
-use super::{Engine, PATIENCE, Reply, RunningChromium, transcribe};
+use super::{Beside, Engine, PATIENCE, Reply, transcribe};
 
 pub struct Server {
     pub process: Child,
@@ -22,7 +22,7 @@ pub struct Server {
     inbox: RefCell<Vec<Value>>,
     last_id: Cell<u64>,
     pub greeting: Value,
-    attached: Option<RunningChromium>,
+    pub beside: Beside,
     pub home: TempDir,
 }
 
@@ -49,7 +49,7 @@ impl Server {
 
     pub fn ungreeted(engine: Engine, configure: impl FnOnce(&mut Command) -> &mut Command) -> Self {
         let home = tempfile::tempdir().unwrap();
-        let (mut command, attached) = engine.command(home.path());
+        let (mut command, beside) = engine.command(home.path());
         let mut process = configure(&mut command).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
         let (stdout, stdin) = (process.stdout.take().unwrap(), process.stdin.take());
         let (sender, lines) = mpsc::channel();
@@ -61,14 +61,17 @@ impl Server {
             inbox: RefCell::default(),
             last_id: Cell::new(0),
             greeting: Value::Null,
-            attached,
+            beside,
             home,
         }
     }
 
     pub fn browser_pid(&self) -> u64 {
-        let attached = self.attached.as_ref().map(|browser| browser.process.id().into());
-        attached.or_else(|| self.call("session", json!({})).structured["pid"].as_u64()).unwrap()
+        self.beside
+            .browser_pid()
+            .map(u64::from)
+            .or_else(|| self.call("session", json!({})).structured["pid"].as_u64())
+            .unwrap()
     }
 
     /// The file root.

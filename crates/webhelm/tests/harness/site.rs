@@ -70,7 +70,7 @@ struct Shared {
 }
 
 pub struct Site {
-    port: u16,
+    pub port: u16,
     shared: Arc<Shared>,
 }
 

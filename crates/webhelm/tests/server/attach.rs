@@ -4,9 +4,8 @@
 
 use std::{
     fs,
-    io::{BufRead, BufReader, Read, Write},
+    io::{Read, Write},
     net::{TcpListener, TcpStream},
-    process::{Child, Command, Stdio},
 };
 
 use crate::harness::*;
@@ -124,42 +123,6 @@ fn another_protocol_on_the_port_and_a_remote_host_are_refused() {
     assert!(!output.status.success() && String::from_utf8_lossy(&output.stderr).contains("not on loopback"));
 }
 
-/// A screen of the test's own.
-struct Screen {
-    xvfb: Child,
-    display: String,
-}
-
-impl Screen {
-    fn start() -> Self {
-        let mut command = Command::new("Xvfb");
-        command.args(["-displayfd", "1", "-screen", "0", "1280x900x24"]).stdout(Stdio::piped()).stderr(Stdio::null());
-        let mut xvfb = command.spawn().expect("scripts/test installs Xvfb");
-        let number = BufReader::new(xvfb.stdout.take().unwrap()).lines().next().unwrap().unwrap();
-        Self { xvfb, display: format!(":{number}") }
-    }
-
-    /// Makes a call, and works the mouse and keys each second until it is answered.
-    fn during(&self, server: &Server, moves: &str) -> Reply {
-        let call = server.begin("snapshot", json!({}));
-        loop {
-            let message =
-                server.receive(|message| message["id"] == call || message["method"] == "notifications/progress");
-            if message["id"] == call {
-                return Reply::new(message);
-            }
-            Command::new("xdotool").args(moves.split_whitespace()).env("DISPLAY", &self.display).status().unwrap();
-        }
-    }
-}
-
-impl Drop for Screen {
-    fn drop(&mut self) {
-        signal("TERM", self.xvfb.id().into());
-        let _ = self.xvfb.wait();
-    }
-}
-
 /// The mode that `chrome://inspect` turns on has no `/json`, and asks the person about each connection.
 #[test]
 fn in_the_inspect_page_mode_the_person_declines_or_allows_once() {
@@ -176,11 +139,15 @@ fn in_the_inspect_page_mode_the_person_declines_or_allows_once() {
     let server = attach(profile.to_str().unwrap());
 
     assert!(
-        screen.during(&server, "mousemove 640 250 click 1 key Escape").has("was declined").has("choose Allow").failed
+        screen
+            .during(&server, |screen| screen.xdotool("mousemove 640 250 click 1 key Escape"))
+            .has("was declined")
+            .has("choose Allow")
+            .failed
     );
     // Allow is the prompt's last button. Its height depends on the fonts.
     let allow: String = (0..6).map(|step| format!("mousemove 825 {} click 1 ", 256 + step * 20)).collect();
-    screen.during(&server, &allow).succeeded().has("Signed in");
+    screen.during(&server, |screen| screen.xdotool(&allow)).succeeded().has("Signed in");
     assert_eq!(server.js("navigator.webdriver"), false);
 }
 

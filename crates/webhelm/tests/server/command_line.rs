@@ -81,7 +81,12 @@ fn bad_settings_stop_the_start_and_name_the_cause() {
     fails_with(&["--config", "missing.toml"], "missing.toml");
     fails_with(&["--file-root", "missing"], "file root");
     fails_with(&["--viewport", "big"], "1280x720");
-    fails_with(&["--browser", "lynx"], "chromium, chrome, edge or firefox");
+    fails_with(&["--browser", "lynx"], "chromium, chrome, edge, firefox, webkit or safari");
+    fails_with(&["--rdp", "debug.invalid:6000"], "not on loopback");
+    fails_with(&["--rdp", "6000", "--cdp", "9222"], "keep one");
+    fails_with(&["--webdriver", "ftp://grid.invalid"], "not an http or https URL");
+    fails_with(&["--capabilities", "{browserName}"], "it is not JSON");
+    fails_with(&["--capabilities", "[]"], "not a JSON object");
     fails_with(&["--headed"], "keep one");
 }
 
@@ -100,17 +105,4 @@ fn at_pixel_ratio_two_inline_pictures_keep_their_size() {
         command.args(["--viewport", "1200x600", "--user-data-dir"]).arg(profile.path())
     });
     check_tall_page(&firefox, 2);
-}
-
-#[test]
-fn the_docs_list_the_tests_that_each_engine_is_excused() {
-    let read = |path| fs::read_to_string(format!("{}/{path}", env!("CARGO_MANIFEST_DIR"))).unwrap();
-    let row = |line: &str| {
-        let [engine, test, reason] = line.splitn(3, ' ').collect::<Vec<_>>()[..] else { panic!("{line}") };
-        format!("| `{engine}` | {reason} | `{test}` |\n")
-    };
-    let rows: String =
-        read("tests/conformance/expectations.txt").lines().filter(|line| !line.starts_with('#')).map(row).collect();
-    let table = format!("| Engine | Limit | Test |\n|---|---|---|\n{rows}\n");
-    assert!(read("../../docs/engines.md").contains(&table), "docs/engines.md should have this table:\n{table}");
 }

@@ -8,5 +8,7 @@ mod harness;
 
 mod attach;
 mod command_line;
+mod drivers;
+mod firefox;
 mod processes;
 mod protocol;

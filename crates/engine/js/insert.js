@@ -1,4 +1,4 @@
-// Puts text in place of the selection. BiDi has no command for that, and this fires the same trusted `input` event.
+// Puts text in place of the selection, for protocols that have no command for that. Its `input` event is trusted.
 
 /* exported insert */
 /** @param {string} text */

@@ -1,0 +1,45 @@
+// Collects what classic WebDriver has no events for, until the next script takes it back.
+
+/* exported news */
+var news = (function () {
+  var KEPT = 1000;
+  var TEXT_LENGTH = 2000;
+
+  /** @type {object[]} */
+  var items = [];
+
+  /** @param {object} item */
+  function add(item) {
+    items[items.length] = item;
+    if (items.length > 2 * KEPT) items = items.slice(-KEPT);
+  }
+
+  /** Drivers copy an array through whatever a page has done to its prototype, and a plain object as it is.
+   * @param {ArrayLike<unknown>} list */
+  function numbered(list) {
+    /** @type {Record<string, unknown>} */
+    var object = {};
+    for (var i = 0; i < list.length; i++) object["n" + i] = list[i];
+    return object;
+  }
+
+  /** Half a surrogate pair makes some drivers fail. @param {unknown} value */
+  function text(value) {
+    return ("" + value).substring(0, TEXT_LENGTH).replace(/[\ud800-\udbff][\udc00-\udfff]|[\ud800-\udfff]/g, function (found) {
+      return found.length === 2 ? found : "\ufffd";
+    });
+  }
+
+  function take() {
+    var taken = items;
+    items = [];
+    return numbered(taken);
+  }
+
+  /** @param {any} target @param {string} type @param {(event: any) => void} listener @param {boolean} [capture] */
+  function listen(target, type, listener, capture) {
+    if (target.addEventListener) target.addEventListener(type, listener, !!capture);
+  }
+
+  return { add: add, take: take, numbered: numbered, text: text, listen: listen };
+})();

@@ -1,0 +1,93 @@
+//! Does by script, in the page, what a protocol has no command for: text, files, and at worst all input.
+
+use std::{fs::File, io::Read, path::PathBuf};
+
+use base64::{Engine as _, prelude::BASE64_STANDARD};
+use serde_json::{Value, json};
+
+use crate::{Engine, Error, FrameId, Input, Result, Script, World};
+
+/// An expression that installs the files as one script, under a name, and evaluates to it.
+macro_rules! bundle {
+    ($name:literal, $folder:literal: $($file:literal)*) => {
+        concat!(
+            "(", include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/js/once.js")), ")(\"", $name, "\", function () {\n",
+            include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/js/kit/wrap.js")),
+            $(include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/js/", $folder, "/", $file, ".js")),)*
+            "return install();\n})"
+        )
+    };
+}
+pub(crate) use bundle;
+
+const KIT: &str = bundle!("__webhelmKit", "kit": "files" "synthetic" "main");
+
+/// Each piece of a file is one script's argument.
+const PIECE_BYTES: u64 = 512 << 10;
+
+/// `element` is passed to the kit beside the request.
+pub(crate) async fn ask(
+    engine: &dyn Engine,
+    frame: &FrameId,
+    request: Value,
+    element: Option<Script<'_>>,
+) -> Result<Option<String>> {
+    let find = element.map_or("function () {}", |element| element.function);
+    let function = format!("function (a) {{ return {KIT}(a.request, ({find})(a.element)); }}");
+    let argument = json!({ "request": request, "element": element.map(|element| element.argument) });
+    engine.call(frame, Script { world: World::Page, function: &function, argument: &argument }).await
+}
+
+/// Splits events into lone insertions and runs of the others.
+pub(crate) fn runs(events: &[Input]) -> impl Iterator<Item = &[Input]> {
+    events.chunk_by(|a, b| !matches!(a, Input::Insert(_)) && !matches!(b, Input::Insert(_)))
+}
+
+pub(crate) async fn insert(engine: &dyn Engine, frame: &FrameId, text: &str) -> Result<()> {
+    let script = Script { world: World::Isolated, function: include_str!("../js/insert.js"), argument: &json!(text) };
+    engine.call(frame, script).await.map(drop)
+}
+
+/// Keeps a file chooser off the screen, if these events could open one.
+pub(crate) async fn await_chooser(engine: &dyn Engine, frame: &FrameId, events: &[Input]) -> Result<()> {
+    let activates = |event: &Input| match event {
+        Input::Down { .. } => true,
+        Input::KeyDown(key) => matches!(&*key.key, "Enter" | " "),
+        _ => false,
+    };
+    if events.iter().any(activates) {
+        ask(engine, frame, json!({ "op": "arm" }), None).await?;
+    }
+    Ok(())
+}
+
+/// Sends files to the page in pieces, and gives them to an input: without `element`, the one whose chooser is open.
+pub(crate) async fn give_files(
+    engine: &dyn Engine,
+    frame: &FrameId,
+    element: Option<Script<'_>>,
+    paths: &[PathBuf],
+) -> Result<()> {
+    let mut files = Vec::new();
+    for (index, path) in paths.iter().enumerate() {
+        let unreadable = |error: std::io::Error| Error::File { path: path.clone(), reason: error.to_string() };
+        let mut file = File::open(path).map_err(unreadable)?;
+        for number in 0.. {
+            let mut piece = Vec::new();
+            let length = file.by_ref().take(PIECE_BYTES).read_to_end(&mut piece).map_err(unreadable)?;
+            let (first, base64) = (index == 0 && number == 0, BASE64_STANDARD.encode(piece));
+            ask(engine, frame, json!({ "op": "receive", "file": index, "first": first, "base64": base64 }), None)
+                .await?;
+            if (length as u64) < PIECE_BYTES {
+                break;
+            }
+        }
+        let name = path.file_name().unwrap_or_default().to_string_lossy();
+        files.push(json!({ "name": name, "type": mime_guess::from_path(path).first_raw().unwrap_or_default() }));
+    }
+    let request = json!({ "op": "give", "files": files, "chooser": element.is_none() });
+    match ask(engine, frame, request, element).await?.as_deref() {
+        Some("given") => Ok(()),
+        _ => Err(Error::DocumentGone),
+    }
+}

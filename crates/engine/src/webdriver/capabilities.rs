@@ -1,0 +1,149 @@
+//! What to ask a WebDriver server for.
+
+use serde_json::{Map, Value, json};
+
+use crate::{Launch, bidi, cdp, process::Brand, wire::text};
+
+/// The user's own capabilities: a JSON object, bare or inside `capabilities` or `alwaysMatch`.
+#[derive(Clone, Default)]
+pub struct Capabilities(Map<String, Value>);
+
+impl Capabilities {
+    /// The error does not repeat the value, which may hold an access key.
+    pub fn new(mut value: Value) -> Result<Self, String> {
+        for wrapper in ["capabilities", "alwaysMatch"] {
+            if value.get("firstMatch").is_some() {
+                return Err("firstMatch is not supported: give the one set that you want".into());
+            }
+            value = value.get_mut(wrapper).map(Value::take).unwrap_or(value);
+        }
+        match value {
+            Value::Object(fields) => Ok(Self(fields)),
+            _ => Err(r#"it is not a JSON object such as {"browserVersion": "140"}"#.into()),
+        }
+    }
+
+    pub(super) fn get(&self, name: &str) -> &Value {
+        self.0.get(name).unwrap_or(&Value::Null)
+    }
+}
+
+impl std::fmt::Debug for Capabilities {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        formatter.debug_list().entries(self.0.keys()).finish()
+    }
+}
+
+fn browser_name(brand: Brand) -> &'static str {
+    match brand {
+        Brand::Chromium | Brand::Chrome => "chrome",
+        Brand::Edge => "MicrosoftEdge",
+        Brand::Firefox => "firefox",
+        Brand::Webkit => "MiniBrowser",
+        Brand::Safari => "safari",
+    }
+}
+
+/// The brand of a `browserName`, or of a driver's own name.
+pub(super) fn brand_of(name: &str) -> Option<Brand> {
+    let signs = [
+        ("edge", Brand::Edge),
+        ("chrom", Brand::Chrome),
+        ("firefox", Brand::Firefox),
+        ("minibrowser", Brand::Webkit),
+        ("safari", Brand::Safari),
+    ];
+    signs.into_iter().find(|(sign, _)| name.to_lowercase().contains(sign)).map(|(_, brand)| brand)
+}
+
+/// What a Grid's nodes offer, from its status.
+pub(super) fn stereotypes(status: &Value) -> impl Iterator<Item = &Value> {
+    let nodes = status["nodes"].as_array().into_iter().flatten();
+    nodes.flat_map(|node| node["slots"].as_array().into_iter().flatten()).map(|slot| &slot["stereotype"])
+}
+
+/// The capabilities for a launch: ours, with the user's over them, and then the two that the engine depends on.
+pub(super) fn wanted(launch: &Launch, status: &Value) -> Value {
+    let users = &launch.capabilities;
+    let offered = stereotypes(status).next().map_or(&status["message"], |first| &first["browserName"]);
+    let brand = match (launch.brand, users.get("browserName").as_str()) {
+        (Some(brand), _) => Some(brand),
+        (None, Some(name)) => brand_of(name),
+        (None, None) => brand_of(text(offered)),
+    };
+    let mut wanted = match brand {
+        Some(Brand::Edge) => json!({ "ms:edgeOptions": chromium_options(launch) }),
+        Some(Brand::Chromium | Brand::Chrome) => json!({ "goog:chromeOptions": chromium_options(launch) }),
+        Some(Brand::Webkit) => json!({ "webkitgtk:browserOptions": webkit_options(launch) }),
+        Some(Brand::Safari) => json!({}),
+        // geckodriver does not say what it is.
+        Some(Brand::Firefox) | None => json!({ "moz:firefoxOptions": firefox_options(launch), "webSocketUrl": true }),
+    };
+    merge(&mut wanted, Value::Object(users.0.clone()));
+    let named = |name: &Value| brand.is_some() && brand_of(text(name)).map(browser_name) == brand.map(browser_name);
+    if let Some(brand) = brand.filter(|_| !named(&wanted["browserName"])) {
+        wanted["browserName"] = browser_name(brand).into();
+    }
+    // A Grid queues for ever what no node has.
+    if stereotypes(status).any(|offer| named(&offer["browserName"]) && offer["se:downloadsEnabled"] == true) {
+        wanted.as_object_mut().map(|wanted| wanted.entry("se:downloadsEnabled").or_insert(true.into()));
+    }
+    wanted["pageLoadStrategy"] = "none".into();
+    wanted["unhandledPromptBehavior"] = match (wanted["webSocketUrl"] == true, brand) {
+        (true, Some(Brand::Firefox) | None) => bidi::prompt_behavior(),
+        _ => "ignore".into(),
+    };
+    if wanted["webSocketUrl"] != true {
+        wanted.as_object_mut().map(|wanted| wanted.remove("webSocketUrl"));
+    }
+    wanted
+}
+
+fn with_binary(mut options: Value, launch: &Launch) -> Value {
+    if let Some(executable) = &launch.executable {
+        options["binary"] = executable.to_string_lossy().into();
+    }
+    options
+}
+
+fn chromium_options(launch: &Launch) -> Value {
+    let mut options = json!({ "args": cdp::flags(launch) });
+    match &launch.user_data_dir {
+        Some(profile) => merge(&mut options["args"], json!([format!("--user-data-dir={}", profile.display())])),
+        None => options["prefs"] = cdp::preferences(),
+    }
+    with_binary(options, launch)
+}
+
+fn firefox_options(launch: &Launch) -> Value {
+    let headless = launch.headless.then(|| "-headless".to_owned());
+    let mut options = json!({ "args": launch.arguments.iter().cloned().chain(headless).collect::<Value>() });
+    match &launch.user_data_dir {
+        Some(profile) => merge(&mut options["args"], json!(["-profile", profile.to_string_lossy()])),
+        None => options["prefs"] = bidi::preferences(launch.headless),
+    }
+    with_binary(options, launch)
+}
+
+fn webkit_options(launch: &Launch) -> Value {
+    // A page may open a window from a timer, and a document that was left is gone.
+    let mut arguments = json!([
+        "--automation",
+        "--javascript-can-open-windows-automatically=true",
+        "--enable-page-cache=false",
+        "--enable-smooth-scrolling=false"
+    ]);
+    merge(&mut arguments, json!(launch.arguments));
+    with_binary(json!({ "args": arguments }), launch)
+}
+
+/// Objects are merged, and lists joined.
+pub(super) fn merge(lower: &mut Value, upper: Value) {
+    match (lower, upper) {
+        (Value::Object(lower), Value::Object(upper)) => {
+            upper.into_iter().for_each(|(name, value)| merge(lower.entry(name).or_insert(Value::Null), value));
+        }
+        (Value::Array(lower), Value::Array(upper)) => lower.extend(upper),
+        (lower, upper) => *lower = upper,
+    }
+}

@@ -1,0 +1,348 @@
+//! Classic WebDriver, which has no events. A script in each document, the witness, stands in for them.
+
+mod dialogs;
+mod news;
+mod place;
+mod polling;
+mod screen;
+
+use std::{
+    collections::HashMap,
+    path::PathBuf,
+    sync::{
+        Arc, Weak,
+        atomic::{AtomicU64, Ordering},
+    },
+    time::{Duration, Instant},
+};
+
+use async_trait::async_trait;
+use futures::TryFutureExt;
+use parking_lot::Mutex;
+use reqwest::Method;
+use serde_json::{Value, json};
+use tokio::sync::{mpsc, oneshot};
+
+use self::{
+    news::{Known, element_id},
+    place::Place,
+};
+use super::{
+    Session,
+    capabilities::brand_of,
+    proxy::{Proxy, Traffic},
+};
+use crate::{
+    Bodies, Clip, Description, Engine, Error, FileInput, FrameId, Input, Key, Launch, Monitor, Navigation, Quirks,
+    Remedy, Result, Script, Size, TabId, UrlFilter, World, actions,
+    kit::{self, bundle},
+    monitor::Stage,
+    process::Brand,
+    wire::text,
+};
+
+const WITNESS: &str = bundle!("__webhelmWitness", "witness": "news" "logs" "intents" "main");
+
+const DIALOGS: &str = include_str!("../../../js/dialogs.js");
+const UNSEEN: &str = include_str!("../../../js/unseen.js");
+const INJECTED: &str = include_str!("../../../js/injected.js");
+
+/// How long a navigation gets to show itself.
+const START_PATIENCE: Duration = Duration::from_millis(1500);
+
+pub(super) struct Classic {
+    driver: Arc<Driver>,
+    description: Description,
+}
+
+/// What the callers and the polling task share. `known` is locked before the monitor, never after.
+struct Driver {
+    itself: Weak<Self>,
+    session: Arc<Session>,
+    /// Held for as long as a command is awaited.
+    place: tokio::sync::Mutex<Place>,
+    /// Where the answer goes, for each tab whose dialog came to the proxy.
+    questions: Mutex<HashMap<TabId, oneshot::Sender<Option<String>>>>,
+    /// The driver is that of WebKitGTK or of Safari.
+    webkit: bool,
+    chromium: bool,
+    known: Mutex<Known>,
+    /// The tab that the agent works in. New windows and the proxy's requests are taken to be its own.
+    active: Arc<Mutex<Option<TabId>>>,
+    viewport: Mutex<Option<Size>>,
+    traffic: Option<Arc<Traffic>>,
+    filter: Arc<dyn UrlFilter>,
+    numbers: AtomicU64,
+}
+
+impl Driver {
+    fn next_number(&self) -> u64 {
+        self.numbers.fetch_add(1, Ordering::Relaxed)
+    }
+
+    async fn post(&self, frame: &FrameId, command: &str, parameters: Value) -> Result<Value> {
+        self.at(frame, || self.session.post(command, parameters)).await
+    }
+}
+
+impl Classic {
+    pub async fn new(session: Arc<Session>, launch: &Launch, proxy: Option<Proxy>) -> Result<Self> {
+        if proxy.is_none() && launch.filter.restricts_network() {
+            return Err(Error::Unfiltered);
+        }
+        let active = Arc::<Mutex<_>>::default();
+        let preload =
+            [WITNESS, DIALOGS, launch.preload, INJECTED, if launch.headless { UNSEEN } else { "" }].join(";\n");
+        let (ask, questions) = mpsc::unbounded_channel();
+        let traffic = proxy.map(|proxy| proxy.serve(&session, launch, &preload, active.clone(), ask)).transpose()?;
+        let brand = brand_of(text(&session.granted["browserName"]));
+        let quirks = Quirks {
+            input_per_frame: brand == Some(Brand::Firefox),
+            no_html5_drag: true,
+            no_change_after_insert: brand == Some(Brand::Firefox),
+            stuck: Remedy::None,
+            few_requests: traffic.is_none(),
+        };
+        let description = session.describe("webdriver", launch, quirks);
+        let driver = Arc::new_cyclic(|itself| Driver {
+            itself: itself.clone(),
+            chromium: brand.is_some_and(|brand| brand.family() == Brand::Chromium),
+            webkit: matches!(brand, Some(Brand::Webkit | Brand::Safari)),
+            session,
+            active,
+            traffic,
+            viewport: Mutex::new(launch.viewport),
+            filter: launch.filter.clone(),
+            place: Default::default(),
+            questions: Default::default(),
+            known: Default::default(),
+            numbers: Default::default(),
+        });
+        if driver.webkit {
+            // WebKit's driver times each script with a timer of the page's, which would look like the page's own doing.
+            driver.session.post("/timeouts", json!({ "script": null })).await?;
+        }
+        driver.session.spawn(dialogs::run(Arc::downgrade(&driver), questions));
+        driver.session.spawn(polling::run(Arc::downgrade(&driver), driver.session.monitor.clone()));
+        let first = driver.list_windows().await?.into_iter().next().ok_or(Error::BrowserGone)?;
+        let engine = Self { driver, description };
+        engine.select_tab(&first).await?;
+        Ok(engine)
+    }
+
+    /// WebKit draws nothing of some pages until they have loaded, and input or a screenshot would hang its driver.
+    async fn require_drawn(&self, tab: &TabId) -> Result<()> {
+        let top = FrameId::top(tab);
+        if !self.driver.webkit || self.monitor().read(|state| state.tab(tab)?.stage(&top)) != Some(Stage::Loading) {
+            return Ok(());
+        }
+        let script =
+            Script { world: World::Page, function: include_str!("../../../js/drawn.js"), argument: &Value::Null };
+        self.call(&top, script).await?.map(drop).ok_or(Error::NotDrawn)
+    }
+}
+
+#[async_trait]
+impl Engine for Classic {
+    fn description(&self) -> &Description {
+        &self.description
+    }
+
+    fn monitor(&self) -> &Monitor {
+        &self.driver.session.monitor
+    }
+
+    async fn refresh(&self, tab: &TabId) -> Result<()> {
+        *self.driver.active.lock() = Some(tab.clone());
+        self.driver.survey(tab).await
+    }
+
+    async fn read_titles(&self) -> Result<()> {
+        for tab in self.driver.list_windows().await? {
+            let _ = self.driver.look(&FrameId::top(&tab)).await;
+        }
+        Ok(())
+    }
+
+    async fn open_tab(&self) -> Result<TabId> {
+        let Driver { session, place, .. } = &*self.driver;
+        let mut place = place.lock().await;
+        // The command needs a window that is still open.
+        let open = self.driver.list_windows().await?;
+        let any = place.window.clone().filter(|window| open.contains(window)).or(open.first().cloned());
+        self.driver.enter_window(&mut place, &any.ok_or(Error::BrowserGone)?).await?;
+        // Input never reaches a tab of WebKitGTK's.
+        let kind = if self.driver.webkit { "window" } else { "tab" };
+        let tab = TabId(text(&session.post("/window/new", json!({ "type": kind })).await?["handle"]).into());
+        self.driver.list_windows().await?;
+        self.monitor().update(|state| state.tab_mut(&tab).map(|tab| (tab.opener, tab.loads) = Default::default()));
+        Ok(tab)
+    }
+
+    async fn select_tab(&self, tab: &TabId) -> Result<()> {
+        *self.driver.active.lock() = Some(tab.clone());
+        let top = FrameId::top(tab);
+        match self.driver.at(&top, || async { Ok(()) }).and_then(|()| self.driver.fit_window(tab)).await {
+            Err(Error::Dialog | Error::DocumentGone) => Ok(()),
+            outcome => outcome,
+        }
+    }
+
+    async fn close_tab(&self, tab: &TabId) -> Result<()> {
+        // Without its answer, the page would keep the driver out.
+        self.driver.questions.lock().remove(tab).map(|reply| reply.send(None));
+        let mut place = self.driver.place.lock().await;
+        self.driver.enter_window(&mut place, tab).await?;
+        place.lose();
+        self.driver.session.send(Method::DELETE, "/window", Value::Null).await?;
+        self.driver.list_windows().await.map(drop)
+    }
+
+    async fn navigate(&self, tab: &TabId, navigation: &Navigation) -> Result<()> {
+        let (top, asked) = (FrameId::top(tab), Instant::now());
+        // Without a proxy, nothing would say that the request is out, and some drivers answer nothing until it is back.
+        let (stage, goal) = match navigation {
+            Navigation::To(url) if self.driver.traffic.is_none() && url.starts_with("http") && !url.contains('#') => {
+                (Stage::Fetching, &**url)
+            }
+            _ => (Stage::Asked, ""),
+        };
+        let (command, parameters, direction) = match navigation {
+            Navigation::To(url) => ("/url", json!({ "url": url }), None),
+            Navigation::Reload => ("/refresh", json!({}), None),
+            Navigation::Back => ("/back", json!({}), Some("back")),
+            Navigation::Forward => ("/forward", json!({}), Some("forward")),
+        };
+        let before = self.monitor().read(|state| state.tab(tab).map(|tab| (tab.url.clone(), tab.committed)));
+        let send = || {
+            self.monitor().update(|state| state.tab_mut(tab).map(|tab| tab.enter(top.clone(), stage, goal)));
+            self.driver.session.post(command, parameters)
+        };
+        let overdue = async {
+            self.monitor().until(|state| (state.tab(tab)?.stage(&top) == Some(Stage::Fetching)).then_some(())).await;
+            tokio::time::sleep(START_PATIENCE).await;
+        };
+        let sent = tokio::select! {
+            sent = self.driver.at(&top, send) => sent,
+            () = overdue => return Ok(()),
+        };
+        match sent {
+            Err(Error::Dialog) => return Ok(()),
+            Err(Error::Protocol { message, .. }) if message.contains("net::ERR_") || message.contains("error page") => {
+            }
+            outcome => drop(outcome?),
+        }
+        while asked.elapsed() < START_PATIENCE {
+            let moved = self.monitor().read(|state| {
+                let tab = state.tab(tab)?;
+                Some(
+                    tab.stage(&top) != Some(Stage::Asked)
+                        || tab.dialog.is_some()
+                        || before != Some((tab.url.clone(), tab.committed)),
+                )
+            });
+            if moved != Some(false) {
+                return Ok(());
+            }
+            let _ = self.driver.look(&top).await;
+            tokio::time::sleep(Duration::from_millis(5)).await;
+        }
+        // A driver does not say when there is nowhere to go.
+        direction.map_or(Ok(()), |direction| Err(Error::NoHistory(direction)))
+    }
+
+    async fn frames(&self, tab: &TabId) -> Result<Vec<FrameId>> {
+        Ok(self.driver.known.lock().frames(tab))
+    }
+
+    async fn content_frame(&self, parent: &FrameId, element: Script<'_>) -> Result<FrameId> {
+        let element = self.driver.run(parent, element).await?;
+        self.driver.known.lock().child(parent, &element).ok_or(Error::DocumentGone)
+    }
+
+    async fn call(&self, frame: &FrameId, script: Script<'_>) -> Result<Option<String>> {
+        let result = self.monitor().while_there(&frame.tab, self.driver.run(frame, script)).await?;
+        Ok(if let Value::String(string) = result { Some(string) } else { None })
+    }
+
+    async fn input(&self, frame: &FrameId, events: &[Input]) -> Result<()> {
+        *self.driver.active.lock() = Some(frame.tab.clone());
+        self.require_drawn(&frame.tab).await?;
+        kit::await_chooser(self, frame, events).await?;
+        let points =
+            events.iter().any(|event| !matches!(event, Input::KeyDown(_) | Input::KeyUp(_) | Input::Insert(_)));
+        if self.driver.webkit && (!points || events.iter().any(|event| matches!(event, Input::Down { .. }))) {
+            self.driver.focus_frame(frame).await?;
+        }
+        let place =
+            if points && !self.description.quirks.input_per_frame { FrameId::top(&frame.tab) } else { frame.clone() };
+        for run in kit::runs(events) {
+            if let [Input::Insert(text)] = run {
+                kit::insert(self, frame, text).await?;
+            } else {
+                // WebKit types the key that WebDriver has for no key. Shift gives the page its `keyup` just as well.
+                let known = |event: &Input| match event {
+                    Input::KeyDown(key) if self.driver.webkit && *key == Key::unidentified() => {
+                        Input::KeyDown(Key::shift())
+                    }
+                    Input::KeyUp(key) if self.driver.webkit && *key == Key::unidentified() => {
+                        Input::KeyUp(Key::shift())
+                    }
+                    other => other.clone(),
+                };
+                let actions = actions::sources(&run.iter().map(known).collect::<Vec<_>>())
+                    .ok_or(Error::Unsupported("press that key"))?;
+                self.driver.post(&place, "/actions", json!({ "actions": actions })).await?;
+            }
+        }
+        Ok(())
+    }
+
+    async fn set_files(&self, input: FileInput<'_>, paths: &[PathBuf]) -> Result<()> {
+        let (frame, element) = match input {
+            FileInput::Element(frame, element) => (frame, element),
+            FileInput::Chooser(tab) => {
+                self.monitor().update(|state| state.tab_mut(tab).map(|tab| tab.chooser = None));
+                let frame = self.driver.known.lock().chooser.take().ok_or(Error::DocumentGone)?;
+                return kit::give_files(self, &frame, None, paths).await;
+            }
+        };
+        let Ok(placed) = self.driver.session.place(paths).await else {
+            return kit::give_files(self, frame, Some(element), paths).await;
+        };
+        // The driver adds to the files that the input has.
+        let function =
+            format!("function (a) {{ var el = ({})(a); if (el) el.value = ''; return el; }}", element.function);
+        let input = self.driver.run(frame, Script { function: &function, ..element }).await?;
+        let command = format!("/element/{}/value", element_id(&input).ok_or(Error::DocumentGone)?);
+        let lines: Vec<_> = placed.iter().map(|path| path.to_string_lossy()).collect();
+        match self.driver.post(frame, &command, json!({ "text": lines.join("\n") })).await {
+            // A driver on loopback may be at the far end of a tunnel, without our files.
+            Err(Error::Protocol { .. }) => kit::give_files(self, frame, Some(element), paths).await,
+            given => given.map(drop),
+        }
+    }
+
+    async fn screenshot(&self, tab: &TabId, clip: Clip) -> Result<Vec<u8>> {
+        self.require_drawn(tab).await?;
+        self.driver.picture(&FrameId::top(tab), clip).await
+    }
+
+    async fn answer_dialog(&self, tab: &TabId, accept: bool, text: Option<&str>) -> Result<()> {
+        self.driver.answer(tab, accept, text).await
+    }
+
+    async fn resize(&self, size: Size) -> Result<()> {
+        *self.driver.viewport.lock() = Some(size);
+        let active = self.driver.active.lock().clone();
+        self.driver.fit_window(&active.ok_or(Error::TabGone)?).await
+    }
+
+    async fn bodies(&self, tab: &TabId, request: u64) -> Result<Bodies> {
+        Ok(self.driver.traffic.as_ref().map(|traffic| traffic.bodies(tab, request)).unwrap_or_default())
+    }
+
+    async fn close(&self) {
+        self.driver.session.end().await;
+    }
+}

@@ -1,0 +1,177 @@
+//! Takes the driver to a window and a frame, and runs commands there. A driver is in one place at a time.
+
+use futures::{FutureExt, future::BoxFuture};
+use serde_json::{Value, json};
+
+use super::{Driver, WITNESS};
+use crate::{Error, FrameId, Result, Script, TabId, webdriver::Session};
+
+/// How long a promise is awaited before other commands get their turn.
+const SLICE_MS: u64 = 120;
+
+/// Where the driver is. `None` is unknown.
+#[derive(Default)]
+pub(super) struct Place {
+    pub window: Option<TabId>,
+    pub frame: Option<FrameId>,
+    /// A move that nobody waited for. It may still take effect, so the next must come after it.
+    moving: Option<BoxFuture<'static, Result<Value>>>,
+}
+
+impl Place {
+    pub fn lose(&mut self) {
+        (self.window, self.frame) = (None, None);
+    }
+
+    async fn go(&mut self, session: &Session, command: &str, to: Value) -> Result<()> {
+        if let Some(earlier) = &mut self.moving {
+            let _ = earlier.await;
+        }
+        let moved = self.moving.insert(session.post(command, to).boxed()).await;
+        self.moving = None;
+        moved.map(drop)
+    }
+}
+
+impl Driver {
+    /// Goes to a tab's window, in any of its frames.
+    pub async fn enter_window(&self, place: &mut Place, tab: &TabId) -> Result<()> {
+        if place.window.as_ref() != Some(tab) {
+            place.lose();
+            place.go(&self.session, "/window", json!({ "handle": *tab.0 })).await?;
+            (place.window, place.frame) = (Some(tab.clone()), Some(FrameId::top(tab)));
+        }
+        Ok(())
+    }
+
+    async fn enter_frame(&self, place: &mut Place, frame: &FrameId) -> Result<()> {
+        if place.frame.as_ref() == Some(frame) {
+            return Ok(());
+        }
+        let from_child = place.frame.take().is_none_or(|from| !from.is_top());
+        let way = self.known.lock().way_to(frame).ok_or(Error::DocumentGone)?;
+        for step in from_child.then_some(Value::Null).into_iter().chain(way) {
+            place.go(&self.session, "/frame", json!({ "id": step })).await?;
+        }
+        place.frame = Some(frame.clone());
+        Ok(())
+    }
+
+    /// Goes to a frame, and does work there. What goes wrong lands in the monitor too.
+    pub async fn at<T, F: Future<Output = Result<T>>>(&self, frame: &FrameId, work: impl FnOnce() -> F) -> Result<T> {
+        let monitor = &self.session.monitor;
+        monitor.read(|state| state.tab(&frame.tab).map(drop)).ok_or(Error::TabGone)?;
+        monitor.in_page(&frame.tab, self.take_turn(frame, work)).await
+    }
+
+    async fn take_turn<T, F: Future<Output = Result<T>>>(
+        &self,
+        frame: &FrameId,
+        work: impl FnOnce() -> F,
+    ) -> Result<T> {
+        let (mut place, monitor) = (self.place.lock().await, &self.session.monitor);
+        let command = async {
+            self.enter_window(&mut place, &frame.tab).await?;
+            let in_frame = async {
+                self.enter_frame(&mut place, frame).await?;
+                work().await
+            };
+            tokio::select! {
+                biased;
+                outcome = in_frame => outcome,
+                () = self.suspect_dialog(&frame.tab) => Err(Error::Dialog),
+            }
+        };
+        let outcome = command.await;
+        place.frame.take_if(|_| outcome.is_err());
+        match &outcome {
+            Err(Error::Dialog) => drop(self.find_dialog(&mut place, &frame.tab).await),
+            // Some drivers say so of a frame that has gone.
+            Err(Error::TabGone) => {
+                place.lose();
+                self.list_windows().await?;
+                if monitor.read(|state| state.tab(&frame.tab).is_some()) {
+                    return Err(Error::DocumentGone);
+                }
+            }
+            _ => {}
+        }
+        outcome
+    }
+
+    /// WebKit's driver moves the focus to each frame that it enters, so the frames around one that gets input do not
+    /// learn that it has the focus. This tells them.
+    pub async fn focus_frame(&self, frame: &FrameId) -> Result<()> {
+        let mut inner = frame.clone();
+        while let Some((parent, element)) = { self.known.lock().holder(&inner).cloned() } {
+            let script = json!({ "script": format!("({})(arguments[0]);", include_str!("../../../js/focus.js")), "args": [element] });
+            self.post(&parent, "/execute/sync", script).await?;
+            inner = parent;
+        }
+        Ok(())
+    }
+
+    /// Calls a function through the witness, and returns whatever it gives, as the driver spells that.
+    pub async fn run(&self, frame: &FrameId, script: Script<'_>) -> Result<Value> {
+        let mut outcome = self.errand(frame, json!({ "argument": script.argument }), Some(script.function)).await?;
+        let within = self.known.lock().document(frame);
+        while let Some(promise) = outcome["promise"].as_u64() {
+            outcome =
+                self.errand(frame, json!({ "promise": promise, "slice": SLICE_MS, "within": within }), None).await?;
+        }
+        match outcome["error"].as_str() {
+            Some(error) => Err(Error::Script(error.to_owned())),
+            None => Ok(outcome["value"].take()),
+        }
+    }
+
+    /// Without a function, the errand is to wait for a promise.
+    async fn errand(&self, frame: &FrameId, mut errand: Value, function: Option<&str>) -> Result<Value> {
+        // When a frame goes, some drivers move to the top without a word.
+        if function.is_some() && !frame.is_top() {
+            errand["within"] = self.known.lock().document(frame).into();
+        }
+        errand["top"] = frame.is_top().into();
+        let mut witness = "window.__webhelmWitness";
+        loop {
+            let (command, last) =
+                function.map_or(("/execute/async", "arguments[0]"), |function| ("/execute/sync", function));
+            let absent = if function.is_some() { "return 'absent'" } else { "arguments[1]('absent')" };
+            // Old engines take these two for the end of a line.
+            let literal = errand.to_string().replace('\u{2028}', "\\u2028").replace('\u{2029}', "\\u2029");
+            let source = format!("return ({witness} || function () {{ {absent}; }})({literal}, {last}\n);");
+            // A report is told only once, so it is digested even if the caller has gone.
+            let execute = || {
+                let reply = self.session.post(command, json!({ "script": source, "args": [] }));
+                let (driver, frame) = (self.itself.clone(), frame.clone());
+                let digested = tokio::spawn(async move {
+                    match (reply.await?, driver.upgrade()) {
+                        // A script that meets a dialog ends with null.
+                        (Value::Null, _) => Err(Error::Dialog),
+                        (report, Some(driver)) if report.is_object() => {
+                            driver.digest(&frame, &report);
+                            Ok(report)
+                        }
+                        (other, _) => Ok(other),
+                    }
+                });
+                digested.map(|outcome| outcome.unwrap_or(Err(Error::BrowserGone)))
+            };
+            match self.at(frame, execute).await {
+                Ok(mut report) if report.is_object() => return Ok(report["outcome"].take()),
+                Ok(told) if function.is_some() && (witness != WITNESS || !errand["within"].is_null()) => {
+                    if !errand["within"].take().is_null() || told == "elsewhere" {
+                        self.place.lock().await.frame = None;
+                    }
+                    witness = WITNESS;
+                }
+                Err(Error::Dialog)
+                    if !self.session.monitor.read(|state| state.tabs.iter().any(|tab| tab.dialog.is_some())) =>
+                {
+                    return Err(Error::DocumentGone);
+                }
+                outcome => return outcome.and(Err(Error::DocumentGone)),
+            }
+        }
+    }
+}

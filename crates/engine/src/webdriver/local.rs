@@ -1,0 +1,92 @@
+//! Starts the driver of WebKitGTK or Safari, which have no other way in.
+
+use std::{
+    net::{Ipv4Addr, TcpListener},
+    path::Path,
+    process::Command,
+    time::Duration,
+};
+
+use serde_json::json;
+use tokio::{net::TcpStream, time::timeout};
+
+use super::{Session, classic::Classic, proxy::Proxy};
+use crate::{
+    Engine, Error, Launch, Result,
+    process::{Brand, LAUNCH_PATIENCE, Process, spawn_tied},
+};
+
+pub(crate) async fn start(brand: Brand, driver: &Path, launch: &Launch) -> Result<Box<dyn Engine>> {
+    if launch.user_data_dir.is_some() {
+        return Err(Error::Unsupported("keep a profile in --user-data-dir"));
+    }
+    let screen = match brand == Brand::Webkit && launch.headless {
+        true => Some(virtual_screen(launch).await?),
+        false => None,
+    };
+    let failed = |error: std::io::Error| Error::Launch { path: driver.to_owned(), reason: error.to_string() };
+    // Neither driver can choose a port, and say which.
+    let port = TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).and_then(|free| free.local_addr()).map_err(failed)?.port();
+    let spawn = |mut command: Command, profile: &Path| {
+        match brand {
+            Brand::Webkit => {
+                // The driver would look for its own browser through the system's proxy.
+                command.arg(format!("--port={port}")).env("GIO_USE_PROXY_RESOLVER", "dummy");
+                command.env("XDG_CACHE_HOME", profile).env("XDG_DATA_HOME", profile)
+            }
+            _ => command.args(["--port", &port.to_string()]),
+        };
+        if let Some((_, display)) = &screen {
+            // There is no desktop on that screen.
+            command.env("DISPLAY", display).env("GDK_BACKEND", "x11").env("NO_AT_BRIDGE", "1");
+        }
+        Ok((spawn_tied(command)?, ()))
+    };
+    let (mut process, ()) = Process::start(driver, launch, spawn).await?;
+    let ready = async {
+        while TcpStream::connect((Ipv4Addr::LOCALHOST, port)).await.is_err() {
+            if process.has_exited() {
+                return Err(Error::BrowserGone);
+            }
+            tokio::time::sleep(Duration::from_millis(10)).await;
+        }
+        let proxy = (brand == Brand::Webkit).then(Proxy::bind).transpose().map_err(failed)?;
+        let extra = proxy.as_ref().map_or(json!({}), Proxy::capabilities);
+        let server = port.to_string().parse().map_err(|_| Error::Silent)?;
+        Ok((Session::create(&server, &Launch { brand: Some(brand), ..launch.clone() }, extra).await?, proxy))
+    };
+    let screen = screen.map(|(screen, _)| screen);
+    let (session, proxy) = match timeout(LAUNCH_PATIENCE, ready).await.unwrap_or(Err(Error::Silent)) {
+        Ok(ready) => ready,
+        Err(error) => {
+            let error = process.explain_failure(error).await;
+            futures::future::join_all(screen.map(Process::stop)).await;
+            return Err(error);
+        }
+    };
+    if let Some(held) = &mut *session.held.lock() {
+        held.processes.extend([process].into_iter().chain(screen));
+    }
+    match Classic::new(session.clone(), launch, proxy).await {
+        Ok(engine) => Ok(Box::new(engine)),
+        Err(error) => {
+            session.end().await;
+            Err(error)
+        }
+    }
+}
+
+/// WebKitGTK has no headless mode. Returns the X server, and the name of its display.
+async fn virtual_screen(launch: &Launch) -> Result<(Process, String)> {
+    let xvfb = which::which("Xvfb").map_err(|_| Error::NoScreen)?;
+    let spawn = |mut command: Command, _: &Path| {
+        command.args(["-displayfd", "2", "-nolisten", "tcp", "-terminate", "-screen", "0", "2560x1600x24"]);
+        Ok((spawn_tied(command)?, ()))
+    };
+    let (mut screen, ()) = Process::start(&xvfb, launch, spawn).await?;
+    let number = screen.await_line(|line| line.parse::<u16>().ok());
+    match timeout(LAUNCH_PATIENCE, number).await.unwrap_or(Err(Error::Silent)) {
+        Ok(number) => Ok((screen, format!(":{number}"))),
+        Err(error) => Err(screen.explain_failure(error).await),
+    }
+}

@@ -1,0 +1,78 @@
+//! Browsers behind a WebDriver server or a Selenium Grid.
+//!
+//! The server starts and ends the browser. Where its session offers CDP or BiDi, the engine for that takes over, since
+//! classic WebDriver has no events and runs one command at a time.
+
+mod capabilities;
+mod classic;
+mod local;
+mod proxy;
+mod server;
+mod session;
+mod transfer;
+
+use std::sync::Arc;
+
+use serde_json::json;
+use url::Url;
+
+pub use self::{
+    capabilities::Capabilities,
+    server::{Server, without_credentials},
+};
+use self::{capabilities::brand_of, classic::Classic, server::Http};
+pub(crate) use self::{local::start, session::Session};
+use crate::{Endpoint, Engine, Launch, Result, bidi::Bidi, cdp::Cdp, loopback, process::Brand, wire::text};
+
+pub(crate) async fn connect(server: &Server, launch: &Launch) -> Result<Box<dyn Engine>> {
+    let session = Session::create(server, launch, json!({})).await?;
+    let engine = async {
+        if *launch.capabilities.get("webSocketUrl") != false
+            && let Some(engine) = upgrade(&session, launch).await?
+        {
+            if !session.shares_disk() {
+                session.fetch_downloads();
+            }
+            return Ok(engine);
+        }
+        Ok(Box::new(Classic::new(session.clone(), launch, None).await?) as Box<dyn Engine>)
+    };
+    let engine = engine.await;
+    if engine.is_err() {
+        session.end().await;
+    }
+    engine
+}
+
+/// The engine for the richer protocol that a session offers, if we can reach it.
+async fn upgrade(session: &Arc<Session>, launch: &Launch) -> Result<Option<Box<dyn Engine>>> {
+    let granted = &session.granted;
+    let firefox = brand_of(text(&granted["browserName"])) == Some(Brand::Firefox);
+    let offer = Url::parse(text(&granted[if firefox { "webSocketUrl" } else { "se:cdp" }])).ok();
+    let socket = match offer {
+        // A Grid's own idea of its address is often not the one that reaches it, and only that one gets our credentials.
+        Some(url) if url.path().contains("/se/") => {
+            session.http.socket(&format!("{}/se/{}", session.path, if firefox { "bidi" } else { "cdp" })).await
+        }
+        Some(url) if url.scheme() == "wss" || (loopback::is_local(&url) && session.shares_disk()) => {
+            let origin = url.origin().ascii_serialization().replacen("ws", "http", 1);
+            let Ok(server) = origin.parse() else { return Ok(None) };
+            Http::new(&server)?.socket(&url[url::Position::BeforePath..]).await
+        }
+        _ => None,
+    };
+    match socket {
+        Some(socket) if firefox => return Ok(Some(Box::new(Bidi::drive(socket, session.clone(), launch).await?))),
+        Some(socket) => return Ok(Some(Box::new(Cdp::drive(socket, session.clone(), launch).await?))),
+        None => {}
+    }
+    let address =
+        ["goog:chromeOptions", "ms:edgeOptions"].iter().find_map(|vendor| granted[vendor]["debuggerAddress"].as_str());
+    let endpoint = address.filter(|_| session.shares_disk()).and_then(|address| address.parse().ok());
+    match endpoint {
+        Some(endpoint @ Endpoint::Url(_)) if let Ok(socket) = endpoint.connect(None).await => {
+            Ok(Some(Box::new(Cdp::drive(socket, session.clone(), launch).await?)))
+        }
+        _ => Ok(None),
+    }
+}

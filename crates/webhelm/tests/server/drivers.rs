@@ -1,0 +1,124 @@
+//! WebDriver servers, and the WebKit that we start through one.
+
+#![cfg(target_os = "linux")]
+
+use std::net::TcpListener;
+
+use crate::harness::*;
+
+const CLASSIC: &str = r#"{"webSocketUrl": false}"#;
+
+fn through(url: &str, flags: &[&str]) -> Server {
+    let own = chromium_arguments().map(|flag| format!("--browser-arg={flag}"));
+    Server::on(Engine::Grid, |command| command.args(["--webdriver", url]).args(own).args(flags))
+}
+
+#[test]
+fn nothing_listening_and_another_protocol_say_how_to_start_a_driver_and_show_no_password() {
+    let (site, silent) = (Site::start(), TcpListener::bind("127.0.0.1:0").unwrap());
+    let cases = [
+        (free_port(), "Connection refused"),
+        (site.port, "not as a WebDriver server does"),
+        (silent.local_addr().unwrap().port(), "does not answer"),
+    ];
+    for (port, cause) in cases {
+        let refusal = through(&format!("http://ann:sesame@127.0.0.1:{port}"), &[]).refused("snapshot", json!({}));
+        refusal.has(cause).has("chromedriver --port").lacks("sesame");
+    }
+}
+
+#[test]
+fn capabilities_reach_the_driver_but_cannot_make_it_answer_dialogs() {
+    let (site, home) = (Site::start(), tempfile::tempdir().unwrap());
+    site.page("/", "<button onclick=\"log(confirm(navigator.userAgent))\">Ask</button>");
+    let driver = Driver::chromium(home.path());
+    let capabilities = json!({ "alwaysMatch": {
+        "webSocketUrl": false, "unhandledPromptBehavior": "accept", "goog:chromeOptions": { "args": ["--user-agent=Marked"] },
+    } });
+    let mut server = through(&driver.url, &["--capabilities", &capabilities.to_string()]);
+    server.go(&site.url("/"));
+    assert_eq!(server.call("session", json!({})).structured["protocol"], "webdriver");
+    server.click("button").has("confirm \"Marked\"");
+    for (tool, arguments) in
+        [("snapshot", json!({})), ("screenshot", json!({})), ("wait", json!({})), ("tabs", json!({}))]
+    {
+        server.attempt(tool, arguments).has("Dialog open");
+    }
+    server.call("dialog", json!({ "accept": false }));
+    assert_eq!(site.log(), ["false"]);
+
+    let browser = server.browser_pid();
+    server.leave();
+    eventually("the session's browser has ended", || !runs(browser));
+    through(&driver.url, &["--browser", "firefox"])
+        .refused("snapshot", json!({}))
+        .has("started no browser")
+        .has("--browser");
+}
+
+#[test]
+fn classic_webdriver_alone_refuses_an_allow_list_that_it_could_not_keep() {
+    let home = tempfile::tempdir().unwrap();
+    let driver = Driver::chromium(home.path());
+    let server = through(&driver.url, &["--capabilities", CLASSIC, "--allow-origin", "localhost"]);
+    server.refused("snapshot", json!({})).has("--allow-origin would not hold");
+    eventually("no browser is left", || !descendants(driver.process.id().into()).into_iter().any(runs));
+}
+
+#[test]
+fn a_driver_that_dies_ends_the_call() {
+    for flags in [&[][..], &["--capabilities", CLASSIC]] {
+        let home = tempfile::tempdir().unwrap();
+        let mut driver = Driver::chromium(home.path());
+        let server = through(&driver.url, flags);
+        server.snapshot();
+        let wait = server.begin("wait", json!({ "text": "never", "timeout_ms": 600_000 }));
+        server.receive(|message| message["params"]["message"].as_str().is_some_and(|what| what.contains("never")));
+        kill_family(&mut driver.process);
+        assert!(server.end(wait).has(&format!("The session on the WebDriver server at {} is lost", driver.url)).failed);
+        server.refused("snapshot", json!({})).has("chromedriver --port");
+    }
+}
+
+#[test]
+fn webkit_treats_https_as_it_does_http_and_certificates_are_still_checked() {
+    let (site, other, home) = (Site::start(), Site::start(), tempfile::tempdir().unwrap());
+    let [trusted, forged] = [&site, &other].map(|site| Https::before(site.port, home.path()));
+    site.page("/", "<p><span id=s>Archive</span><p>Text<script>s.onclick = () => fetch('/missing')</script>");
+    let server = Server::on(Engine::Webkit, |command| command.env("SSL_CERT_FILE", &trusted.certificate));
+    server.go(&format!("https://{}/", trusted.host)).has("clickable \"Archive\"");
+    assert_eq!(server.js("isSecureContext && location.protocol"), "https:");
+    server.click("#s").has(&format!("HTTP 404 from GET https://{}/missing", trusted.host));
+    server.refused("navigate", json!({ "url": format!("https://{}/", forged.host) })).has("certificate");
+    assert!(!other.was_asked("/"));
+}
+
+#[test]
+fn webkit_its_driver_and_its_screen_end_with_the_server_even_when_a_page_is_stuck() {
+    for killed in [false, true] {
+        let mut server = Server::on(Engine::Webkit, |command| command);
+        server.go("data:text/html,<button onclick='for (;;);'>Spin</button>");
+        server.refused("click", json!({ "target": "button", "timeout_ms": 500 }));
+        server.refused("navigate", json!({ "url": "about:blank" })).has("browser_session action=close");
+        let family = descendants(server.process.id().into());
+        assert!(family.len() >= 4);
+        if killed {
+            server.process.kill().unwrap();
+        } else {
+            assert!(server.leave().success());
+            assert_eq!(std::fs::read_dir(server.home.path().join("tmp")).unwrap().count(), 0);
+        }
+        eventually("they have all ended", || !family.iter().any(|&pid| runs(pid)));
+    }
+}
+
+#[test]
+fn a_missing_driver_or_screen_is_named() {
+    let refusal = |flags: &[&str]| {
+        Server::on(Engine::Grid, |command| command.args(flags).env("PATH", "")).refused("snapshot", json!({}))
+    };
+    refusal(&["--browser", "safari"]).has("safaridriver --enable").has("--driver-path");
+    refusal(&["--browser", "webkit"]).has("install xvfb");
+    let server = Server::on(Engine::Webkit, |command| command.args(["--driver-path", "/bin/false"]));
+    server.refused("snapshot", json!({})).has("Could not start /bin/false");
+}
