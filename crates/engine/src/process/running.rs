@@ -106,11 +106,13 @@ impl Process {
         error
     }
 
-    /// Ends a process that takes no command to exit.
+    /// Ends a process that takes no command to exit, with its group if it leads one.
     pub async fn stop(mut self) {
         #[cfg(unix)]
         if let Some(pid) = self.child.id().and_then(|id| rustix::process::Pid::from_raw(id.cast_signed())) {
-            let _ = rustix::process::kill_process(pid, rustix::process::Signal::TERM);
+            use rustix::process::{Signal, kill_process, kill_process_group};
+            // We have not reaped it, so a group with its id can only be the one that it leads.
+            let _ = kill_process_group(pid, Signal::KILL).or_else(|_| kill_process(pid, Signal::TERM));
         }
         if cfg!(not(unix)) {
             let _ = self.child.start_kill();

@@ -1,6 +1,8 @@
 //! Starts the driver of WebKitGTK or Safari, which have no other way in.
 
 use std::{
+    fs::{self, File},
+    io::Read,
     net::{Ipv4Addr, TcpListener},
     path::Path,
     process::Command,
@@ -36,7 +38,11 @@ pub(crate) async fn start(brand: Brand, driver: &Path, launch: &Launch) -> Resul
             }
             _ => command.args(["--port", &port.to_string()]),
         };
-        if let Some((_, display)) = &screen {
+        // A stuck page's process would outlive the driver.
+        #[cfg(unix)]
+        std::os::unix::process::CommandExt::process_group(&mut command, 0);
+        if let Some((screen, display)) = &screen {
+            command.env("XAUTHORITY", &screen.profile);
             // There is no desktop on that screen.
             command.env("DISPLAY", display).env("GDK_BACKEND", "x11").env("NO_AT_BRIDGE", "1");
         }
@@ -76,10 +82,15 @@ pub(crate) async fn start(brand: Brand, driver: &Path, launch: &Launch) -> Resul
     }
 }
 
-/// WebKitGTK has no headless mode. Returns the X server, and the name of its display.
+/// WebKitGTK has no headless mode. Returns the X server, whose `profile` is its authority file, and its display.
 async fn virtual_screen(launch: &Launch) -> Result<(Process, String)> {
     let xvfb = which::which("Xvfb").map_err(|_| Error::NoScreen)?;
-    let spawn = |mut command: Command, _: &Path| {
+    let spawn = |mut command: Command, authority: &Path| {
+        // Without a cookie, every user of this machine could watch the screen. This is an Xauthority entry for any display.
+        let mut entry = b"\xff\xff\0\0\0\0\0\x12MIT-MAGIC-COOKIE-1\0\x10".to_vec();
+        File::open("/dev/urandom")?.take(16).read_to_end(&mut entry)?;
+        fs::write(authority, entry)?;
+        command.arg("-auth").arg(authority);
         command.args(["-displayfd", "2", "-nolisten", "tcp", "-terminate", "-screen", "0", "2560x1600x24"]);
         Ok((spawn_tied(command)?, ()))
     };

@@ -2,7 +2,10 @@
 
 #![cfg(target_os = "linux")]
 
-use std::net::TcpListener;
+use std::{
+    net::{TcpListener, TcpStream},
+    process::{Command, Stdio},
+};
 
 use crate::harness::*;
 
@@ -54,6 +57,18 @@ fn capabilities_reach_the_driver_but_cannot_make_it_answer_dialogs() {
         .refused("snapshot", json!({}))
         .has("started no browser")
         .has("--browser");
+}
+
+#[test]
+fn classic_webdriver_alone_tells_a_page_that_failed_from_one_that_loaded() {
+    let (site, home) = (Site::start(), tempfile::tempdir().unwrap());
+    site.page("/", "<a href=/empty>Ping</a>").answer("/empty", Answer::text("").status(204));
+    let driver = Driver::chromium(home.path());
+    let server = through(&driver.url, &["--capabilities", CLASSIC]);
+    server.refused("navigate", json!({ "url": format!("127.0.0.1:{}", free_port()) })).has("connection refused");
+    server.go(&site.url("/missing")).has("! HTTP 404");
+    server.go(&site.url("/"));
+    server.click("a").shows(&["Nothing changed."]);
 }
 
 #[test]
@@ -110,6 +125,19 @@ fn webkit_its_driver_and_its_screen_end_with_the_server_even_when_a_page_is_stuc
         }
         eventually("they have all ended", || !family.iter().any(|&pid| runs(pid)));
     }
+}
+
+#[test]
+fn a_webkit_driver_that_the_person_started_works_without_being_named() {
+    let (screen, site, port) = (Screen::start(), Site::start(), free_port());
+    site.page("/", "<button onclick='this.textContent = event.isTrusted'>Try</button>");
+    let mut command = Command::new("WebKitWebDriver");
+    let process = command.arg(format!("--port={port}")).env("DISPLAY", &screen.display).stderr(Stdio::null()).spawn();
+    let driver = Driver { process: process.unwrap(), url: port.to_string() };
+    eventually("the driver listens", || TcpStream::connect(("127.0.0.1", port)).is_ok());
+    let server = Server::on(Engine::Grid, |command| command.args(["--webdriver", &driver.url]));
+    server.go(&site.url("/"));
+    server.click("button").has("button \"true\"");
 }
 
 #[test]

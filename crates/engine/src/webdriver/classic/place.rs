@@ -86,6 +86,13 @@ impl Driver {
         place.frame.take_if(|_| outcome.is_err());
         match &outcome {
             Err(Error::Dialog) => drop(self.find_dialog(&mut place, &frame.tab).await),
+            // A dialog that opens during a command can make that fail in any way.
+            Err(Error::Protocol { .. }) => {
+                self.find_dialog(&mut place, &frame.tab).await?;
+                if monitor.read(|state| state.tab(&frame.tab).is_some_and(|tab| tab.dialog.is_some())) {
+                    return Err(Error::Dialog);
+                }
+            }
             // Some drivers say so of a frame that has gone.
             Err(Error::TabGone) => {
                 place.lose();
