@@ -32,4 +32,4 @@ pub use keys::{Chord, Key, KeyError};
 pub use launch::{Launch, Route};
 pub use monitor::Monitor;
 pub use rdp::Address;
-pub use webdriver::{Capabilities, Server, without_credentials};
+pub use webdriver::{Capabilities, Server};

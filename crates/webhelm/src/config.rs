@@ -16,7 +16,6 @@ use tracing::Level;
 use webhelm_engine::{
     Address, Capabilities, Endpoint, Launch, Route, Size,
     process::{self, Brand},
-    without_credentials,
 };
 use webhelm_page::{PRELOAD, Policy, VIEWPORT_SIDES, policy::Origin};
 
@@ -149,9 +148,10 @@ impl Settings {
             // A byte order mark overrides the encoding, which covers what Windows editors save.
             let (text, _, malformed) = encoding_rs::UTF_8.decode(&bytes);
             ensure!(!malformed && !text.contains('\0'), "it is not UTF-8 text: save it as UTF-8");
-            // The error quotes the line.
+            // The whole error would quote the line, which may hold a password.
             let masked = |error: toml::de::Error| {
-                anyhow!(error.to_string().lines().map(without_credentials).collect::<Vec<_>>().join("\n"))
+                let before = text.get(..error.span().unwrap_or_default().start).unwrap_or_default();
+                anyhow!("line {}: {}", before.split('\n').count(), error.message())
             };
             let mut settings: Self = toml::from_str(&text).map_err(masked)?;
             let version = settings.version.unwrap_or(VERSION);

@@ -20,6 +20,8 @@ function serve({ name, content, preload, filtered }) {
   const followed = new Set();
   /** Popups whose requests wait until webhelm watches them. @type {Set<number>} */
   const fresh = new Set();
+  /** The tabs that were there when we last took one up. None is our popup, whoever opened it. @type {Set<number>} */
+  const older = new Set();
   /** The tab of each browsing context that made a request: a download may outlive its own. @type {Map<number, number>} */
   const owners = new Map();
   /** By browser id, the window of its open dialog. @type {Map<number, any>} */
@@ -73,7 +75,7 @@ function serve({ name, content, preload, filtered }) {
   function opened(browser) {
     const context = browser.browsingContext;
     const opener = (context?.opener ?? context?.crossGroupOpener)?.top.browserId;
-    if (!followed.has(opener) || followed.has(browser.browserId)) return;
+    if (!followed.has(opener) || followed.has(browser.browserId) || older.has(browser.browserId)) return;
     followed.add(browser.browserId);
     fresh.add(browser.browserId);
     share();
@@ -213,6 +215,9 @@ function serve({ name, content, preload, filtered }) {
       return events.splice(0);
     },
     follow({ tab }) {
+      for (const win of fresh.has(tab) ? [] : wm.getEnumerator("navigator:browser")) {
+        for (const open of win.gBrowser?.tabs ?? []) if (open.linkedPanel) older.add(open.linkedBrowser.browserId);
+      }
       followed.add(tab);
       fresh.delete(tab);
       share();

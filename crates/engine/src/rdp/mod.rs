@@ -1,54 +1,42 @@
 //! A running Firefox, over its DevTools protocol (RDP).
 
+mod attach;
 mod client;
 mod grips;
 mod network;
+mod pages;
 mod parent;
 mod tabs;
 mod targets;
 mod transport;
 
-use std::{
-    path::PathBuf,
-    sync::Arc,
-    time::{Duration, Instant},
-};
+use std::{path::PathBuf, sync::Arc, time::Duration};
 
 use async_trait::async_trait;
-use futures::{SinkExt, StreamExt};
 use serde_json::{Value, json};
 use tokio::time::{sleep, sleep_until, timeout};
 
 pub use self::transport::Address;
 use self::{
-    client::Client,
-    parent::Parent,
     tabs::{Tabs, about, tab_id},
-    targets::{THROTTLE, Target},
+    targets::THROTTLE,
 };
 use crate::{
-    Bodies, Clip, Description, Engine, Error, FileInput, FrameId, Input, Launch, Monitor, Navigation, Quirks, Result,
-    Script, Size, TabId, World, kit,
-    monitor::{Chooser, Stage},
+    Bodies, Clip, Description, Engine, Error, FileInput, FrameId, Input, Monitor, Navigation, Result, Script, Size,
+    TabId, World, kit,
+    monitor::Stage,
     picture::{self, Piece},
-    process::LAUNCH_PATIENCE,
-    wire::{self, text},
+    wire::text,
 };
-
-/// Firefox greets at once, unless it first asks the person.
-const GREETING_PATIENCE: Duration = Duration::from_secs(120);
 
 /// How long a navigation gets to show itself.
 const START_PATIENCE: Duration = Duration::from_millis(700);
 
-/// How long a tab may be without a document, as it changes process.
-const SWITCH_PATIENCE: Duration = Duration::from_secs(5);
+/// How long our script in the parent process gets to undo its work.
+const LEAVE_PATIENCE: Duration = Duration::from_secs(5);
 
 /// Firefox cuts a screenshot off at 10,000 pixels.
 const PIECE_SIDE: f64 = 4000.0;
-
-const GUARD: &str = include_str!("../../js/firefox/guard.js");
-const RUN: &str = include_str!("../../js/firefox/run.js");
 
 pub struct Rdp {
     tabs: Arc<Tabs>,
@@ -57,114 +45,8 @@ pub struct Rdp {
 }
 
 impl Rdp {
-    pub(crate) async fn attach(address: &Address, launch: &Launch) -> Result<Self> {
-        let mut transport = address.connect().await?;
-        let greet = async {
-            // A server of another protocol would wait in silence for our first word. Firefox ignores or refuses this one.
-            transport.outgoing.send(json!({ "to": "nobody", "type": "hello" }).to_string()).await.ok()?;
-            wire::parse::<Value>(transport.incoming.next().await?).ok().filter(|greeting| greeting["from"] == "root")
-        };
-        timeout(GREETING_PATIENCE, greet).await.map_err(|_| address.silent())?.ok_or_else(|| {
-            Error::AttachFirefox(format!("{address} declined the connection, or is not Firefox's debugger server"))
-        })?;
-        let tabs = Client::start(transport, |client| Arc::new(Tabs::new(client, launch.filter.clone())));
-        // A call that is cancelled here must not leave the connection behind.
-        let mut engine =
-            Self { tabs, description: Description::attached(String::new(), "rdp"), screenshots: String::new() };
-        match timeout(LAUNCH_PATIENCE, engine.set_up(launch)).await.unwrap_or(Err(Error::Silent)) {
-            Ok(()) => Ok(engine),
-            Err(error) => Err(Error::AttachFirefox(format!("it does not work as Firefox does ({error})"))),
-        }
-    }
-
-    async fn set_up(&mut self, launch: &Launch) -> Result<()> {
-        let Tabs { client, parent, .. } = &*self.tabs;
-        let root = client.send("root", "getRoot", json!({})).await?;
-        // A Firefox that has only just started has no window yet.
-        while client.send("root", "listTabs", json!({})).await?["tabs"][0].is_null() {
-            sleep(THROTTLE).await;
-        }
-        match Parent::start(client, launch).await {
-            Ok(started) => drop(parent.set(started)),
-            Err(_) if launch.filter.restricts_network() => return Err(Error::NoParent("apply --allow-origin")),
-            Err(error) => tracing::warn!("Firefox's parent process is closed to us, so input is synthetic: {error}"),
-        }
-        tokio::spawn(self.tabs.clone().run());
-        self.tabs.list().await?;
-        if let Some(size) = launch.viewport.filter(|_| parent.get().is_some()) {
-            self.resize(size).await?;
-        }
-        let front = self.monitor().read(|state| state.tabs.first().map(|tab| tab.id.clone()));
-        self.tabs.choose(&front.ok_or(Error::TabGone)?).await?;
-        let device = client.send(text(&root["deviceActor"]), "getDescription", json!({})).await.unwrap_or_default();
-        let quirks =
-            Quirks { input_per_frame: true, no_html5_drag: true, no_change_after_insert: true, ..Quirks::default() };
-        self.description = Description {
-            trusted_input: parent.get().is_some_and(|parent| parent.trusted_input),
-            quirks,
-            ..Description::attached(format!("Firefox/{}", text(&device["value"]["version"])), "rdp")
-        };
-        self.screenshots = text(&root["screenshotActor"]).to_owned();
-        Ok(())
-    }
-
     async fn ask_parent(&self, op: &'static str, request: Value, purpose: &'static str) -> Result<Value> {
         self.tabs.tell_parent(op, request).await?.ok_or(Error::NoParent(purpose))
-    }
-
-    /// The frame's present document, unless that or its tab is one of Firefox's own pages.
-    async fn target(&self, frame: &FrameId) -> Result<Target> {
-        let started = Instant::now();
-        loop {
-            match self.monitor().read(|state| state.tab(&frame.tab).map(|tab| (state.gone, tab.crashed))) {
-                None => return Err(Error::TabGone),
-                Some((true, _)) => return Err(Error::BrowserGone),
-                Some((_, true)) => return Err(Error::Crashed),
-                Some(_) => {}
-            }
-            let find = |frame: &FrameId| self.tabs.routes.lock().get(&frame.tab)?.targets.get(frame).cloned();
-            match (find(frame), find(&FrameId::top(&frame.tab))) {
-                (Some(target), Some(top)) if target.is_page() && top.is_page() => return Ok(target),
-                (Some(_), Some(_)) => return Err(Error::BrowserPage),
-                _ if !frame.is_top() || started.elapsed() > SWITCH_PATIENCE => return Err(Error::DocumentGone),
-                _ => {}
-            }
-            sleep(Duration::from_millis(5)).await;
-        }
-    }
-
-    /// Runs work that needs a frame's page.
-    async fn in_page<T>(&self, frame: &FrameId, work: impl Future<Output = Result<T>>) -> Result<T> {
-        self.monitor().in_page(&frame.tab, self.monitor().while_there(&frame.tab, work)).await
-    }
-
-    /// Has our script in the frame's content process do something.
-    async fn relay(&self, frame: &FrameId, op: &'static str, mut request: Value) -> Result<()> {
-        let work = async {
-            let Target { context, window, .. } = self.target(frame).await?;
-            (request["tab"], request["context"], request["window"]) =
-                (about(&frame.tab)["tab"].take(), context, window);
-            self.ask_parent(op, request, "send input").await.map(drop)
-        };
-        self.in_page(frame, work).await
-    }
-
-    /// Notes what a script's result tells besides its value.
-    fn overhear(&self, frame: &FrameId, target: &Target, chooser: &str, url: &str) {
-        let mut routes = self.tabs.routes.lock();
-        let current =
-            |route: &&mut tabs::TabRoute| route.targets.get(frame).is_some_and(|now| now.actor == target.actor);
-        let Some(route) = routes.get_mut(&frame.tab).filter(current) else { return };
-        self.monitor().update(|state| {
-            let Some(tab) = state.tab_mut(&frame.tab) else { return };
-            if !chooser.is_empty() {
-                route.chooser = Some(frame.clone());
-                tab.chooser = Some(Chooser { multiple: chooser == "many", opened: Instant::now() });
-            }
-            if frame.is_top() && tab.url != url {
-                tab.move_within(frame, url);
-            }
-        });
     }
 }
 
@@ -284,25 +166,7 @@ impl Engine for Rdp {
     }
 
     async fn call(&self, frame: &FrameId, script: Script<'_>) -> Result<Option<String>> {
-        let client = &self.tabs.client;
-        let work = async {
-            let target = self.target(frame).await?;
-            let source = format!("{GUARD}({RUN})({}\n, {})", script.function, script.argument);
-            let result = client.evaluate(&target.console, source).await.map_err(|error| match error {
-                Error::Script(thrown) if thrown.contains("webhelm: closed page") => Error::BrowserPage,
-                error => error,
-            });
-            let told = client.string(result?).await?.ok_or(Error::DocumentGone)?;
-            let (head, value) = told.split_once('\n').unwrap_or_default();
-            let mut head = head.splitn(3, ' ');
-            let [outcome, chooser, url] = std::array::from_fn(|_| head.next().unwrap_or_default());
-            self.overhear(frame, &target, chooser, url);
-            match outcome {
-                "error" => Err(Error::Script(value.to_owned())),
-                _ => Ok((outcome == "string").then(|| value.to_owned())),
-            }
-        };
-        self.in_page(frame, work).await
+        self.run(frame, script).await
     }
 
     async fn with_listeners(&self, frame: &FrameId, events: &[&str], function: &str) -> Result<()> {
@@ -382,7 +246,7 @@ impl Engine for Rdp {
     }
 
     async fn close(&self) {
-        let _ = timeout(SWITCH_PATIENCE, self.tabs.tell_parent("leave", json!({}))).await;
+        let _ = timeout(LEAVE_PATIENCE, self.tabs.tell_parent("leave", json!({}))).await;
         self.tabs.client.close();
     }
 }

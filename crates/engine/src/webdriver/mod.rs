@@ -16,10 +16,7 @@ use std::sync::Arc;
 use serde_json::json;
 use url::Url;
 
-pub use self::{
-    capabilities::Capabilities,
-    server::{Server, without_credentials},
-};
+pub use self::{capabilities::Capabilities, server::Server};
 use self::{capabilities::brand_of, classic::Classic, server::Http};
 pub(crate) use self::{local::start, session::Session};
 use crate::{Endpoint, Engine, Launch, Result, bidi::Bidi, cdp::Cdp, loopback, process::Brand, wire::text};

@@ -45,7 +45,7 @@ impl FromStr for Server {
             "it is not an http or https URL: write http://127.0.0.1:4444, and percent-encode a password's / ? # and %",
         )?;
         let plain = |part| percent_decode_str(part).decode_utf8_lossy().into_owned();
-        let credentials = (url.has_authority() && (!url.username().is_empty() || url.password().is_some()))
+        let credentials = (!url.username().is_empty() || url.password().is_some())
             .then(|| (plain(url.username()), plain(url.password().unwrap_or_default())));
         let _ = (url.set_username(""), url.set_password(None));
         url.set_query(None);
@@ -164,13 +164,10 @@ impl Http {
             return Ok(value);
         }
         let message = text(&value["message"]).split("\nHost info").next().unwrap_or_default();
-        let message = self.masked(message.split("\nBuild info").next().unwrap_or_default());
+        // A server may quote a URL that has credentials.
+        let words = message.split("\nBuild info").next().unwrap_or_default().split_whitespace();
+        let message = words.map(without_credentials).collect::<Vec<_>>().join(" ");
         Err(Fault::Refused { code: text(&value["error"]).to_owned(), message: clipped(&message, 600) })
-    }
-
-    /// A server's words on one line. They may quote a URL that has credentials.
-    fn masked(&self, message: &str) -> String {
-        message.split_whitespace().map(without_credentials).collect::<Vec<_>>().join(" ")
     }
 
     /// Opens a WebSocket by the same way as the commands go: with their TLS, proxy and credentials.
@@ -185,7 +182,7 @@ impl Http {
 }
 
 /// Text without what stands between a `://` and the last `@`.
-pub fn without_credentials(text: &str) -> String {
+fn without_credentials(text: &str) -> String {
     match text.split_once("://").and_then(|(scheme, rest)| Some((scheme, rest.rsplit_once('@')?.1))) {
         Some((scheme, rest)) => format!("{scheme}://{rest}"),
         None => text.to_owned(),

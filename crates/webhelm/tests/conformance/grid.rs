@@ -5,7 +5,7 @@ use std::{env, fs, process::Command};
 use crate::harness::*;
 
 fn on(grid: &Grid, flags: &[&str]) -> Server {
-    Server::on(Engine::Grid, |command| command.envs(grid.variables()).args(flags))
+    Server::on(Engine::Unset, |command| command.envs(grid.variables()).args(flags))
 }
 
 #[test]
@@ -32,7 +32,7 @@ fn one_server_uses_cdp_bidi_and_classic_there_and_files_go_both_ways() {
     site.answer("/report", Answer::attachment("report.csv", "a,b"))
         .page("/", "<input type=file onchange='files[0].text().then(log)'><a href=/report download>Report</a>");
     let log = tempfile::NamedTempFile::new().unwrap();
-    let server = Server::on(Engine::Grid, |command| {
+    let server = Server::on(Engine::Unset, |command| {
         command.envs(grid.variables()).args(["--log", "trace"]).stderr(log.reopen().unwrap())
     });
     let mut replies = Vec::new();
@@ -70,7 +70,7 @@ fn a_request_keeps_its_place_in_the_queue_and_a_dead_node_is_named() {
     site.page("/", "Page");
     let stranger = on(&grid, &["--webdriver", &format!("https://ann:wrong@{}", grid.front.host)]);
     stranger.refused("snapshot", json!({})).has("refused the URL's credentials").lacks("wrong");
-    let distrustful = Server::on(Engine::Grid, |command| command.envs(grid.variables()).env_remove("SSL_CERT_FILE"));
+    let distrustful = Server::on(Engine::Unset, |command| command.envs(grid.variables()).env_remove("SSL_CERT_FILE"));
     distrustful.refused("snapshot", json!({})).has("certificate").lacks("sesame");
 
     let server = on(&grid, &["--browser", "chromium"]);

@@ -6,7 +6,7 @@ use std::{
     process::{Child, Command},
 };
 
-use super::{Driver, RunningChromium, RunningFirefox, chromium_arguments};
+use super::{Driver, RunningChromium, RunningFirefox, chromium_arguments, quick_firefox};
 
 pub const LOOPBACK_ONLY: &str = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost";
 
@@ -25,8 +25,8 @@ pub enum Engine {
     ChromedriverClassic,
     Geckodriver,
     GeckodriverClassic,
-    /// Whichever server the variables or further flags name.
-    Grid,
+    /// Left to the variables and further flags, as a Grid is.
+    Unset,
 }
 
 impl Engine {
@@ -41,7 +41,7 @@ impl Engine {
             Ok("chromedriver-classic") => Self::ChromedriverClassic,
             Ok("geckodriver") => Self::Geckodriver,
             Ok("geckodriver-classic") => Self::GeckodriverClassic,
-            Ok("grid") => Self::Grid,
+            Ok("grid") => Self::Unset,
             Ok(other) => panic!("there is no engine {other}"),
         }
     }
@@ -61,12 +61,12 @@ impl Engine {
                 let chromium = beside.chromium.insert(RunningChromium::start(&home.join("person"), &["about:blank"]));
                 command.args(["--browser-arg", LOOPBACK_ONLY, "--cdp"]).arg(&chromium.profile);
             }
-            Self::Bidi => drop(command.args(["--browser", "firefox"])),
+            Self::Bidi => drop(command.args(["--browser", "firefox", "--executable-path"]).arg(quick_firefox())),
             Self::Rdp => {
                 let firefox = beside.firefox.insert(RunningFirefox::start(&home.join("person"), &["about:blank"]));
                 command.args(["--browser-arg", LOOPBACK_ONLY, "--rdp"]).arg(&firefox.socket);
             }
-            Self::Grid => {}
+            Self::Unset => {}
             Self::Webkit => drop(command.args(["--browser", "webkit"])),
             Self::Chromedriver | Self::ChromedriverClassic => {
                 command

@@ -2,6 +2,7 @@
 
 mod drivers;
 mod engine;
+mod firefox;
 #[cfg(target_os = "linux")]
 mod grid;
 mod pictures;
@@ -18,6 +19,7 @@ use std::time::{Duration, Instant};
 
 pub use drivers::*;
 pub use engine::*;
+pub use firefox::quick_firefox;
 #[cfg(target_os = "linux")]
 pub use grid::*;
 pub use pictures::*;

@@ -7,9 +7,9 @@ use std::{
 };
 
 use serde_json::json;
-use webhelm_engine::process::{Brand, find};
+use webhelm_engine::process::find;
 
-use super::{LOOPBACK_ONLY, NO_NETWORK, eventually};
+use super::{LOOPBACK_ONLY, NO_NETWORK, eventually, quick_firefox};
 
 pub struct RunningChromium {
     pub process: Child,
@@ -121,7 +121,7 @@ impl RunningFirefox {
         let lines =
             preferences.as_object().unwrap().iter().map(|(name, value)| format!("user_pref({name:?}, {value});\n"));
         fs::write(profile.join("user.js"), lines.collect::<String>()).unwrap();
-        let mut command = Command::new(find(Some(Brand::Firefox)).unwrap().1);
+        let mut command = Command::new(quick_firefox());
         command.args(["--no-remote", "--start-debugger-server", server, "--profile"]).arg(profile);
         command.args(["--width", "1280", "--height", "806"]).envs(NO_NETWORK).env("MOZ_CRASHREPORTER_DISABLE", "1");
         command.env("TMPDIR", profile.parent().unwrap()).stdout(Stdio::null()).stderr(Stdio::null());

@@ -67,12 +67,16 @@ fn bad_settings_stop_the_start_and_name_the_cause() {
         let output = run(arguments);
         let complaint = String::from_utf8_lossy(&output.stderr);
         assert!(!output.status.success() && output.stdout.is_empty() && complaint.contains(cause), "{complaint}");
+        assert!(!complaint.contains("sesame"), "{complaint}");
     };
     let files = [
         ("\nallow-origins = []", "line 2"),
         ("allow-origin = 'https://a.example/path'", "is not an origin"),
         ("allow-origin = []", "allow-origin is empty"),
         ("version = 2", "reads version 1"),
+        ("version = 1\nwebdriver = 'ann:sesame@grid.invalid", "line 2"),
+        ("webdriver = 'https://ann:open/sesame@grid.invalid'", "percent-encode"),
+        ("capabilities = { key = 'sesame' x }", "line 1"),
     ];
     for (text, cause) in files {
         fs::write(&config, text).unwrap();
@@ -84,8 +88,8 @@ fn bad_settings_stop_the_start_and_name_the_cause() {
     fails_with(&["--browser", "lynx"], "chromium, chrome, edge, firefox, webkit or safari");
     fails_with(&["--rdp", "debug.invalid:6000"], "not on loopback");
     fails_with(&["--rdp", "6000", "--cdp", "9222"], "keep one");
-    fails_with(&["--webdriver", "ftp://grid.invalid"], "not an http or https URL");
-    fails_with(&["--capabilities", "{browserName}"], "it is not JSON");
+    fails_with(&["--webdriver", "ftp://ann:sesame@grid.invalid"], "not an http or https URL");
+    fails_with(&["--capabilities", "{key: sesame}"], "it is not JSON");
     fails_with(&["--capabilities", "[]"], "not a JSON object");
     fails_with(&["--headed"], "keep one");
 }

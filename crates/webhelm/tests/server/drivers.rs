@@ -13,7 +13,7 @@ const CLASSIC: &str = r#"{"webSocketUrl": false}"#;
 
 fn through(url: &str, flags: &[&str]) -> Server {
     let own = chromium_arguments().map(|flag| format!("--browser-arg={flag}"));
-    Server::on(Engine::Grid, |command| command.args(["--webdriver", url]).args(own).args(flags))
+    Server::on(Engine::Unset, |command| command.args(["--webdriver", url]).args(own).args(flags))
 }
 
 #[test]
@@ -135,7 +135,7 @@ fn a_webkit_driver_that_the_person_started_works_without_being_named() {
     let process = command.arg(format!("--port={port}")).env("DISPLAY", &screen.display).stderr(Stdio::null()).spawn();
     let driver = Driver { process: process.unwrap(), url: port.to_string() };
     eventually("the driver listens", || TcpStream::connect(("127.0.0.1", port)).is_ok());
-    let server = Server::on(Engine::Grid, |command| command.args(["--webdriver", &driver.url]));
+    let server = Server::on(Engine::Unset, |command| command.args(["--webdriver", &driver.url]));
     server.go(&site.url("/"));
     server.click("button").has("button \"true\"");
 }
@@ -143,7 +143,7 @@ fn a_webkit_driver_that_the_person_started_works_without_being_named() {
 #[test]
 fn a_missing_driver_or_screen_is_named() {
     let refusal = |flags: &[&str]| {
-        Server::on(Engine::Grid, |command| command.args(flags).env("PATH", "")).refused("snapshot", json!({}))
+        Server::on(Engine::Unset, |command| command.args(flags).env("PATH", "")).refused("snapshot", json!({}))
     };
     refusal(&["--browser", "safari"]).has("safaridriver --enable").has("--driver-path");
     refusal(&["--browser", "webkit"]).has("install xvfb");

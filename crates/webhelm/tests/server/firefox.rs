@@ -91,6 +91,21 @@ fn the_persons_tabs_and_the_browser_itself_are_out_of_reach() {
 }
 
 #[test]
+fn a_window_that_the_tab_opened_before_we_came_is_the_persons() {
+    let (site, home) = (Site::start(), tempfile::tempdir().unwrap());
+    site.page("/", "<button onclick=\"child = window.open('/child')\">Open</button><script>log('loaded')</script>");
+    site.page("/child", "Child").page("/moved", "<script>log('moved')</script>");
+    let (_firefox, socket) = showing(&site, home.path());
+    attach(&socket, &[]).click("button").has("Child");
+
+    let server = attach(&socket, &[]);
+    server.call("tabs", json!({ "action": "select", "tab": "t2" })).has("Open");
+    server.js("child.location = '/moved'");
+    eventually("the window has moved", || site.log().len() == 2);
+    server.refused("tabs", json!({ "action": "close", "tab": "t1" })).has("the user's own");
+}
+
+#[test]
 fn a_killed_server_leaves_the_tab_as_it_was() {
     let (site, other, home) = (Site::start(), Site::start(), tempfile::tempdir().unwrap());
     let out = other.url("/out");

@@ -1,0 +1,70 @@
+//! Greets a running Firefox, and gets ready to work in the tab that is in front.
+
+use std::{sync::Arc, time::Duration};
+
+use futures::{SinkExt, StreamExt};
+use serde_json::{Value, json};
+use tokio::time::{sleep, timeout};
+
+use super::{Address, Rdp, client::Client, parent::Parent, tabs::Tabs, targets::THROTTLE};
+use crate::{
+    Description, Engine, Error, Launch, Quirks, Result,
+    process::LAUNCH_PATIENCE,
+    wire::{self, text},
+};
+
+/// Firefox greets at once, unless it first asks the person.
+const GREETING_PATIENCE: Duration = Duration::from_secs(120);
+
+impl Rdp {
+    pub(crate) async fn attach(address: &Address, launch: &Launch) -> Result<Self> {
+        let mut transport = address.connect().await?;
+        let greet = async {
+            // A server of another protocol would wait in silence for our first word. Firefox ignores or refuses this one.
+            transport.outgoing.send(json!({ "to": "nobody", "type": "hello" }).to_string()).await.ok()?;
+            wire::parse::<Value>(transport.incoming.next().await?).ok().filter(|greeting| greeting["from"] == "root")
+        };
+        timeout(GREETING_PATIENCE, greet).await.map_err(|_| address.silent())?.ok_or_else(|| {
+            Error::AttachFirefox(format!("{address} declined the connection, or is not Firefox's debugger server"))
+        })?;
+        let tabs = Client::start(transport, |client| Arc::new(Tabs::new(client, launch.filter.clone())));
+        // A call that is cancelled here must not leave the connection behind.
+        let mut engine =
+            Self { tabs, description: Description::attached(String::new(), "rdp"), screenshots: String::new() };
+        match timeout(LAUNCH_PATIENCE, engine.set_up(launch)).await.unwrap_or(Err(Error::Silent)) {
+            Ok(()) => Ok(engine),
+            Err(error) => Err(Error::AttachFirefox(format!("it does not work as Firefox does ({error})"))),
+        }
+    }
+
+    async fn set_up(&mut self, launch: &Launch) -> Result<()> {
+        let Tabs { client, parent, .. } = &*self.tabs;
+        let root = client.send("root", "getRoot", json!({})).await?;
+        // A Firefox that has only just started has no window yet.
+        while client.send("root", "listTabs", json!({})).await?["tabs"][0].is_null() {
+            sleep(THROTTLE).await;
+        }
+        match Parent::start(client, launch).await {
+            Ok(started) => drop(parent.set(started)),
+            Err(_) if launch.filter.restricts_network() => return Err(Error::NoParent("apply --allow-origin")),
+            Err(error) => tracing::warn!("Firefox's parent process is closed to us, so input is synthetic: {error}"),
+        }
+        tokio::spawn(self.tabs.clone().run());
+        self.tabs.list().await?;
+        if let Some(size) = launch.viewport.filter(|_| parent.get().is_some()) {
+            self.resize(size).await?;
+        }
+        let front = self.monitor().read(|state| state.tabs.first().map(|tab| tab.id.clone()));
+        self.tabs.choose(&front.ok_or(Error::TabGone)?).await?;
+        let device = client.send(text(&root["deviceActor"]), "getDescription", json!({})).await.unwrap_or_default();
+        let quirks =
+            Quirks { input_per_frame: true, no_html5_drag: true, no_change_after_insert: true, ..Quirks::default() };
+        self.description = Description {
+            trusted_input: parent.get().is_some_and(|parent| parent.trusted_input),
+            quirks,
+            ..Description::attached(format!("Firefox/{}", text(&device["value"]["version"])), "rdp")
+        };
+        self.screenshots = text(&root["screenshotActor"]).to_owned();
+        Ok(())
+    }
+}
