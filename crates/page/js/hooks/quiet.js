@@ -2,8 +2,10 @@
 
 /* exported quiet */
 var quiet = (function () {
-  /** A tab in the background draws no frames. */
+  /** A tab in the background draws no frames, and neither may a frame that is out of view. */
   var NO_FRAME_MS = 50;
+  /** A page that is in view does, if slowly where there is no graphics card. */
+  var SLOW_FRAME_MS = 500;
   var ANIMATION_MS = 1500;
   /** How long changes alone, with no timer or request behind them, can keep us waiting. */
   var CHURN_MS = 500;
@@ -94,7 +96,7 @@ var quiet = (function () {
       called = true;
     }
     natives.requestAnimationFrame.call(window, once);
-    natives.setTimeout.call(window, once, NO_FRAME_MS);
+    natives.setTimeout.call(window, once, window.parent === window && !document.hidden ? SLOW_FRAME_MS : NO_FRAME_MS);
   }
 
   function observe() {
