@@ -9,8 +9,7 @@ use webhelm_engine::Point;
 use crate::{
     Browser, Call, Error, Result, Target,
     element::{Document, Element, Facts, Frame},
-    frames::ListedFrame,
-    frames::Passage,
+    frames::{ListedFrame, Passage},
     target::Locator,
     text,
 };

@@ -163,8 +163,8 @@ var aim = (function () {
       x: box.left + (frame.clientLeft + (parseFloat(style.paddingLeft) || 0) + request.point.x) * scale,
       y: box.top + (frame.clientTop + (parseFloat(style.paddingTop) || 0) + request.point.y) * scale
     };
-    var view = dom.viewport();
     if (request.reveal && !dom.at(point.x, point.y)) {
+      var view = dom.viewport();
       dom.reveal(frame, point.y - box.top < view.height ? "start" : "end");
       point = through({ node: request.node, point: request.point, test: false });
       if (!dom.at(point.x, point.y)) window.scrollBy(point.x - view.width / 2, point.y - view.height / 2);

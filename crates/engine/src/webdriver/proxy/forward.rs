@@ -26,7 +26,7 @@ use super::{
 };
 use crate::{
     Launch, UrlFilter, loopback,
-    monitor::{Blocked, Download, DownloadState, Failure, RequestKind},
+    monitor::{Blocked, Download, Failure, RequestKind},
     webdriver::server::{cause, http_client},
 };
 
@@ -176,19 +176,17 @@ impl Forwarder {
         fs::create_dir_all(&self.downloads)?;
         let (mut file, path): (File, _) = tempfile::NamedTempFile::new_in(&self.downloads)?.keep()?;
         let (id, monitor) = (path.to_string_lossy().into_owned(), self.traffic.monitor.clone());
-        monitor.update(|state| state.downloads.push(Download { path, ..Download::new(id.clone(), name) }));
+        monitor.update(|state| state.downloads.push(Download::new(id.clone(), name)));
         entry.answer(answer.status(), answer.headers(), true);
         tokio::spawn(async move {
             let copy = async {
                 while let Some(bytes) = answer.chunk().await.ok()? {
                     file.write_all(&bytes).ok()?;
                 }
-                Some(DownloadState::Complete)
+                Some(path)
             };
-            let end = copy.await.unwrap_or(DownloadState::Failed);
-            monitor.update(|state| {
-                state.downloads.iter_mut().find(|download| download.id == id).map(|download| download.state = end)
-            });
+            let saved = copy.await;
+            monitor.update(|state| state.end_download(&id, saved));
             drop(entry);
         });
         Ok(())
