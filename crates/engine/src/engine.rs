@@ -240,6 +240,10 @@ pub trait Engine: Extras {
     /// Calls a function that returns a string or null, or a promise of either.
     async fn call(&self, frame: &FrameId, script: Script<'_>) -> Result<Option<String>>;
 
+    /// From now on, runs `source` in the isolated world of each new document of a tab, if that saves time here. It is the
+    /// same each time.
+    fn preload_isolated(&self, _tab: &TabId, _source: &str) {}
+
     /// Calls a function in the page's world, with `this` set to each element that listens for one of `events`. This is for
     /// documents that the preload script came too late for. An engine that cannot tell does nothing.
     async fn with_listeners(&self, _frame: &FrameId, _events: &[&str], _function: &str) -> Result<()> {

@@ -125,6 +125,8 @@ pub(crate) struct Draft {
     pub facts: Map<String, Value>,
     /// Something has been done that making the call again would do twice.
     pub unrepeatable: bool,
+    /// The page had the press of a click, but not the click.
+    pub slipped: bool,
 }
 
 pub struct Call {

@@ -29,7 +29,7 @@ macro_rules! bundle {
 
 macro_rules! hooks {
     () => {
-        bundle!("hooks": "tasks" "patch" "quiet" "listeners" "main")
+        bundle!("hooks": "tasks" "patch" "page" "ahead" "quiet" "listeners" "main")
     };
 }
 
@@ -71,6 +71,9 @@ static AGENT: Bundles = Bundles {
         compact(agent!("legacy": "markup" "layout" "css" "xpath-nodes" "xpath-values" "xpath" "listening" "dom-legacy"))
     }),
 };
+/// Saves sending the agent to each page. Most frames are never looked into, so those get it when they are.
+static AGENT_PRELOAD: LazyLock<String> =
+    LazyLock::new(|| format!("if (window === window.top) ({})({{ to: {AGENT_NAME:?} }});", *AGENT.modern));
 static HOOKS: Bundles = Bundles {
     modern: LazyLock::new(|| compact(hooks!())),
     legacy: LazyLock::new(|| compact(bundle!("legacy-hooks": "requests" "main"))),
@@ -145,7 +148,13 @@ impl Browser {
     ) -> Result<T> {
         let call = |function| self.engine.call(frame, Script { world, function, argument });
         let answer = match call(&CALL).await? {
-            None => call(&bundles.modern).await?.unwrap_or_default(),
+            None => {
+                let answer = call(&bundles.modern).await?.unwrap_or_default();
+                if world == World::Isolated && frame.is_top() {
+                    self.engine.preload_isolated(&frame.tab, &AGENT_PRELOAD);
+                }
+                answer
+            }
             Some(wish) if wish == "legacy" => call(&bundles.legacy).await?.unwrap_or_default(),
             Some(answer) => answer,
         };

@@ -83,13 +83,22 @@ impl Browser {
 
     /// Arms the hooks of the current tab, and has the agent in `acting` note what changes.
     pub(crate) async fn watch(&self, acting: &std::sync::Arc<Frame>, call: &Call) -> Result<Watch> {
+        Ok(self.watch_with(acting, self.ask::<bool>(acting, "the page", "watch", json!({})), call).await?.0)
+    }
+
+    /// The same, with another request that has the agent note what changes.
+    pub(crate) async fn watch_with<T>(
+        &self,
+        acting: &Frame,
+        noting: impl Future<Output = Result<T>>,
+        call: &Call,
+    ) -> Result<(Watch, T)> {
         let since = Instant::now();
         let frames = self.watched_frames(&acting.id.tab, Some(&acting.id)).await?;
         let arm = |frame| self.if_it_answers(frame, call, self.ask_hooks::<bool>(frame, "arm", json!({})));
-        let (armed, noted) =
-            tokio::join!(join_all(frames.iter().map(arm)), self.ask::<bool>(acting, "the page", "watch", json!({})));
+        let (armed, noted) = tokio::join!(join_all(frames.iter().map(arm)), noting);
         armed.into_iter().try_for_each(|armed| armed.map(drop))?;
-        noted.map(|_| Watch { since })
+        noted.map(|noted| (Watch { since }, noted))
     }
 
     async fn watched_frames(&self, tab: &TabId, first: Option<&FrameId>) -> Result<Vec<FrameId>> {
@@ -202,9 +211,8 @@ impl Browser {
 
     async fn statuses(&self, call: &Call) -> Result<Vec<Status>> {
         let frames = self.watched_frames(&self.current, None).await?;
-        let wait = |frame| {
-            self.if_it_answers(frame, call, self.ask_hooks::<Status>(frame, "wait", json!({ "slice": SLICE_MS })))
-        };
+        let request = json!({ "slice": SLICE_MS, "ahead": !self.description().quirks.late_input });
+        let wait = |frame| self.if_it_answers(frame, call, self.ask_hooks::<Status>(frame, "wait", request.clone()));
         join_all(frames.iter().map(wait)).await.into_iter().filter_map(Result::transpose).collect()
     }
 

@@ -251,6 +251,15 @@ impl Engine for Cdp {
         Ok(if let Value::String(string) = result["value"].take() { Some(string) } else { None })
     }
 
+    fn preload_isolated(&self, tab: &TabId, source: &str) {
+        let mut routes = self.targets.routes.lock();
+        let Ok(route) = routes.tab(tab) else { return };
+        if !std::mem::replace(&mut route.preloads_isolated, true) {
+            let script = json!({ "source": source, "worldName": ISOLATED_WORLD });
+            drop(self.send(Some(&route.session), "Page.addScriptToEvaluateOnNewDocument", script));
+        }
+    }
+
     async fn with_listeners(&self, frame: &FrameId, events: &[&str], function: &str) -> Result<()> {
         let document =
             Script { world: World::Page, function: "function () { return document; }", argument: &Value::Null };

@@ -47,6 +47,7 @@ pub(super) struct TabRoute {
     pub chooser: Option<(SessionId, Value)>,
     pub requests: network::Routes,
     pub devices: Devices,
+    pub preloads_isolated: bool,
 }
 
 struct Session {
@@ -185,6 +186,7 @@ impl Targets {
             chooser: None,
             requests: network::Routes::default(),
             devices: Devices::default(),
+            preloads_isolated: false,
         };
         routes.tabs.insert(tab.clone(), route);
         self.monitor.update(|state| {

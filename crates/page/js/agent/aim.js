@@ -10,7 +10,9 @@ var aim = (function () {
   /** A guard that nobody collects must not stop a person's clicks. */
   var GUARD_MS = 5000;
 
-  /** @type {{el: El, until: number, synthetic: boolean, hovered: boolean, reached: boolean, wrong: El | null} | null} */
+  /** `slipped` says that the button was released, and no click on the element came of it.
+   * @type {{el: El, until: number, synthetic: boolean, hovered: boolean, reached: boolean, slipped: boolean,
+   *   wrong: El | null} | null} */
   var guarded = null;
 
   /** Where the pointer is to go next. @type {Point | null} */
@@ -149,6 +151,12 @@ var aim = (function () {
     throw missing(el, cover);
   }
 
+  /** The point that `at` would give without having to scroll or refuse, if any. @param {El} el */
+  function ready(el) {
+    var still = !facts.disabled(kinds.standsFor(el) || el) && kinds.visible(el) && !dom.moving(el);
+    return (aimed = still ? probe(el, el).point : null);
+  }
+
   /** @param {El} el */
   function isInert(el) {
     for (var /** @type {El | null} */ node = el; node; node = dom.parent(node)) if (dom.attr(node, "inert") !== null) return true;
@@ -218,9 +226,12 @@ var aim = (function () {
    * @param {Event} event */
   function check(event) {
     var guard = guarded;
-    if (!guard || !(dom.trusted(event) || guard.synthetic) || guard.reached || +new Date() > guard.until) return;
+    if (!guard || !(dom.trusted(event) || guard.synthetic) || +new Date() > guard.until) return;
     var hit = dom.target(event);
-    if (event.type === "mousemove") {
+    if (guard.reached) {
+      if (/up$/.test(event.type)) guard.slipped = true;
+      else if (/click|menu/.test(event.type) && reaches(guard.el, hit)) guard.slipped = false;
+    } else if (event.type === "mousemove") {
       guard.hovered = true;
     } else if (!guard.wrong && reaches(guard.el, hit) && (!stops(guard) || nodes.stayed(guard.el))) {
       guard.reached = true;
@@ -243,13 +254,14 @@ var aim = (function () {
     return null;
   }
 
-  /** From now on, stops a click that would reach anything but this element, unless it can only watch.
+  /** From now on, stops a click that would reach anything but this element, unless it can only watch. Notes what changes.
    * @param {{node: number, synthetic: boolean}} request */
   function guard(request) {
     guarded = {
       el: nodes.any(request.node), until: +new Date() + GUARD_MS, synthetic: request.synthetic, hovered: false,
-      reached: false, wrong: null
+      reached: false, slipped: false, wrong: null
     };
+    changes.start();
     dom.listen("mousemove", check, guarded.el);
     for (var i = 0; i < CLICK_EVENTS.length; i++) dom.listen(CLICK_EVENTS[i], check, guarded.el);
     // Where scripts are forbidden, only an isolated world has listeners. Nor can such a page change under the pointer.
@@ -257,12 +269,14 @@ var aim = (function () {
     return { stops: stops(request), rests_at: restsAt(nodes.any(request.node)) };
   }
 
-  /** Ends the guard. Throws if it stopped the click; else says whether the click came at all. */
+  /** Ends the guard. Throws if it stopped the click; else says what became of it. */
   function verdict() {
     var guard = guarded;
     guarded = null;
-    if (!guard || !guard.wrong) return !guard || guard.reached || +new Date() > guard.until || kinds.isFrame(dom.tag(guard.el));
-    throw stops(guard) ? refusal(guard) : problem("astray", { by: nodes.describe(guard.wrong) });
+    if (!guard) return "landed";
+    if (guard.wrong) throw stops(guard) ? refusal(guard) : problem("astray", { by: nodes.describe(guard.wrong) });
+    if (guard.slipped) return "slipped";
+    return guard.reached || +new Date() > guard.until || kinds.isFrame(dom.tag(guard.el)) ? "landed" : "missed";
   }
 
   /** Drags by script, if the element is one that HTML5 drags. The drop goes to what is at the point, or on `goal`.
@@ -280,7 +294,7 @@ var aim = (function () {
   }
 
   return {
-    carry: carry, at: at, through: through, under: under, guard: guard, verdict: verdict,
+    carry: carry, at: at, ready: ready, through: through, under: under, guard: guard, verdict: verdict,
     /** A point on the element as things stand, or null. @param {{node: number}} request */
     spot: function (request) { return probe(nodes.get(request.node), nodes.get(request.node)).point; },
     hovered: hovered,

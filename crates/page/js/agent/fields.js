@@ -57,6 +57,7 @@ var fields = (function () {
     }
     return {
       element: nodes.describe(el), list: list && { opener: nodes.describe(list.opener), open: list.open },
+      point: request.widgets && !list && way(el) ? aim.ready(el) : undefined,
       dates: request.widgets && el.type === "text" ? calendar.hints(el) : undefined,
       way: way(el) || (list ? "list" : slides && request.widgets ? "slider" : undefined), type: dom.tag(el) === "input" ? el.type : dom.tag(el),
       readonly: !!el.readOnly || dom.attr(el, "aria-readonly") === "true", multiple: !!el.multiple,

@@ -50,7 +50,7 @@ function install() {
       var resumed = request.resume === reading;
       if (!resumed) dom.refresh();
       if (!resumed) reading++;
-      if (request.guard && /^(snapshot|read|grid|survey|find|controls|progress|watch)$/.test(request.op)) passwords = hidden.passwords();
+      if (request.guard && /^(snapshot|read|grid|survey|find|controls|progress|watch|guard)$/.test(request.op)) passwords = hidden.passwords();
       chunks.begin(/^(snapshot|read|grid|find|controls)$/.test(request.op), resumed);
       var value = operations[request.op](request);
       chunks.begin(false, false);

@@ -5,7 +5,6 @@
 var listeners = (function () {
   var isClick = util.oneOf("click dblclick mousedown mouseup pointerdown pointerup");
   var supported = !!window.WeakRef;
-  var listen = supported && EventTarget.prototype.addEventListener;
   var NativeEvent = window.Event;
   var noted = supported ? new WeakSet() : null;
   /** @type {WeakRef<Element>[]} */
@@ -30,9 +29,9 @@ var listeners = (function () {
 
   /** `document.open` removes the window's listeners, so this is done again whenever it may matter. */
   function attend() {
-    if (!listen) return;
-    listen.call(window, "webhelm-ask", tell, true);
-    listen.call(window, "webhelm-lend", borrow, true);
+    if (!supported) return;
+    natives.listen.call(window, "webhelm-ask", tell, true);
+    natives.listen.call(window, "webhelm-lend", borrow, true);
   }
 
   /** @param {any} target */

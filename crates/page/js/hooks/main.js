@@ -2,7 +2,7 @@
 
 /* exported install */
 
-/** @returns {(request: {op: string, slice: number, element?: Element}) => unknown} */
+/** @returns {(request: {op: string, slice: number, ahead: boolean, element?: Element}) => unknown} */
 function install() {
   var late = document.readyState !== "loading";
   return function (request) {

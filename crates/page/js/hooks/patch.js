@@ -3,7 +3,7 @@
 /* exported patch, natives */
 
 /** The browser's own functions, for our use. */
-var natives = { setTimeout: window.setTimeout, requestAnimationFrame: window.requestAnimationFrame };
+var natives = { setTimeout: window.setTimeout, requestAnimationFrame: window.requestAnimationFrame, listen: window.addEventListener };
 
 /**
  * Replaces a method, where there is one.
@@ -143,18 +143,43 @@ function patch(owner, name, replacement) {
     }
   });
 
+  /** Waits a little for the answer to a message, which may have none. @param {any} owner @param {string} name */
+  function patchSender(owner, name) {
+    patch(owner, name, function (original, self, args) {
+      var result = original.apply(self, args);
+      var task = tasks.begin("message", 0, QUICK_ANSWER_MS, "");
+      if (task.background) return result;
+      tasks.own(self, task);
+      self.addEventListener("message", function () {
+        tasks.end(task);
+        natives.setTimeout.call(window, function () { task.background = true; }, FRAME_MS);
+      }, { once: true });
+      return result;
+    });
+  }
+
   // Server-driven pages answer a click over their socket.
-  patch(window.WebSocket && WebSocket.prototype, "send", function (original, self, args) {
-    var result = original.apply(self, args);
-    var task = tasks.begin("socket", 0, QUICK_ANSWER_MS, "");
-    if (task.background) return result;
-    tasks.own(self, task);
-    self.addEventListener("message", function () {
-      tasks.end(task);
-      natives.setTimeout.call(window, function () { task.background = true; }, FRAME_MS);
-    }, { once: true });
-    return result;
-  });
+  patchSender(window.WebSocket && WebSocket.prototype, "send");
+  patchSender(window.Worker && Worker.prototype, "postMessage");
+
+  /** Waits for what a method returns to fire one of two events. @param {any} owner @param {string} name
+   * @param {string} done @param {string} failed */
+  function patchStore(owner, name, done, failed) {
+    patch(owner, name, function (original, self, args) {
+      var work = original.apply(self, args);
+      var task = tasks.begin("store", 0, SHORT_TIMER_MS, "");
+      function end() {
+        tasks.end(task);
+      }
+      tasks.own(work, task);
+      work.addEventListener(done, end);
+      work.addEventListener(failed, end);
+      return work;
+    });
+  }
+
+  patchStore(window.IDBFactory && IDBFactory.prototype, "open", "success", "error");
+  patchStore(window.IDBDatabase && IDBDatabase.prototype, "transaction", "complete", "abort");
 
   patch(window.MessagePort && MessagePort.prototype, "postMessage", function (original, self, args) {
     tasks.posted();

@@ -2,16 +2,11 @@
 
 /* exported quiet */
 var quiet = (function () {
-  /** A tab in the background draws no frames, and neither may a frame that is out of view. */
-  var NO_FRAME_MS = 50;
-  /** A page that is in view does, if slowly where there is no graphics card. */
-  var SLOW_FRAME_MS = 500;
   var ANIMATION_MS = 1500;
   /** How long changes alone, with no timer or request behind them, can keep us waiting. */
   var CHURN_MS = 500;
   /** Up to here, a timer as long as a ripple is likely chance: pages wait 300 or 500 ms for all kinds of things. */
   var RIPPLE_MS = 500;
-  var SHADOW_ROOTS = 500;
   var PAINT_ONLY = /color|shadow|outline|background|border|fill|stroke|filter|text-decoration/;
 
   var NativePromise = window.Promise;
@@ -30,34 +25,16 @@ var quiet = (function () {
     });
   }
 
-  /** Neither observers nor `getAnimations` look into shadow roots. @type {WeakRef<ShadowRoot>[]} */
-  var shadows = [];
-  patch(window.WeakRef && Element.prototype, "attachShadow", function (original, self, args) {
-    var root = original.apply(self, args);
-    if (shadows.push(new WeakRef(root)) > 2 * SHADOW_ROOTS) shadows = shadows.slice(-SHADOW_ROOTS);
-    return root;
-  });
-
   /** A promise, or where the page has taken those away before we came, what most engines await just as well.
    * @param {(resolve: (value: string) => void) => void} start */
   function later(start) {
     return NativePromise ? new NativePromise(start) : { then: start };
   }
 
-  function roots() {
-    /** @type {(Document | ShadowRoot)[]} */
-    var found = [document];
-    for (var i = 0; i < shadows.length; i++) {
-      var root = shadows[i].deref();
-      if (root && root.isConnected) found.push(root);
-    }
-    return found;
-  }
-
   function animations() {
     /** @type {Animation[]} */
     var found = [];
-    for (var all = typeof document.getAnimations === "function" ? roots() : [], i = 0; i < all.length; i++) {
+    for (var all = typeof document.getAnimations === "function" ? page.roots() : [], i = 0; i < all.length; i++) {
       found = found.concat(all[i].getAnimations());
     }
     return found;
@@ -83,47 +60,26 @@ var quiet = (function () {
     return found;
   }
 
-  /** A sandbox that forbids scripts runs ours, but none of its timers or listeners. */
-  function scripted() {
-    return typeof window.matchMedia !== "function" || !matchMedia("(scripting: none)").matches;
-  }
-
-  /** Calls back after the next frame, when its scroll and resize events and observers have run. @param {() => void} then */
-  function afterFrame(then) {
-    if (!scripted()) return then();
-    var called = false;
-    function once() {
-      if (!called) natives.setTimeout.call(window, then, 0);
-      called = true;
-    }
-    natives.requestAnimationFrame.call(window, once);
-    natives.setTimeout.call(window, once, window.parent === window && !document.hidden ? SLOW_FRAME_MS : NO_FRAME_MS);
-  }
-
-  function observe() {
-    for (var all = roots(), i = 0; observer && i < all.length; i++) {
-      observer.observe(all[i], { subtree: true, childList: true, attributes: true, characterData: true });
-    }
-  }
-
   function arm() {
     tasks.arm(false);
+    ahead.arm();
     older = animations();
     lastWait = 0;
     wasMoving = download = false;
-    observe();
+    page.observe(observer);
     return "true";
   }
 
-  /** Resolves once the page is quiet, or else after `slice` milliseconds. @param {{slice: number}} request */
+  /** Resolves once the page is quiet, or else after `slice` milliseconds.
+   * @param {{slice: number, ahead: boolean}} request `ahead` says that all input has arrived. */
   function wait(request) {
     var end = tasks.now() + request.slice;
     var first = tasks.activity();
     var seen = first;
     lastWait = lastWait || tasks.now();
-    observe();
+    page.observe(observer);
     return later(function (resolve) {
-      afterFrame(function look() {
+      (request.ahead ? ahead : page).afterFrame(function look() {
         var moving = motion();
         var status = tasks.status(moving.ripples);
         if (status.waiting) lastWait = tasks.now();
@@ -132,7 +88,7 @@ var quiet = (function () {
         wasMoving = moving.matters;
         if (seen !== tasks.activity() && tasks.now() < lastWait + CHURN_MS) status.waiting = true;
         seen = tasks.activity();
-        if (status.waiting && tasks.now() < end && scripted()) return afterFrame(look);
+        if (status.waiting && tasks.now() < end && page.scripted()) return page.afterFrame(look);
         if (!status.waiting && observer) observer.disconnect();
         status.stirred = seen !== first && tasks.now() < lastWait + CHURN_MS;
         status.download = download;
@@ -144,7 +100,7 @@ var quiet = (function () {
   /** Resolves when what is in the DOM now has been drawn. */
   function drawn() {
     return later(function (resolve) {
-      afterFrame(function () { afterFrame(function () { resolve("true"); }); });
+      page.afterFrame(function () { page.afterFrame(function () { resolve("true"); }); });
     });
   }
 

@@ -28,7 +28,8 @@ var tasks = (function () {
   var resolved = window.Promise && Promise.resolve();
   var then = resolved && resolved.then;
   var epoch = 0;
-  var activity = 0;
+  var progress = 0;
+  var changes = 0;
   var lastChange = 0;
   /** @type {Task[]} */
   var pending = [];
@@ -51,6 +52,7 @@ var tasks = (function () {
     if (!target || !owners) return running;
     var type = Object.prototype.toString.call(target);
     if (type === "[object MessagePort]") return lastPoster;
+    if (/IDB\w*Request/.test(type)) return owners.get(target) || owners.get(/** @type {any} */ (target).transaction) || null;
     return owners.get(target) || (/WebSocket|EventSource/.test(type) ? UNASKED : null);
   }
 
@@ -95,7 +97,7 @@ var tasks = (function () {
   function end(task) {
     var index = task ? util.indexOf(pending, task) : -1;
     if (index >= 0) pending.splice(index, 1);
-    if (task && isOurs(task)) activity++;
+    if (task && isOurs(task)) progress++;
   }
 
   /** Makes `task` the cause of what runs now, and of the promise steps that follow. @param {Task} task */
@@ -140,16 +142,18 @@ var tasks = (function () {
     LOOP_MS: LOOP_MS, now: now, begin: begin, end: end, enter: enter, arm: arm, status: status,
     isLoad: function () { return epoch === 0; },
     /** Goes up whenever the action is seen to do something. */
-    activity: function () { return activity; },
+    activity: function () { return progress + changes; },
+    /** The same, but for changes to the DOM. */
+    progress: function () { return progress; },
     /** Notes a change to the DOM. */
     stir: function () {
       if (!isOurs(cause())) return;
-      activity++;
+      changes++;
       lastChange = now();
     },
     /** @param {object} target @param {Task | null} task */
     own: function (target, task) { if (owners) owners.set(target, task); },
     /** React and others put work off by posting to themselves. */
-    posted: function () { if (isOurs(lastPoster = cause())) activity++; }
+    posted: function () { if (isOurs(lastPoster = cause())) progress++; }
   };
 })();

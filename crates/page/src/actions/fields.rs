@@ -3,6 +3,7 @@
 use std::fmt;
 
 use serde::Deserialize;
+use webhelm_engine::Point;
 
 use crate::{element::Facts, operation::OptionBy, text};
 
@@ -39,6 +40,8 @@ pub(super) struct Inspected {
     pub choices: Vec<Choice>,
     pub list: Option<List>,
     pub dates: Option<DateHints>,
+    /// Where the pointer reaches it in its frame, if it is ready as it stands.
+    pub point: Option<Point>,
 }
 
 #[derive(Deserialize)]

@@ -162,9 +162,14 @@ impl Browser {
             .list
             .as_ref()
             .map_or(element.reference, |list| self.issue(&element.node.document, list.opener.clone()).reference);
-        let aimed = self.resolve(&crate::Target::Ref(shown), None, need, call).await?;
+        let ready =
+            inspected.point.filter(|_| element.node.frame().id.is_top() && element.facts.id == inspected.element.id);
+        let aimed = match ready {
+            Some(point) => Aimed { element: element.clone(), point },
+            None => self.resolve(&crate::Target::Ref(shown), None, need, call).await?,
+        };
         let indexes = if way == Way::Select {
-            self.options(&element, &value, field.option, call).await?
+            self.options(&element, ready.map(|_| inspected), &value, field.option, call).await?
         } else {
             Default::default()
         };
@@ -301,13 +306,17 @@ impl Browser {
     async fn options(
         &self,
         element: &Element,
+        mut just_seen: Option<Inspected>,
         value: &str,
         by: Option<OptionBy>,
         call: &Call,
     ) -> Result<(Vec<usize>, String)> {
         let (mut patience, by) = (call.patience(), by.filter(|by| *by != OptionBy::Either));
         loop {
-            let Inspected { choices, multiple, .. } = self.ask_about(element, "inspect", json!({})).await?;
+            let Inspected { choices, multiple, .. } = match just_seen.take() {
+                Some(inspected) => inspected,
+                None => self.ask_about(element, "inspect", json!({})).await?,
+            };
             let wanted =
                 if multiple && by.is_none() { fields::split_choices(&choices, value) } else { vec![value.to_owned()] };
             let choose = |wanted: &String| {

@@ -51,6 +51,16 @@ struct Guard {
     rests_at: Option<Point>,
 }
 
+/// What became of a press that the guard did not stop.
+#[derive(Deserialize, PartialEq, Eq)]
+#[serde(rename_all = "lowercase")]
+enum Verdict {
+    Landed,
+    /// It reached the element, and the release made no click of it. Many menus act on the press alone.
+    Slipped,
+    Missed,
+}
+
 #[derive(Deserialize)]
 struct Under {
     element: Facts,
@@ -92,8 +102,8 @@ impl Browser {
         require_subject(&click.expect, Some(&aimed.element))?;
         let act = Act::Click(&aimed.element, presses.button);
         let permit = self.authorize_times(aimed.element.node.frame(), act, presses.count.into(), call).await?;
-        let watch = self.watch(aimed.element.node.frame(), call).await?;
-        let mut outcome = self.press_on(&permit, &aimed, &presses, Some(verb), call).await;
+        let (watch, guard) = self.watch_with(aimed.element.node.frame(), self.guard(&aimed.element), call).await?;
+        let mut outcome = self.press_under(guard, &permit, &aimed, &presses, Some(verb), call).await;
         // The guard has kept the press from the page. The element may move, or change as the pointer comes over it.
         for _ in 0..FURTHER_TRIES {
             if click.target.is_none() || !matches!(outcome, Err(Error::Covered { .. } | Error::Unreachable(_))) {
@@ -133,12 +143,20 @@ impl Browser {
         verb: Option<&str>,
         call: &Call,
     ) -> Result<()> {
+        self.press_under(self.guard(&aimed.element).await?, permit, aimed, presses, verb, call).await
+    }
+
+    async fn press_under(
+        &self,
+        guard: Guard,
+        permit: &Permit<FrameId>,
+        aimed: &Aimed,
+        presses: &Presses,
+        verb: Option<&str>,
+        call: &Call,
+    ) -> Result<()> {
         let Aimed { element, point } = aimed;
         let quirks = self.description().quirks;
-        if quirks.real_chooser && element.facts.kind == "file" {
-            return Err(Error::RealChooser(element.to_string()));
-        }
-        let guard = self.guard(element).await?;
         if let Some(offset) = guard.rests_at {
             self.send(permit, &[Input::Move(Point { x: point.x + offset.x, y: point.y + offset.y })]).await?;
         }
@@ -161,8 +179,11 @@ impl Browser {
             Err(error) => return Err(error),
             Ok(false) => return Ok(()),
             Ok(true) => match self.unless_leaving(self.verdict(element)).await {
-                Ok(true) => return Ok(()),
-                Ok(false) => Error::Missed(element.to_string()),
+                Ok(Verdict::Missed) => Error::Missed(element.to_string()),
+                Ok(verdict) => {
+                    call.draft.lock().slipped = verb.is_some() && verdict == Verdict::Slipped;
+                    return Ok(());
+                }
                 Err(error) if error.is_reaction() => return Ok(()),
                 // The click was sent, and the page died of it or with it.
                 Err(error @ Error::Engine(_)) => return Err(error),
@@ -173,8 +194,7 @@ impl Browser {
         Err(error)
     }
 
-    /// Whether the press has reached the element.
-    async fn verdict(&self, element: &Element) -> Result<bool> {
+    async fn verdict(&self, element: &Element) -> Result<Verdict> {
         let mut patience = Patience::until(Instant::now() + LATE_INPUT);
         while self.description().quirks.late_input
             && !self.ask_about::<bool>(element, "pressed", json!({})).await?
@@ -184,6 +204,9 @@ impl Browser {
     }
 
     async fn guard(&self, element: &Element) -> Result<Guard> {
+        if self.description().quirks.real_chooser && element.facts.kind == "file" {
+            return Err(Error::RealChooser(element.to_string()));
+        }
         self.ask_about(element, "guard", json!({ "synthetic": !self.description().trusted_input })).await
     }
 
@@ -264,7 +287,7 @@ impl Browser {
         self.dragging = Some((self.authorize_moving(element.node.frame())?, from));
         let carry = async {
             self.send(&permit, &[Input::Move(from), Input::Down { button: Button::Left, count: 1 }]).await?;
-            if !self.verdict(&element).await? {
+            if self.verdict(&element).await? == Verdict::Missed {
                 return Err(Error::Missed(element.to_string()));
             }
             let to = match (to, &goal) {

@@ -220,3 +220,13 @@ fn an_element_that_moves_as_the_pointer_comes_gets_one_click_where_it_ends() {
     server.click("button");
     assert_eq!(site.log(), ["button"]);
 }
+
+#[test]
+fn a_press_that_never_became_a_click_is_told() {
+    let (site, server, _) = open(
+        "<button onmousedown=\"this.style.marginLeft = '300px'\" onclick=log('click')>Shy</button><button id=idle>Idle</button>",
+    );
+    server.click("text=Shy").has("between press and release, so the page had no click on it");
+    assert_eq!(site.log(), [""; 0]);
+    server.click("#idle").shows(&["Nothing changed."]);
+}
