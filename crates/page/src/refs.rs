@@ -1,7 +1,7 @@
 //! The refs that the agent has been given.
 
 use std::{
-    collections::{BTreeMap, HashMap},
+    collections::{BTreeMap, HashMap, hash_map::Entry},
     fmt,
     sync::{
         Arc,
@@ -41,40 +41,62 @@ impl fmt::Display for Ref {
     }
 }
 
-type Key = (FrameId, Arc<str>, u64);
+/// A page can make its document's token up, but not its frame.
+type DocumentKey = (FrameId, Arc<str>);
 
-fn key(node: &Node) -> Key {
-    (node.frame().id.clone(), node.document.token.clone(), node.id)
+fn key(node: &Node) -> DocumentKey {
+    (node.frame().id.clone(), node.document.token.clone())
+}
+
+/// What names an element. Its value and state would soon be stale, and would double the memory.
+struct Kept {
+    node: Node,
+    kind: Box<str>,
+    name: Box<str>,
+    row: Option<Box<str>>,
 }
 
 #[derive(Default)]
 pub(crate) struct Refs {
-    elements: BTreeMap<Ref, Element>,
-    by_node: HashMap<Key, Ref>,
+    elements: BTreeMap<Ref, Box<Kept>>,
+    by_node: HashMap<DocumentKey, BTreeMap<u64, Ref>>,
     /// The frame that each frame element shows.
-    frames: HashMap<Key, FrameId>,
+    frames: HashMap<(DocumentKey, u64), FrameId>,
 }
 
 impl Refs {
     /// The element with the ref that it has, or with a new one.
     pub fn issue(&mut self, document: &Document, facts: Facts) -> Element {
         let node = document.node(facts.id.unwrap_or_default());
-        let reference =
-            *self.by_node.entry(key(&node)).or_insert_with(|| Ref(LAST.fetch_add(1, Ordering::Relaxed) + 1));
-        let element = Element { node, reference, facts };
-        self.elements.insert(reference, element.clone());
+        let known = self.by_node.entry(key(&node)).or_default().entry(node.id);
+        let reference = *known.or_insert_with(|| Ref(LAST.fetch_add(1, Ordering::Relaxed) + 1));
+        let (kind, name, row) = ((*facts.kind).into(), (*facts.name).into(), facts.row.as_deref().map(Box::from));
+        self.elements.insert(reference, Box::new(Kept { node: node.clone(), kind, name, row }));
         if self.elements.len() > CAPACITY
             && let Some((_, oldest)) = self.elements.pop_first()
         {
-            self.by_node.remove(&key(&oldest.node));
+            self.unlist(&oldest.node);
         }
-        element
+        Element { node, reference, facts }
     }
 
-    /// The element as the agent last saw it.
+    fn unlist(&mut self, node: &Node) {
+        if let Entry::Occupied(mut document) = self.by_node.entry(key(node)) {
+            document.get_mut().remove(&node.id);
+            if document.get().is_empty() {
+                document.remove();
+            }
+        }
+    }
+
+    /// The element under the kind, name and row that the agent last saw.
     pub fn get(&self, reference: Ref) -> Result<Element> {
-        match self.elements.get(&reference) {
-            Some(element) => Ok(element.clone()),
+        match self.elements.get(&reference).map(|kept| &**kept) {
+            Some(Kept { node, kind, name, row }) => {
+                let (kind, name, row) = (kind.to_string(), name.to_string(), row.as_deref().map(String::from));
+                let facts = Facts { id: Some(node.id), kind, name, row, ..Facts::default() };
+                Ok(Element { node: node.clone(), reference, facts })
+            }
             None if (1..=LAST.load(Ordering::Relaxed)).contains(&reference.0) => {
                 Err(Error::PageLeft(reference.to_string()))
             }
@@ -83,22 +105,22 @@ impl Refs {
     }
 
     pub fn frame_in(&self, holder: &Node) -> Option<FrameId> {
-        self.frames.get(&key(holder)).cloned()
+        self.frames.get(&(key(holder), holder.id)).cloned()
     }
 
     pub fn note_frame(&mut self, holder: &Node, frame: FrameId) {
         if self.frames.len() >= CAPACITY {
             self.frames.clear();
         }
-        self.frames.insert(key(holder), frame);
+        self.frames.insert((key(holder), holder.id), frame);
     }
 
     /// Forgets a tab's refs, but for those under the top document `kept`.
     pub fn forget(&mut self, tab: &TabId, kept: Option<&str>) {
         let stays =
             |node: &Node| node.tab() != tab || Some(&*node.holders().last().unwrap_or(node).document.token) == kept;
-        self.elements.retain(|_, element| stays(&element.node));
-        self.by_node.retain(|_, reference| self.elements.contains_key(reference));
+        let gone: Vec<_> = self.elements.extract_if(.., |_, kept| !stays(&kept.node)).collect();
+        gone.iter().for_each(|(_, kept)| self.unlist(&kept.node));
         self.frames.retain(|_, frame| frame.tab != *tab);
     }
 }

@@ -28,13 +28,19 @@ const OLDEST_LOAD: Duration = Duration::from_secs(600);
 /// Made before acting: what starts from then on is the action's doing.
 pub(crate) struct Watch {
     pub since: Instant,
+    /// How the first wait ended, if the action has already made it.
+    pub settled: Option<Unsettled>,
 }
 
 impl Watch {
+    pub fn begin() -> Self {
+        Self { since: Instant::now(), settled: None }
+    }
+
     /// One that takes all that is under way for the action's doing. The clock may not reach far back.
     pub fn from_long_ago() -> Self {
         let mut ages = std::iter::successors(Some(OLDEST_LOAD), |age| Some(*age / 2));
-        Self { since: ages.find_map(|age| Instant::now().checked_sub(age)).unwrap_or_else(Instant::now) }
+        Self { since: ages.find_map(|age| Instant::now().checked_sub(age)).unwrap_or_else(Instant::now), settled: None }
     }
 }
 
@@ -83,22 +89,20 @@ impl Browser {
 
     /// Arms the hooks of the current tab, and has the agent in `acting` note what changes.
     pub(crate) async fn watch(&self, acting: &std::sync::Arc<Frame>, call: &Call) -> Result<Watch> {
-        Ok(self.watch_with(acting, self.ask::<bool>(acting, "the page", "watch", json!({})), call).await?.0)
+        let watch = Watch::begin();
+        let noting = self.ask::<bool>(acting, "the page", "watch", json!({}));
+        let (armed, noted) = tokio::join!(self.arm_tab(acting, false, call), noting);
+        armed.and(noted).map(|_| watch)
     }
 
-    /// The same, with another request that has the agent note what changes.
-    pub(crate) async fn watch_with<T>(
-        &self,
-        acting: &Frame,
-        noting: impl Future<Output = Result<T>>,
-        call: &Call,
-    ) -> Result<(Watch, T)> {
-        let since = Instant::now();
+    /// Arming forgets what the last action left unfinished. With `if_idle`, a frame that has any such thing declines, and
+    /// this is false.
+    pub(crate) async fn arm_tab(&self, acting: &Frame, if_idle: bool, call: &Call) -> Result<bool> {
         let frames = self.watched_frames(&acting.id.tab, Some(&acting.id)).await?;
-        let arm = |frame| self.if_it_answers(frame, call, self.ask_hooks::<bool>(frame, "arm", json!({})));
-        let (armed, noted) = tokio::join!(join_all(frames.iter().map(arm)), noting);
-        armed.into_iter().try_for_each(|armed| armed.map(drop))?;
-        noted.map(|noted| (Watch { since }, noted))
+        let request = json!({ "if_idle": if_idle });
+        let arm = |frame| self.if_it_answers(frame, call, self.ask_hooks::<bool>(frame, "arm", request.clone()));
+        let armed = join_all(frames.iter().map(arm)).await;
+        armed.into_iter().try_fold(true, |all, armed| Ok(armed? != Some(false) && all))
     }
 
     async fn watched_frames(&self, tab: &TabId, first: Option<&FrameId>) -> Result<Vec<FrameId>> {

@@ -153,7 +153,7 @@ var aim = (function () {
 
   /** The point that `at` would give without having to scroll or refuse, if any. @param {El} el */
   function ready(el) {
-    var still = !facts.disabled(kinds.standsFor(el) || el) && kinds.visible(el) && !dom.moving(el);
+    var still = dom.tag(el) !== "option" && !facts.disabled(kinds.standsFor(el) || el) && kinds.visible(el) && !dom.moving(el);
     return (aimed = still ? probe(el, el).point : null);
   }
 
@@ -254,19 +254,25 @@ var aim = (function () {
     return null;
   }
 
-  /** From now on, stops a click that would reach anything but this element, unless it can only watch. Notes what changes.
+  /** From now on, stops a click that would reach anything but this element, unless it can only watch.
    * @param {{node: number, synthetic: boolean}} request */
   function guard(request) {
     guarded = {
       el: nodes.any(request.node), until: +new Date() + GUARD_MS, synthetic: request.synthetic, hovered: false,
       reached: false, slipped: false, wrong: null
     };
-    changes.start();
     dom.listen("mousemove", check, guarded.el);
     for (var i = 0; i < CLICK_EVENTS.length; i++) dom.listen(CLICK_EVENTS[i], check, guarded.el);
     // Where scripts are forbidden, only an isolated world has listeners. Nor can such a page change under the pointer.
     if (!dom.hears()) guarded = null;
     return { stops: stops(request), rests_at: restsAt(nodes.any(request.node)) };
+  }
+
+  /** `at`, `watch` and `guard` in one, for an element that is ready. Else null. @param {{node: number, synthetic: boolean}} request */
+  function prepare(request) {
+    var point = ready(nodes.get(request.node));
+    if (point) changes.start();
+    return point && [point, guard(request)];
   }
 
   /** Ends the guard. Throws if it stopped the click; else says what became of it. */
@@ -294,13 +300,16 @@ var aim = (function () {
   }
 
   return {
-    carry: carry, at: at, ready: ready, through: through, under: under, guard: guard, verdict: verdict,
+    carry: carry, at: at, ready: ready, prepare: prepare, through: through, under: under, guard: guard, verdict: verdict,
     /** A point on the element as things stand, or null. @param {{node: number}} request */
     spot: function (request) { return probe(nodes.get(request.node), nodes.get(request.node)).point; },
     hovered: hovered,
     /** What is at the point that was last aimed at. */
     hit: function () { return aimed && dom.at(aimed.x, aimed.y); },
     pressed: function () { return !guarded || guarded.reached || !!guarded.wrong; },
-    release: function () { guarded = null; }
+    release: function () {
+      guarded = null;
+      return true;
+    }
   };
 })();

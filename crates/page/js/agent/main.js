@@ -16,7 +16,8 @@ function install() {
     options: lists.options, before: lists.before, chosen: lists.chosen, blur: lists.blur, calendar: calendar.look,
     find: locate.find, frames: locate.frames, controls: locate.controls,
     aim: aim.at, carry: aim.carry, spot: aim.spot, through: aim.through, under: aim.under,
-    guard: aim.guard, hovered: aim.hovered, pressed: aim.pressed, verdict: aim.verdict,
+    prepare: aim.prepare, guard: aim.guard, hovered: aim.hovered, pressed: aim.pressed, verdict: aim.verdict,
+    release: aim.release,
     inspect: fields.inspect, value: fields.value, focus: fields.focus, focused: fields.focused,
     choose: fields.choose, set: fields.set, commit: fields.commit, submitter: fields.submitter, select: selection,
     readouts: sliders.readouts, readout: sliders.readout,
@@ -45,12 +46,12 @@ function install() {
       if (stale) throw problem("replaced");
       // The engine wants the element itself, to look into a frame or to give it files.
       if (request.op === "element") return nodes.any(request.node);
-      if (/^(snapshot|find|describe)$/.test(request.op)) aim.release();
+      if (/^(snapshot|find|describe|aim)$/.test(request.op)) aim.release();
       // Another reading may have come between two chunks of this one.
       var resumed = request.resume === reading;
       if (!resumed) dom.refresh();
       if (!resumed) reading++;
-      if (request.guard && /^(snapshot|read|grid|survey|find|controls|progress|watch|guard)$/.test(request.op)) passwords = hidden.passwords();
+      if (request.guard && /^(snapshot|read|grid|survey|find|controls|progress|watch|prepare)$/.test(request.op)) passwords = hidden.passwords();
       chunks.begin(/^(snapshot|read|grid|find|controls)$/.test(request.op), resumed);
       var value = operations[request.op](request);
       chunks.begin(false, false);

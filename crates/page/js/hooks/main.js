@@ -2,13 +2,13 @@
 
 /* exported install */
 
-/** @returns {(request: {op: string, slice: number, ahead: boolean, element?: Element}) => unknown} */
+/** @returns {(request: {op: string, slice: number, ahead: boolean, if_idle?: boolean, element?: Element}) => unknown} */
 function install() {
   var late = document.readyState !== "loading";
   return function (request) {
     listeners.attend();
     switch (request.op) {
-      case "arm": return quiet.arm();
+      case "arm": return request.if_idle && tasks.status([]).waiting ? "false" : quiet.arm();
       case "wait": return quiet.wait(request);
       case "drawn": return quiet.drawn();
       case "borrowed": return listeners.borrowed();

@@ -3,7 +3,7 @@
 
 /* exported install */
 
-/** @returns {(request: {op: string}) => unknown} */
+/** @returns {(request: {op: string, if_idle?: boolean}) => unknown} */
 function install() {
   var PAUSE_MS = 25;
   /** How long the markup must stay as it is. */
@@ -61,6 +61,7 @@ function install() {
   return function (request) {
     var lent = global.__webhelmLent;
     if (request.op === "wait") return look();
+    if (request.if_idle && requests.open()) return "false";
     if (request.op === "arm") arm();
     if (request.op !== "borrowed") return request.op === "late" ? "false" : "true";
     global.__webhelmLent = null;

@@ -8,7 +8,7 @@ use webhelm_engine::{Button, Chord, FrameId, Input, Key};
 use super::{
     Ending, dates,
     fields::{self, Inspected, Way},
-    pointer::Presses,
+    press::Presses,
     require_subject,
     widgets::Widget,
 };
@@ -253,7 +253,7 @@ impl Browser {
             // WebKit lets no script take the focus into a frame of another origin before a click there.
             Err(Error::Unfocused { .. }) if !element.node.frame().id.is_top() => {
                 let aimed = Aimed { element: element.clone(), point: self.aim(element, Need::Click).await? };
-                self.press_on(permit, &aimed, &Presses::default(), None, call).await?;
+                self.press_on(permit, &aimed, &Presses::UNTOLD, call).await?;
                 focus().await?
             }
             focused => focused?,
@@ -299,7 +299,7 @@ impl Browser {
         if self.ask_about::<ReadBack>(&aimed.element, "value", json!({})).await?.value == value {
             return Ok(());
         }
-        self.press_on(permit, aimed, &Presses::default(), None, call).await
+        self.press_on(permit, aimed, &Presses::UNTOLD, call).await
     }
 
     /// The indexes of the options that a value means, and their labels as the select will read.
@@ -390,7 +390,7 @@ impl Browser {
             let button = crate::Target::Ref(self.issue(&last.node.document, button).reference);
             let aimed = self.resolve(&button, None, Need::Click, call).await?;
             let permit = self.authorize(last.node.frame(), Act::Click(&aimed.element, Button::Left), call).await?;
-            return self.press_on(&permit, &aimed, &Presses::default(), Some("Clicked"), call).await;
+            return self.press_on(&permit, &aimed, &Presses::CLICK, call).await;
         }
         let enter = Chord { modifiers: Vec::new(), key: Key::typing('\n') };
         let permit = self.authorize(last.node.frame(), Act::Key(Some(last), &enter), call).await?;

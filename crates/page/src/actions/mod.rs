@@ -3,12 +3,14 @@
 mod calendar;
 mod dates;
 mod dialog;
+mod drag;
 mod fields;
 mod fill;
 mod keyboard;
 mod lists;
 mod navigate;
 mod pointer;
+mod press;
 mod scroll;
 mod select;
 mod slider;
@@ -61,8 +63,11 @@ impl Browser {
 
     /// Settles, following the action into a window that it opens and back out of one that it closes. Says what is
     /// still busy, and returns the long timers that are left.
-    async fn follow(&mut self, watch: &Watch, call: &Call) -> Result<Vec<String>> {
-        let mut unsettled = self.settle(watch.since, call).await?;
+    async fn follow(&mut self, watch: Watch, call: &Call) -> Result<Vec<String>> {
+        let mut unsettled = match watch.settled {
+            Some(unsettled) => unsettled,
+            None => self.settle(watch.since, call).await?,
+        };
         for _ in 0..HOPS {
             if !self.sync_tabs(true, call).await? {
                 break;
@@ -86,7 +91,7 @@ impl Browser {
         expect: &Expect,
         call: &Call,
     ) -> Result<()> {
-        ending.later = self.follow(&watch, call).await?;
+        ending.later = self.follow(watch, call).await?;
         let value = expect.expect_value.as_deref().zip(ending.subject.as_ref());
         let conditions: Vec<_> = [
             expect.expect_url.as_deref().map(Condition::Url),

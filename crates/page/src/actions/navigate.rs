@@ -47,7 +47,7 @@ impl Browser {
             return self.conclude(watch, Ending::default(), &navigate.expect, call).await;
         }
         self.require_no_dialog(&self.current)?;
-        let watch = Watch { since: Instant::now() };
+        let watch = Watch::begin();
         let stuck = !self.responds().await;
         let remedy = self.description().quirks.stuck;
         // In a tab that has crashed, such a browser gives no later page the focus.

@@ -8,7 +8,7 @@ use webhelm_engine::{FileInput, monitor::State};
 use super::{
     Ending,
     fields::{Inspected, Way},
-    pointer::Presses,
+    press::Presses,
 };
 use crate::{
     Browser, Call, Error, Result, Target, element::Element, operation::Upload, resolve::Need, safeguards::Act,
@@ -41,7 +41,7 @@ impl Browser {
         let (place, multiple) = match (&input, button) {
             (Some((input, multiple)), _) => (input.to_string(), *multiple),
             (None, Some(aimed)) => {
-                self.press_on(&permit, &aimed, &Presses::default(), Some("Clicked"), call).await?;
+                self.press_on(&permit, &aimed, &Presses::CLICK, call).await?;
                 (
                     "its file chooser".to_owned(),
                     self.await_chooser(watch.since, call).await.ok_or(Error::NoChooser(aimed.element.to_string()))?,

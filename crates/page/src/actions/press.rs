@@ -1,0 +1,167 @@
+//! Presses the pointer under a guard in the page, which stops the press if anything else comes to be at its point.
+
+use std::time::{Duration, Instant};
+
+use serde::Deserialize;
+use serde_json::json;
+use webhelm_engine::{Button, Chord, Error as Refusal, FrameId, Input, Key, Point};
+
+use crate::{
+    Browser, Call, Error, Result,
+    call::Patience,
+    element::Element,
+    policy::Permit,
+    resolve::Aimed,
+    settle::{Unsettled, Watch},
+};
+
+/// How long a press gets to arrive, where the engine does not wait for that.
+const LATE_INPUT: Duration = Duration::from_secs(1);
+
+/// How to press.
+pub(super) struct Presses {
+    pub button: Button,
+    pub count: u8,
+    pub modifiers: Vec<Key>,
+    /// What the reply says from the moment that the press leaves, in case the page never answers.
+    pub verb: Option<&'static str>,
+}
+
+impl Presses {
+    /// A click that is a step of something else.
+    pub const UNTOLD: Self = Self { button: Button::Left, count: 1, modifiers: Vec::new(), verb: None };
+    pub const CLICK: Self = Self { button: Button::Left, count: 1, modifiers: Vec::new(), verb: Some("Clicked") };
+}
+
+#[derive(Deserialize)]
+pub(super) struct Guard {
+    /// False if it can only watch, as with a real pointer in IE's modes up to 8.
+    stops: bool,
+    /// Where the pointer must set out from, counted from its goal.
+    rests_at: Option<Point>,
+}
+
+/// What became of a press that the guard did not stop.
+#[derive(Deserialize, PartialEq, Eq)]
+#[serde(rename_all = "lowercase")]
+pub(super) enum Verdict {
+    Landed,
+    /// It reached the element, and the release made no click of it. Many menus act on the press alone.
+    Slipped,
+    Missed,
+}
+
+impl Browser {
+    pub(super) async fn guard(&self, element: &Element) -> Result<Guard> {
+        self.ask_for_guard(element, "guard").await
+    }
+
+    /// Aims at an element, guards it and begins to watch, all in one round trip. `None` unless it is in the top frame and
+    /// ready as it stands, and the page is at rest.
+    pub(super) async fn prepare_at_once(&self, element: Element, call: &Call) -> Option<(Aimed, Guard, Watch)> {
+        let (frame, watch) = (Some(element.node.frame()).filter(|frame| frame.id.is_top())?, Watch::begin());
+        let (armed, prepared) =
+            tokio::join!(self.arm_tab(frame, true, call), self.ask_for_guard::<Option<_>>(&element, "prepare"));
+        let (point, guard) = prepared.ok()??;
+        armed.ok()?.then_some((Aimed { element, point }, guard, watch))
+    }
+
+    async fn ask_for_guard<T: serde::de::DeserializeOwned>(&self, element: &Element, op: &str) -> Result<T> {
+        if self.description().quirks.real_chooser && element.facts.kind == "file" {
+            return Err(Error::RealChooser(element.to_string()));
+        }
+        self.ask_about(element, op, json!({ "synthetic": !self.description().trusted_input })).await
+    }
+
+    pub(super) async fn press_on(
+        &self,
+        permit: &Permit<FrameId>,
+        aimed: &Aimed,
+        presses: &Presses,
+        call: &Call,
+    ) -> Result<()> {
+        self.press_under(self.guard(&aimed.element).await?, permit, aimed, presses, None, call).await.map(drop)
+    }
+
+    /// With a `watch`, the wait for the effects may go out with the question to the guard. Its outcome is then returned.
+    pub(super) async fn press_under(
+        &self,
+        guard: Guard,
+        permit: &Permit<FrameId>,
+        aimed: &Aimed,
+        presses: &Presses,
+        watch: Option<&Watch>,
+        call: &Call,
+    ) -> Result<Option<Unsettled>> {
+        let Aimed { element, point } = aimed;
+        let quirks = self.description().quirks;
+        if let Some(offset) = guard.rests_at {
+            self.send(permit, &[Input::Move(Point { x: point.x + offset.x, y: point.y + offset.y })]).await?;
+        }
+        let stoppable = guard.stops && (element.node.frame().id.is_top() || quirks.input_per_frame);
+        if !stoppable && !element.is_frame() {
+            self.await_pointer(permit, aimed, call).await?;
+        }
+        let button = presses.button;
+        let strokes =
+            (1..=presses.count).flat_map(|count| [Input::Down { button, count }, Input::Up { button, count }]);
+        let events = Chord::holding(&presses.modifiers, [Input::Move(*point)].into_iter().chain(strokes));
+        let said = call.draft.lock().lead.len();
+        if let Some(verb) = presses.verb {
+            call.say(format!("{verb} {element}."));
+        }
+        let unsay = |error| {
+            call.draft.lock().lead.truncate(said);
+            error
+        };
+        match self.send(permit, &events).await {
+            // This dialog came first, and nothing was sent.
+            Err(error) if error.is_dialog() => return Err(unsay(error)),
+            Err(error @ Error::Engine(Refusal::NotDrawn | Refusal::Modal | Refusal::NotInIe(_))) => {
+                return Err(unsay(error));
+            }
+            Err(error) => return Err(error),
+            Ok(false) => return Ok(None),
+            Ok(true) => {}
+        }
+        let judge = async {
+            match self.unless_leaving(self.verdict(element)).await {
+                Ok(Verdict::Missed) => return Err(unsay(Error::Missed(element.to_string()))),
+                Ok(verdict) => call.draft.lock().slipped = presses.verb.is_some() && verdict == Verdict::Slipped,
+                Err(error) if error.is_reaction() => {}
+                // The click was sent, and the page died of it or with it.
+                Err(error @ Error::Engine(_)) => return Err(error),
+                Err(error) => return Err(unsay(error)),
+            }
+            Ok(())
+        };
+        match watch.filter(|_| !quirks.late_input) {
+            Some(watch) => Ok(Some(tokio::try_join!(biased; judge, self.settle(watch.since, call))?.1)),
+            None => judge.await.map(|()| None),
+        }
+    }
+
+    pub(super) async fn verdict(&self, element: &Element) -> Result<Verdict> {
+        let mut patience = Patience::until(Instant::now() + LATE_INPUT);
+        while self.description().quirks.late_input
+            && !self.ask_about::<bool>(element, "pressed", json!({})).await?
+            && patience.again().await
+        {}
+        self.ask_about(element, "verdict", json!({})).await
+    }
+
+    /// The browser routes input to a frame in another process by what it last drew, and the guard cannot stop a press
+    /// that goes astray. So the pointer must be seen to arrive first.
+    async fn await_pointer(&self, permit: &Permit<FrameId>, aimed: &Aimed, call: &Call) -> Result<()> {
+        let mut patience = call.patience();
+        loop {
+            self.send(permit, &[Input::Move(aimed.point)]).await?;
+            if self.ask_about(&aimed.element, "hovered", json!({})).await? {
+                return Ok(());
+            }
+            if !patience.again().await {
+                return Err(Error::Unreachable(aimed.element.to_string()));
+            }
+        }
+    }
+}
