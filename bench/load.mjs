@@ -30,9 +30,10 @@ async function withServer(work, flags = MEASURING, home = new Home()) {
   }
 }
 
-/** The scripts' heap in the page's process, ours included, after a collection. @param {Call} call */
+/** The scripts' heap in the page's process, ours included, after a collection that also empties the cache of compiled scripts.
+ * @param {Call} call */
 async function heap(call) {
-  return (parseInt(await call("evaluate", { script: "gc(), gc(), performance.memory.usedJSHeapSize" })) / 2 ** 20).toFixed(1);
+  return (parseInt(await call("evaluate", { script: "gc({ type: 'major', execution: 'sync', flavor: 'last-resort' }), performance.memory.usedJSHeapSize" })) / 2 ** 20).toFixed(1);
 }
 
 /** 5,000 calls over 500 navigations, and then 2,000 clicks in one page that draws itself anew at each. @param {Running} running */
