@@ -107,9 +107,9 @@ impl Contexts {
                 forget_children(frames, id);
                 if frame.is_top() {
                     tabs.remove(&frame.tab);
-                    self.monitor.update(|state| state.tabs.retain(|tab| tab.id != frame.tab));
+                    self.monitor.remove_tab(&frame.tab);
                 }
-                return self.monitor.update(|state| state.tab_mut(&frame.tab).map(|tab| tab.remove_frame(&frame)));
+                return self.monitor.update_tab(&frame.tab, |tab| tab.remove_frame(&frame));
             }
             "browsingContext.navigationStarted" => context.navigation = params["navigation"].clone(),
             "browsingContext.downloadWillBegin" | "browsingContext.downloadEnd" => {

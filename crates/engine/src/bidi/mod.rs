@@ -122,7 +122,7 @@ impl Bidi {
         if url.starts_with("about:") && url != "about:blank" && !url.starts_with("about:tabcrashed") {
             return Error::BrowserPage;
         }
-        self.monitor().update(|state| state.tab_mut(tab).map(events::crashed));
+        self.monitor().update_tab(tab, events::crashed);
         Error::Crashed
     }
 
@@ -203,10 +203,10 @@ impl Engine for Bidi {
         };
         let read = |tab: TabId| async move {
             if let Ok(Ok(Some(title))) = timeout(TITLE_PATIENCE, self.call(&FrameId::top(&tab), script)).await {
-                self.monitor().update(|state| state.tab_mut(&tab).map(|tab| tab.title = title));
+                self.monitor().update_tab(&tab, |tab| tab.title = title);
             }
         };
-        let tabs: Vec<_> = self.monitor().read(|state| state.tabs.iter().map(|tab| tab.id.clone()).collect());
+        let tabs = self.monitor().tab_ids();
         join_all(tabs.into_iter().map(read)).await;
         Ok(())
     }
@@ -295,7 +295,7 @@ impl Engine for Bidi {
                 (&frame.tab, (context(frame).into(), self.run(frame, element).await?["sharedId"].take()))
             }
             FileInput::Chooser(tab) => {
-                self.monitor().update(|state| state.tab_mut(tab).map(|tab| tab.chooser = None));
+                self.monitor().update_tab(tab, |tab| tab.chooser = None);
                 let chooser = self.contexts.routes.lock().tabs.get_mut(tab).and_then(|route| route.chooser.take());
                 (tab, chooser.ok_or(Error::DocumentGone)?)
             }
@@ -323,13 +323,13 @@ impl Engine for Bidi {
             answer["userText"] = text.into();
         }
         // The reply may come before the event, and the next dialog right after it.
-        self.monitor().update(|state| state.tab_mut(tab).map(|tab| tab.dialog = None));
+        self.monitor().update_tab(tab, |tab| tab.dialog = None);
         self.send("browsingContext.handleUserPrompt", answer).await.map(drop)
     }
 
     async fn resize(&self, size: Size) -> Result<()> {
         self.contexts.routes.lock().viewport = Some(size);
-        let tabs: Vec<_> = self.monitor().read(|state| state.tabs.iter().map(|tab| tab.id.clone()).collect());
+        let tabs = self.monitor().tab_ids();
         let resize = |tab: &TabId| {
             timeout(
                 TITLE_PATIENCE * 4,

@@ -110,6 +110,6 @@ impl Targets {
 
     pub fn destroyed(&self, tab: &TabId) {
         self.routes.lock().guest.as_mut().map(|guest| guest.own.remove(tab));
-        self.monitor.update(|state| state.tabs.retain(|open| open.id != *tab));
+        self.monitor.remove_tab(tab);
     }
 }

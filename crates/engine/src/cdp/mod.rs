@@ -205,7 +205,7 @@ impl Engine for Cdp {
         let listed = self.send(None, "Target.getTargets", json!({ "filter": [{ "type": "page" }] })).await?;
         for info in listed["targetInfos"].as_array().into_iter().flatten() {
             let (tab, title) = (TabId(text(&info["targetId"]).into()), text(&info["title"]).to_owned());
-            self.monitor().update(|state| state.tab_mut(&tab).map(|tab| tab.title = title));
+            self.monitor().update_tab(&tab, |tab| tab.title = title);
         }
         Ok(())
     }
@@ -305,7 +305,7 @@ impl Engine for Cdp {
             }
             FileInput::Chooser(tab) => {
                 let (session, node) = self.targets.routes.lock().tab(tab)?.chooser.take().ok_or(Error::DocumentGone)?;
-                self.monitor().update(|state| state.tab_mut(tab).map(|tab| tab.chooser = None));
+                self.monitor().update_tab(tab, |tab| tab.chooser = None);
                 let params = json!({ "files": files, "backendNodeId": node });
                 self.monitor().in_page(tab, self.send(Some(&session), method, params)).await?;
             }

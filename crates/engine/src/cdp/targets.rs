@@ -208,11 +208,8 @@ impl Targets {
         routes.tabs.remove(&tab);
         match routes.guest {
             // The tab may live on without us. If it does not, another event says so.
-            Some(_) => drop(
-                self.monitor
-                    .update(|state| state.tab_mut(&tab).map(|tab| (tab.dialog, tab.loads) = Default::default())),
-            ),
-            None => self.monitor.update(|state| state.tabs.retain(|open| open.id != tab)),
+            Some(_) => drop(self.monitor.update_tab(&tab, |tab| (tab.dialog, tab.loads) = Default::default())),
+            None => self.monitor.remove_tab(&tab),
         }
         for (child, _) in routes.sessions.extract_if(|_, session| session.tab == tab) {
             self.connection.abandon(&child, &Error::TabGone);
@@ -285,7 +282,7 @@ impl Targets {
         let Some(session) = sessions.get_mut(id) else { return };
         let Some(route) = tabs.get_mut(&session.tab) else { return };
         let tab = session.tab.clone();
-        let update = |change: &mut dyn FnMut(&mut Tab)| self.monitor.update(|state| state.tab_mut(&tab).map(change));
+        let update = |change: &mut dyn FnMut(&mut Tab)| self.monitor.update_tab(&tab, change);
         match method {
             "Runtime.executionContextCreated" => {
                 let context = &params["context"];
@@ -354,7 +351,7 @@ impl Targets {
             }
             _ => {
                 if let Some(line) = console::line(method, params) {
-                    self.monitor.update(|state| state.tab_mut(&tab).map(|tab| tab.console.push(line)));
+                    self.monitor.update_tab(&tab, |tab| tab.console.push(line));
                 }
             }
         }

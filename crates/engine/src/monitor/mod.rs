@@ -36,6 +36,19 @@ impl Monitor {
         result
     }
 
+    /// Changes a tab, if it is open.
+    pub(crate) fn update_tab<T>(&self, tab: &TabId, change: impl FnOnce(&mut Tab) -> T) -> Option<T> {
+        self.update(|state| state.tab_mut(tab).map(change))
+    }
+
+    pub(crate) fn remove_tab(&self, tab: &TabId) {
+        self.update(|state| state.tabs.retain(|open| open.id != *tab));
+    }
+
+    pub(crate) fn tab_ids(&self) -> Vec<TabId> {
+        self.read(|state| state.tabs.iter().map(|tab| tab.id.clone()).collect())
+    }
+
     /// Waits until `look` finds something.
     pub async fn until<T>(&self, mut look: impl FnMut(&State) -> Option<T>) -> T {
         loop {

@@ -54,7 +54,7 @@ impl Monitor {
     /// as the request is out.
     pub(crate) async fn navigating(&self, tab: &TabId, command: impl Future<Output = Result<()>>) -> Result<()> {
         let (top, asked) = (FrameId::top(tab), Instant::now());
-        self.update(|state| state.tab_mut(tab).map(|tab| tab.enter(top.clone(), Stage::Asked, "")));
+        self.update_tab(tab, |tab| tab.enter(top.clone(), Stage::Asked, ""));
         let under_way = self.until(|state| {
             let Some(tab) = state.tab(tab) else { return Some(()) };
             let fetching = tab.loads.get(&top).is_some_and(|load| load.stage == Stage::Fetching && load.since >= asked);

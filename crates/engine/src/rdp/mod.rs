@@ -197,7 +197,7 @@ impl Engine for Rdp {
                 kit::give_files(self, frame, Some(element), paths, self.upload_piece).await
             }
             FileInput::Chooser(tab) => {
-                self.monitor().update(|state| state.tab_mut(tab).map(|tab| tab.chooser = None));
+                self.monitor().update_tab(tab, |tab| tab.chooser = None);
                 let frame = self.tabs.routes.lock().get_mut(tab).and_then(|route| route.chooser.take());
                 kit::give_files(self, &frame.ok_or(Error::DocumentGone)?, None, paths, self.upload_piece).await
             }
@@ -231,7 +231,7 @@ impl Engine for Rdp {
     async fn answer_dialog(&self, tab: &TabId, accept: bool, text: Option<&str>) -> Result<()> {
         let mut answer = about(tab);
         (answer["accept"], answer["text"]) = (accept.into(), text.into());
-        self.monitor().update(|state| state.tab_mut(tab).map(|tab| tab.dialog = None));
+        self.monitor().update_tab(tab, |tab| tab.dialog = None);
         self.ask_parent("answer", answer, "answer a dialog").await.map(drop)
     }
 

@@ -121,7 +121,7 @@ impl Tabs {
 
     fn forget(&self, tab: &TabId) {
         let route = self.routes.lock().remove(tab);
-        self.monitor.update(|state| state.tabs.retain(|open| open.id != *tab));
+        self.monitor.remove_tab(tab);
         for target in route.iter().flat_map(|route| route.targets.values()) {
             self.client.abandon(|actor| actor == target.console, &Error::TabGone);
         }
@@ -148,8 +148,7 @@ impl Tabs {
                 self.client.tell(watcher, "unwatchResources", json!({ "resourceTypes": RESOURCES }));
                 self.client.tell(watcher, "unwatchTargets", json!({ "targetType": "frame" }));
                 (route.followed, route.targets) = Default::default();
-                self.monitor
-                    .update(|state| state.tab_mut(other).map(|tab| (tab.dialog, tab.loads) = Default::default()));
+                self.monitor.update_tab(other, |tab| (tab.dialog, tab.loads) = Default::default());
                 left.push(about(other));
             }
         }
@@ -228,8 +227,7 @@ impl Tabs {
 
     async fn parent_event(&self, event: &Value) -> Result<()> {
         let (id, download) = (tab_id(&event["tab"]), event["id"].to_string());
-        let update =
-            |change: &dyn Fn(&mut Tab)| self.monitor.update(|state| state.tab_mut(&id).into_iter().for_each(change));
+        let update = |change: &dyn Fn(&mut Tab)| self.monitor.update_tab(&id, change).unwrap_or_default();
         match text(&event["type"]) {
             "popup" => self.adopt(&id, Some(tab_id(&event["opener"]))).await?,
             "closed" => self.forget(&id),

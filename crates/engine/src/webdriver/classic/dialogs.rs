@@ -57,16 +57,14 @@ impl Driver {
         let mut known = self.known.lock();
         known.stays = self.trident.is_some() && !accept && known.prompts_on_leaving(tab);
         if known.stays {
-            self.session
-                .monitor
-                .update(|state| state.tab_mut(tab).map(|tab| tab.loads.retain(|_, load| load.stage == Stage::Loading)));
+            self.session.monitor.update_tab(tab, |tab| tab.loads.retain(|_, load| load.stage == Stage::Loading));
         }
         self.note_dialog(tab, None);
         Ok(())
     }
 
     fn note_dialog(&self, tab: &TabId, dialog: Option<Dialog>) {
-        self.session.monitor.update(|state| state.tab_mut(tab).map(|tab| tab.dialog = dialog));
+        self.session.monitor.update_tab(tab, |tab| tab.dialog = dialog);
     }
 }
 

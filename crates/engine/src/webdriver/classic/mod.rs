@@ -189,7 +189,7 @@ impl Engine for Classic {
         let kind = if self.driver.webkit { "window" } else { "tab" };
         let tab = TabId(text(&session.post("/window/new", json!({ "type": kind })).await?["handle"]).into());
         self.driver.list_windows().await?;
-        self.monitor().update(|state| state.tab_mut(&tab).map(|tab| (tab.opener, tab.loads) = Default::default()));
+        self.monitor().update_tab(&tab, |tab| (tab.opener, tab.loads) = Default::default());
         Ok(tab)
     }
 
@@ -209,7 +209,7 @@ impl Engine for Classic {
         self.driver.enter_window(&mut place, tab).await?;
         place.lose();
         self.driver.session.send(Method::DELETE, "/window", Value::Null).await?;
-        self.driver.forget_window(tab);
+        self.monitor().remove_tab(tab);
         self.driver.list_windows().await.map(drop)
     }
 
@@ -230,7 +230,7 @@ impl Engine for Classic {
         };
         let before = self.monitor().read(|state| state.tab(tab).map(|tab| (tab.url.clone(), tab.committed)));
         let send = || {
-            self.monitor().update(|state| state.tab_mut(tab).map(|tab| tab.enter(top.clone(), stage, goal)));
+            self.monitor().update_tab(tab, |tab| tab.enter(top.clone(), stage, goal));
             self.driver.be_wary();
             self.driver.session.post(command, parameters)
         };
@@ -321,7 +321,7 @@ impl Engine for Classic {
         let (frame, element) = match input {
             FileInput::Element(frame, element) => (frame, element),
             FileInput::Chooser(tab) => {
-                self.monitor().update(|state| state.tab_mut(tab).map(|tab| tab.chooser = None));
+                self.monitor().update_tab(tab, |tab| tab.chooser = None);
                 let frame = self.driver.known.lock().chooser.take().ok_or(Error::DocumentGone)?;
                 return kit::give_files(self, &frame, None, paths, None).await;
             }

@@ -104,7 +104,7 @@ impl Driver {
                 if self.trident.is_some()
                     && matches!(self.enter_window(&mut place, &frame.tab).await, Err(Error::TabGone))
                 {
-                    self.forget_window(&frame.tab);
+                    monitor.remove_tab(&frame.tab);
                 }
                 place.frame = None;
                 if monitor.read(|state| state.tab(&frame.tab).is_some()) {

@@ -81,7 +81,7 @@ impl Driver {
     pub fn remember_unlisted(&self, open: &mut Vec<TabId>) {
         let Some(trident) = &self.trident else { return };
         let mut unlisted = trident.unlisted.lock();
-        let known: Vec<_> = self.session.monitor.read(|state| state.tabs.iter().map(|tab| tab.id.clone()).collect());
+        let known = self.session.monitor.tab_ids();
         unlisted.retain(|tab, _| known.contains(tab) && !open.contains(tab));
         for tab in known.into_iter().filter(|tab| !open.contains(tab)).collect::<Vec<_>>() {
             unlisted.entry(tab.clone()).or_default();
@@ -103,13 +103,9 @@ impl Driver {
             let mut place = self.place.lock().await;
             place.lose();
             if let Err(Error::TabGone) = self.enter_window(&mut place, &tab).await {
-                self.forget_window(&tab);
+                self.session.monitor.remove_tab(&tab);
             }
         }
-    }
-
-    pub fn forget_window(&self, tab: &TabId) {
-        self.session.monitor.update(|state| state.tabs.retain(|other| other.id != *tab));
     }
 }
 
