@@ -10,7 +10,7 @@ use std::{
     thread,
 };
 
-use futures::{SinkExt, StreamExt};
+use futures::{Sink, SinkExt, StreamExt};
 use parking_lot::Mutex;
 use serde_json::{Value, json};
 use tokio::{
@@ -56,6 +56,24 @@ pub(crate) trait Listener: Send + Sync + 'static {
     fn closed(&self);
 }
 
+/// Sends what is queued, until `read` ends, the queue closes or a write fails.
+pub(crate) async fn write_while<M: From<String>>(
+    read: impl Future<Output = ()>,
+    queue: &mut mpsc::UnboundedReceiver<String>,
+    outgoing: &mut (impl Sink<M> + Unpin),
+) {
+    let write = async {
+        while let Some(message) = queue.recv().await {
+            outgoing.send(message.into()).await?;
+        }
+        outgoing.close().await
+    };
+    tokio::select! {
+        _ = write => {}
+        () = read => {}
+    }
+}
+
 struct Waiting {
     method: &'static str,
     session: Option<SessionId>,
@@ -87,12 +105,6 @@ impl Connection {
         let (mut outgoing, mut incoming) = socket.split();
         let reader = listener.clone();
         tokio::spawn(async move {
-            let write = async {
-                while let Some(message) = queue.recv().await {
-                    outgoing.send(message.into()).await?;
-                }
-                outgoing.close().await
-            };
             let read = async {
                 while let Some(Ok(message)) = incoming.next().await {
                     if message.is_text() {
@@ -100,10 +112,7 @@ impl Connection {
                     }
                 }
             };
-            tokio::select! {
-                _ = write => {}
-                () = read => {}
-            }
+            write_while(read, &mut queue, &mut outgoing).await;
             reader.closed();
             connection.close();
         });

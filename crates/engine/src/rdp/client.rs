@@ -5,7 +5,7 @@ use std::{
     sync::Arc,
 };
 
-use futures::{SinkExt, StreamExt};
+use futures::StreamExt;
 use parking_lot::Mutex;
 use serde_json::{Value, json};
 use tokio::sync::{mpsc, oneshot};
@@ -13,7 +13,7 @@ use tokio::sync::{mpsc, oneshot};
 use super::transport::Transport;
 use crate::{
     Error, Result,
-    connection::Listener,
+    connection::{Listener, write_while},
     wire::{self, text},
 };
 
@@ -45,12 +45,6 @@ impl Client {
         let listener = listener(client.clone());
         let reader = listener.clone();
         tokio::spawn(async move {
-            let write = async {
-                while let Some(packet) = queue.recv().await {
-                    outgoing.send(packet).await?;
-                }
-                outgoing.close().await
-            };
             let read = async {
                 while let Some(packet) = incoming.next().await {
                     match wire::parse(packet) {
@@ -59,10 +53,7 @@ impl Client {
                     }
                 }
             };
-            tokio::select! {
-                _ = write => {}
-                () = read => {}
-            }
+            write_while(read, &mut queue, &mut outgoing).await;
             reader.closed();
             client.close();
         });
