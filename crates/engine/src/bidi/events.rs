@@ -14,7 +14,7 @@ use crate::{
     Emulation, FrameId, Monitor, Size, TabId, UrlFilter,
     connection::{Connection, Listener},
     console,
-    monitor::{Blocked, Chooser, ConsoleLine, Dialog, Download, RequestKind, Stage, State, Tab, Verdict},
+    monitor::{Chooser, ConsoleLine, Dialog, Download, RequestKind, Stage, State, Tab, Verdict},
     wire::text,
 };
 
@@ -221,9 +221,9 @@ impl Listener for Contexts {
         if method == "browsingContext.navigationStarted" || method == "browsingContext.navigationCommitted" {
             self.share_location(url);
         }
-        // Files are not requests, so one that is forbidden can only be left again.
-        if method == "browsingContext.navigationCommitted" && url.starts_with("file:") && !self.filter.allows(url) {
-            self.monitor.update(|state| state.block(Blocked { url: url.to_owned(), stopped: true }));
+        if method == "browsingContext.navigationCommitted"
+            && self.monitor.update(|state| state.refuse_file(url, &*self.filter))
+        {
             drop(self.connection.send(
                 None,
                 "browsingContext.navigate",

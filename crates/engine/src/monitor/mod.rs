@@ -122,13 +122,22 @@ impl State {
         download.path = path.unwrap_or_default();
     }
 
-    /// Files are not requests, so one that is forbidden can only be left again. True if the engine must now send the tab
-    /// to `about:blank`; the page layer reads no frame that shows such a file.
+    /// Whether a document that has arrived is a forbidden file, which is then noted. Files are not requests, so it can
+    /// only be left again.
+    pub(crate) fn refuse_file(&mut self, url: &str, filter: &dyn UrlFilter) -> bool {
+        let forbidden = url.starts_with("file:") && !filter.allows(url);
+        if forbidden {
+            self.block(Blocked { url: url.to_owned(), stopped: true });
+        }
+        forbidden
+    }
+
+    /// True if the engine must now send the tab to `about:blank`, as its top frame shows a forbidden file. A child frame
+    /// stays: the page layer reads none that shows such a file.
     pub(crate) fn must_leave(&mut self, frame: &FrameId, url: &str, filter: &dyn UrlFilter) -> bool {
-        if !url.starts_with("file:") || filter.allows(url) {
+        if !self.refuse_file(url, filter) {
             return false;
         }
-        self.block(Blocked { url: url.to_owned(), stopped: true });
         let tab = self.tab_mut(&frame.tab).filter(|_| frame.is_top());
         tab.map(|tab| tab.enter(frame.clone(), Stage::Fetching, "about:blank")).is_some()
     }
