@@ -27,7 +27,7 @@ use crate::{
     connection::{Connection, Duplex, Reply},
     host::Host,
     kit, picture,
-    process::LAUNCH_PATIENCE,
+    process::await_launch,
     webdriver::Session,
     wire::text,
 };
@@ -74,7 +74,7 @@ impl Bidi {
             set_up(&contexts, launch, Some(process.downloads())).await?;
             Ok((format!("Firefox/{}", text(&session["capabilities"]["browserVersion"])), contexts))
         };
-        match timeout(LAUNCH_PATIENCE, ready).await.unwrap_or(Err(Error::Silent)) {
+        match await_launch(ready).await {
             Ok((product, contexts)) => {
                 let description =
                     Description { quirks: QUIRKS, ..Description::launched(product, "bidi", launch, &process) };
@@ -93,7 +93,7 @@ impl Bidi {
         let contexts = listen(socket, session.monitor.clone(), launch);
         session.tie(contexts.connection.clone());
         let downloads = session.shares_disk().then(|| session.downloads.clone());
-        let ready = timeout(LAUNCH_PATIENCE, set_up(&contexts, launch, downloads)).await.unwrap_or(Err(Error::Silent));
+        let ready = await_launch(set_up(&contexts, launch, downloads)).await;
         ready.inspect_err(|_| contexts.connection.close())?;
         Ok(Self { contexts, description: session.describe("bidi", launch, QUIRKS), host: Host::Driver(session) })
     }

@@ -19,7 +19,6 @@ use async_trait::async_trait;
 use base64::{Engine as _, prelude::BASE64_STANDARD};
 use futures::future::{join_all, try_join_all};
 use serde_json::{Value, json};
-use tokio::time::timeout;
 use tokio_tungstenite::WebSocketStream;
 
 pub use self::endpoint::Endpoint;
@@ -31,7 +30,7 @@ use crate::{
     connection::{Connection, Duplex, Reply, SessionId},
     host::Host,
     monitor::State,
-    process::LAUNCH_PATIENCE,
+    process::await_launch,
     webdriver::Session,
     wire::text,
 };
@@ -52,7 +51,7 @@ impl Cdp {
         let targets = Connection::over_pipes(pipes, |connection| {
             Arc::new(Targets::new(connection, Monitor::default(), launch, Some(downloads.clone())))
         });
-        match timeout(LAUNCH_PATIENCE, set_up(&targets, Some(downloads))).await.unwrap_or(Err(Error::Silent)) {
+        match await_launch(set_up(&targets, Some(downloads))).await {
             Ok(product) => {
                 let description = Description::launched(product, "cdp", launch, &process);
                 Ok(Self { targets, description, host: Host::us(process) })
@@ -74,7 +73,7 @@ impl Cdp {
             targets.connection.send(None, "Browser.setDownloadBehavior", download_behavior(None)).await?;
             targets.join().await.map(|()| version)
         };
-        let version = timeout(LAUNCH_PATIENCE, greet).await.unwrap_or(Err(Error::Silent)).map_err(|error| {
+        let version = await_launch(greet).await.map_err(|error| {
             targets.connection.close();
             Error::Attach(format!("it does not work as Chrome or Edge does ({error})"))
         })?;
@@ -96,7 +95,7 @@ impl Cdp {
             Arc::new(Targets::new(connection, session.monitor.clone(), launch, downloads.clone()))
         });
         session.tie(targets.connection.clone());
-        let ready = timeout(LAUNCH_PATIENCE, set_up(&targets, downloads)).await.unwrap_or(Err(Error::Silent));
+        let ready = await_launch(set_up(&targets, downloads)).await;
         let product = ready.inspect_err(|_| targets.connection.close())?;
         let description = Description { product, ..session.describe("cdp", launch, Quirks::default()) };
         Ok(Self { targets, description, host: Host::Driver(session) })

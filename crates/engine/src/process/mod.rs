@@ -22,7 +22,7 @@ pub use find::{Brand, find};
 pub use owner::{Claim, Owner, SessionId};
 pub(crate) use pipes::{Pipes, spawn_with_pipes};
 pub use record::Started;
-pub(crate) use running::{LAUNCH_PATIENCE, Process};
+pub(crate) use running::{Process, await_launch};
 pub(crate) use scratch::Scratch;
 pub use scratch::sweep;
 pub use table::{Identity, Running, Table, kill};

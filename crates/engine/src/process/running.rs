@@ -20,7 +20,7 @@ use super::{Owner, Scratch, tie::Tie};
 use crate::{Error, Launch, Result, wire::clipped};
 
 /// How long a browser gets to become ready.
-pub(crate) const LAUNCH_PATIENCE: Duration = Duration::from_secs(45);
+const LAUNCH_PATIENCE: Duration = Duration::from_secs(45);
 
 /// How long a browser gets to exit by itself.
 const EXIT_PATIENCE: Duration = Duration::from_secs(3);
@@ -140,6 +140,11 @@ impl Process {
         self.scratch.remove().await;
         self.owner.forget(&self.profile);
     }
+}
+
+/// Awaits a step in getting a browser ready, but not for ever.
+pub(crate) async fn await_launch<T>(step: impl Future<Output = Result<T>>) -> Result<T> {
+    timeout(LAUNCH_PATIENCE, step).await.unwrap_or(Err(Error::Silent))
 }
 
 /// Reads the browser's stderr, which would block it once full.

@@ -9,7 +9,7 @@ use tokio::time::{sleep, timeout};
 use super::{Address, Rdp, client::Client, parent::Parent, tabs::Tabs, targets::THROTTLE};
 use crate::{
     Description, Engine, Error, Launch, Quirks, Result,
-    process::LAUNCH_PATIENCE,
+    process::await_launch,
     wire::{self, text},
 };
 
@@ -38,7 +38,7 @@ impl Rdp {
             screenshots: String::new(),
             upload_piece: launch.upload_piece,
         };
-        match timeout(LAUNCH_PATIENCE, engine.set_up(launch)).await.unwrap_or(Err(Error::Silent)) {
+        match await_launch(engine.set_up(launch)).await {
             Ok(()) => Ok(engine),
             Err(error) => Err(Error::AttachFirefox(format!("it does not work as Firefox does ({error})"))),
         }

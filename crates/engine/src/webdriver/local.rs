@@ -10,12 +10,12 @@ use std::{
 };
 
 use serde_json::json;
-use tokio::{net::TcpStream, time::timeout};
+use tokio::net::TcpStream;
 
 use super::{Server, Session, classic::Classic, proxy::Proxy};
 use crate::{
     Engine, Error, Launch, Result,
-    process::{Brand, LAUNCH_PATIENCE, Process, spawn_tied},
+    process::{Brand, Process, await_launch, spawn_tied},
 };
 
 pub(crate) async fn start(brand: Brand, driver: &Path, launch: &Launch) -> Result<Box<dyn Engine>> {
@@ -55,7 +55,7 @@ pub(crate) async fn start(brand: Brand, driver: &Path, launch: &Launch) -> Resul
         Ok((Session::create(&server, &Launch { brand: Some(brand), ..launch.clone() }, extra).await?, proxy))
     };
     let screen = screen.map(|(screen, _)| screen);
-    let (session, proxy) = match timeout(LAUNCH_PATIENCE, ready).await.unwrap_or(Err(Error::Silent)) {
+    let (session, proxy) = match await_launch(ready).await {
         Ok(ready) => ready,
         Err(error) => {
             let error = process.explain_failure(error).await;
@@ -90,7 +90,7 @@ pub(super) async fn await_driver(process: &mut Process, port: u16) -> Result<Ser
         }
         port.to_string().parse().map_err(|_| Error::Silent)
     };
-    timeout(LAUNCH_PATIENCE, listens).await.unwrap_or(Err(Error::Silent))
+    await_launch(listens).await
 }
 
 /// WebKitGTK has no headless mode. Returns the X server, whose `profile` is its authority file, and its display.
@@ -107,7 +107,7 @@ async fn virtual_screen(launch: &Launch) -> Result<(Process, String)> {
     };
     let (mut screen, ()) = Process::start(&xvfb, launch, spawn).await?;
     let number = screen.await_line(|line| line.parse::<u16>().ok());
-    match timeout(LAUNCH_PATIENCE, number).await.unwrap_or(Err(Error::Silent)) {
+    match await_launch(number).await {
         Ok(number) => Ok((screen, format!(":{number}"))),
         Err(error) => Err(screen.explain_failure(error).await),
     }
