@@ -4,7 +4,10 @@ use std::collections::HashSet;
 
 use serde_json::{Value, json};
 
-use super::targets::{Routes, Targets, auto_attach};
+use super::{
+    routes::Routes,
+    targets::{Targets, auto_attach},
+};
 use crate::{Error, Result, TabId, monitor::Tab, wire::text};
 
 #[derive(Default)]

@@ -4,7 +4,7 @@ use std::time::Instant;
 
 use serde_json::Value;
 
-use super::targets::frame_id;
+use super::routes::frame_id;
 use crate::{
     monitor::{Stage, Tab},
     wire::text,

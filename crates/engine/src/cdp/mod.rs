@@ -5,9 +5,11 @@ mod endpoint;
 mod extras;
 mod guest;
 mod input;
+mod interception;
 mod launch;
 mod loads;
 mod network;
+mod routes;
 mod targets;
 
 use std::{
@@ -23,7 +25,10 @@ use tokio_tungstenite::WebSocketStream;
 
 pub use self::endpoint::Endpoint;
 pub(crate) use self::launch::{flags, preferences};
-use self::targets::{ISOLATED_WORLD, Targets, auto_attach, frame_id, viewport_override};
+use self::{
+    routes::frame_id,
+    targets::{ISOLATED_WORLD, Targets, auto_attach, viewport_override},
+};
 use crate::{
     Bodies, Clip, Description, Engine, Error, FileInput, FrameId, Input, Launch, Monitor, Navigation, Quirks, Result,
     Script, Size, TabId, World,
@@ -330,14 +335,12 @@ impl Engine for Cdp {
     }
 
     async fn resize(&self, size: Size) -> Result<()> {
-        let replies: Vec<_> = {
-            let mut routes = self.targets.routes.lock();
-            routes.viewport = Some(size);
-            let method = "Emulation.setDeviceMetricsOverride";
-            routes.tabs.values().map(|tab| self.send(Some(&tab.session), method, viewport_override(size))).collect()
-        };
-        // A busy tab in the background answers late. Later commands to any tab queue behind its resize.
-        drop(replies);
+        let mut routes = self.targets.routes.lock();
+        routes.viewport = Some(size);
+        for tab in routes.tabs.values() {
+            // A busy tab in the background answers late. Later commands to any tab queue behind its resize.
+            drop(self.send(Some(&tab.session), "Emulation.setDeviceMetricsOverride", viewport_override(size)));
+        }
         Ok(())
     }
 

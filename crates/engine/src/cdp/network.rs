@@ -4,7 +4,7 @@ use std::{collections::HashMap, time::Instant};
 
 use serde_json::Value;
 
-use super::targets::frame_id;
+use super::routes::frame_id;
 use crate::{
     connection::SessionId,
     monitor::{Failure, LOG_LENGTH, Request, RequestKind, Stage, Tab},
@@ -86,28 +86,6 @@ impl Routes {
             self.0.retain(|_, route| route.0 > tab.requests.dropped());
         }
     }
-}
-
-/// Notes that the tab's navigation found no server, if that is what `reason` says. The caller then aborts it, so that an
-/// error page does not replace what the tab shows.
-pub(super) fn unreachable(tab: &mut Tab, reason: &str) -> Option<()> {
-    let error = match reason {
-        "ConnectionRefused" => "net::ERR_CONNECTION_REFUSED",
-        "ConnectionReset" => "net::ERR_CONNECTION_RESET",
-        "ConnectionClosed" => "net::ERR_CONNECTION_CLOSED",
-        "ConnectionFailed" => "net::ERR_CONNECTION_FAILED",
-        "NameNotResolved" => "net::ERR_NAME_NOT_RESOLVED",
-        "AddressUnreachable" => "net::ERR_ADDRESS_UNREACHABLE",
-        "InternetDisconnected" => "net::ERR_INTERNET_DISCONNECTED",
-        "TimedOut" => "net::ERR_TIMED_OUT",
-        // The rest have no name here. Only the error page's own event tells a bad certificate from an empty answer.
-        _ => return None,
-    };
-    let open = |request: &&mut Request| {
-        request.kind == RequestKind::Document && request.frame.is_top() && request.ended.is_none()
-    };
-    tab.requests.entries_mut().filter(open).last()?.failure = Some(Failure::Network(error.into()));
-    Some(())
 }
 
 fn answered(request: &mut Request, response: &Value) {

@@ -2,15 +2,20 @@
 
 use std::{collections::HashMap, path::PathBuf, sync::Arc, time::Instant};
 
-use base64::{Engine as _, prelude::BASE64_STANDARD};
 use parking_lot::Mutex;
 use serde_json::{Value, json};
 
-use super::{console, extras, guest::Guest, input::Devices, loads, network};
+use super::{
+    console, extras,
+    guest::Guest,
+    input::Devices,
+    loads, network,
+    routes::{Routes, Session, TabRoute, frame_id},
+};
 use crate::{
-    Emulation, Error, FrameId, Launch, Monitor, Result, Size, TabId, UrlFilter, World,
+    Emulation, Error, Launch, Monitor, Size, TabId, UrlFilter, World,
     connection::{Connection, Listener, SessionId},
-    monitor::{Blocked, Chooser, Dialog, Download, Tab, Verdict},
+    monitor::{Blocked, Chooser, Dialog, Download, Tab},
     wire::text,
 };
 
@@ -25,75 +30,6 @@ pub(super) struct Targets {
     pub filter: Arc<dyn UrlFilter>,
     /// Where downloads go, if that is ours to say.
     downloads: Option<PathBuf>,
-}
-
-#[derive(Default)]
-pub(super) struct Routes {
-    pub tabs: HashMap<TabId, TabRoute>,
-    sessions: HashMap<SessionId, Session>,
-    pub viewport: Option<Size>,
-    pub emulation: Emulation,
-    /// Every request waits for the mocks.
-    pub intercepting: bool,
-    /// Set when the browser is the person's own.
-    pub guest: Option<Guest>,
-}
-
-pub(super) struct TabRoute {
-    pub session: SessionId,
-    /// The session that serves each child frame.
-    pub frames: HashMap<FrameId, SessionId>,
-    /// The session and node of the file input whose chooser is open.
-    pub chooser: Option<(SessionId, Value)>,
-    pub requests: network::Routes,
-    pub devices: Devices,
-    pub preloads_isolated: bool,
-}
-
-struct Session {
-    tab: TabId,
-    /// Unique context ids: the plain numbers come round again in a new process.
-    contexts: HashMap<(FrameId, World), String>,
-    crashed: bool,
-}
-
-impl Routes {
-    pub fn tab(&mut self, tab: &TabId) -> Result<&mut TabRoute> {
-        self.tabs.get_mut(tab).ok_or(Error::TabGone)
-    }
-
-    pub fn session(&mut self, frame: &FrameId) -> Result<SessionId> {
-        let tab = self.tab(&frame.tab)?;
-        let id = if frame.is_top() { &tab.session } else { tab.frames.get(frame).ok_or(Error::DocumentGone)? }.clone();
-        match self.sessions.get(&id) {
-            Some(session) if session.crashed => Err(Error::Crashed),
-            Some(_) => Ok(id),
-            None => Err(Error::DocumentGone),
-        }
-    }
-
-    /// Each, with whether it is a tab's own.
-    pub fn all_sessions(&self) -> Vec<(SessionId, bool)> {
-        let is_top = |id| self.tabs.values().any(|route| route.session == id);
-        self.sessions.keys().map(|id| (id.clone(), is_top(id.clone()))).collect()
-    }
-
-    /// Whether a frame is one of ours, rather than in a tab where the person works.
-    fn has_frame(&self, id: &str) -> bool {
-        let within = |(tab, route): (&TabId, &TabRoute)| {
-            *tab.0 == *id || route.frames.keys().any(|frame| frame.child.as_deref() == Some(id))
-        };
-        self.guest.as_ref().is_none_or(|guest| guest.owns(id)) || self.tabs.iter().any(within)
-    }
-
-    pub fn context(&self, session: &str, frame: &FrameId, world: World) -> Option<String> {
-        self.sessions.get(session)?.contexts.get(&(frame.clone(), world)).cloned()
-    }
-}
-
-/// A tab's top frame has the tab's own id.
-pub(super) fn frame_id(tab: &TabId, id: &Value) -> FrameId {
-    FrameId { tab: tab.clone(), child: id.as_str().filter(|id| **id != *tab.0).map(Arc::from) }
 }
 
 pub(super) fn viewport_override(size: Size) -> Value {
@@ -120,13 +56,6 @@ impl Targets {
             filter: launch.filter.clone(),
             downloads,
         }
-    }
-
-    /// The requests that must wait for us: those that the filter may refuse, and documents once they are answered.
-    pub fn interception(&self, all: bool) -> Value {
-        let filtered = if all || self.filter.restricts_network() { "*" } else { "file:*" };
-        let answers = json!({ "urlPattern": "http*", "resourceType": "Document", "requestStage": "Response" });
-        json!({ "patterns": [{ "urlPattern": filtered }, answers] })
     }
 
     fn attached(&self, parent: Option<&str>, params: &Value) {
@@ -240,40 +169,6 @@ impl Targets {
             "Target.targetDestroyed" => self.destroyed(&TabId(text(&params["targetId"]).into())),
             _ => {}
         }
-    }
-
-    /// Decides on a request that is about to leave, or on a document that has been answered or has failed.
-    fn paused(&self, session: Option<&SessionId>, params: &Value) {
-        let (id, url) = (&params["requestId"], text(&params["request"]["url"]));
-        // An aborted navigation leaves the present page in place; any other reason shows an error page.
-        let document = params["resourceType"] == "Document";
-        let failure = text(&params["responseErrorReason"]);
-        let left = !failure.is_empty() || !params["responseStatusCode"].is_null();
-        let verdict = self.monitor.update(|state| {
-            let tab = state.tab_mut(&TabId(text(&params["frameId"]).into()));
-            match tab.and_then(|tab| network::unreachable(tab, failure)) {
-                Some(()) => Verdict::Stop,
-                None if left && state.admit(url, document, &*self.filter) => Verdict::Pass,
-                None if left => Verdict::Stop,
-                None => state.judge(url, document, &*self.filter),
-            }
-        });
-        let (method, mut decision) = match verdict {
-            Verdict::Pass => ("Fetch.continueRequest", json!({})),
-            Verdict::Stop => {
-                ("Fetch.failRequest", json!({ "errorReason": if document { "Aborted" } else { "BlockedByClient" } }))
-            }
-            Verdict::Answer(canned) => {
-                let headers = canned.headers(text(&params["request"]["headers"]["Origin"]));
-                let headers: Vec<_> =
-                    headers.iter().map(|(name, value)| json!({ "name": name, "value": value })).collect();
-                let body = BASE64_STANDARD.encode(&canned.body);
-                let answer = json!({ "responseCode": canned.status, "responsePhrase": "Mock", "responseHeaders": headers, "body": body });
-                ("Fetch.fulfillRequest", answer)
-            }
-        };
-        decision["requestId"] = id.clone();
-        drop(self.connection.send(session, method, decision));
     }
 
     fn session_event(&self, id: &str, method: &str, params: &Value) {
