@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use super::{Monitor, Stage, State};
-use crate::{Error, FrameId, Navigation, Result, TabId};
+use crate::{Error, FrameId, Result, TabId};
 
 /// A window shares its opener's process when both are of one site, and then its dialog blocks both. We cannot tell
 /// which, so a call in such a tab gets this long to answer.
@@ -39,15 +39,6 @@ impl Monitor {
             error = lost => Err(error),
             result = work => result,
         }
-    }
-
-    /// The navigation to send to a tab that may have crashed. A reload would load the page that tells of the crash.
-    pub(crate) fn revive(&self, tab: &TabId, navigation: &Navigation) -> Navigation {
-        let crashed = self.update(|state| {
-            let tab = state.tab_mut(tab)?;
-            std::mem::take(&mut tab.crashed).then(|| Navigation::To(tab.url.clone()))
-        });
-        crashed.filter(|_| *navigation == Navigation::Reload).unwrap_or_else(|| navigation.clone())
     }
 
     /// Notes a navigation, and sends it. The command may be answered only when the server has, so this returns as soon

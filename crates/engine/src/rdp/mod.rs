@@ -2,6 +2,7 @@
 
 mod attach;
 mod client;
+mod events;
 mod extras;
 mod grips;
 mod network;
@@ -49,6 +50,15 @@ pub struct Rdp {
 impl Rdp {
     async fn ask_parent(&self, op: &'static str, request: Value, purpose: &'static str) -> Result<Value> {
         self.tabs.tell_parent(op, request).await?.ok_or(Error::NoParent(purpose))
+    }
+
+    /// The navigation to send to a tab that may have crashed. A reload would load the page that tells of the crash.
+    fn revive(&self, tab: &TabId, navigation: &Navigation) -> Navigation {
+        let crashed = self.monitor().update(|state| {
+            let tab = state.tab_mut(tab)?;
+            std::mem::take(&mut tab.crashed).then(|| Navigation::To(tab.url.clone()))
+        });
+        crashed.filter(|_| *navigation == Navigation::Reload).unwrap_or_else(|| navigation.clone())
     }
 }
 
@@ -112,7 +122,7 @@ impl Engine for Rdp {
     }
 
     async fn navigate(&self, tab: &TabId, navigation: &Navigation) -> Result<()> {
-        let navigation = self.monitor().revive(tab, navigation);
+        let navigation = self.revive(tab, navigation);
         let (kind, request, direction) = match &navigation {
             Navigation::To(url) => ("navigateTo", json!({ "url": url, "waitForLoad": false }), None),
             Navigation::Reload => ("reloadDescriptor", json!({ "bypassCache": false }), None),

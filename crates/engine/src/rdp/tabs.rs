@@ -14,20 +14,12 @@ use tokio::{
 };
 
 use super::{client::Client, network, parent::Parent, targets::Target};
-use crate::{
-    Error, FrameId, Monitor, Result, TabId, UrlFilter,
-    monitor::{Dialog, Download, Stage, Tab, Verdict},
-    steps::Hand,
-    wire::text,
-};
+use crate::{Error, FrameId, Monitor, Result, TabId, UrlFilter, monitor::Tab, steps::Hand, wire::text};
 
 const RESOURCES: [&str; 4] = ["console-message", "error-message", "network-event", "document-event"];
 
 /// How long a tab's page gets to take our watcher. A stuck one never does.
 const FOLLOW_PATIENCE: Duration = Duration::from_secs(5);
-
-/// The parent process answers a request for events within two seconds, unless its console went with a window.
-const EVENTS_PATIENCE: Duration = Duration::from_secs(20);
 
 /// What the event tasks and the callers share. `routes` is locked before the monitor, never after.
 pub(super) struct Tabs {
@@ -119,7 +111,7 @@ impl Tabs {
         Ok(())
     }
 
-    fn forget(&self, tab: &TabId) {
+    pub fn forget(&self, tab: &TabId) {
         let route = self.routes.lock().remove(tab);
         self.monitor.remove_tab(tab);
         for target in route.iter().flat_map(|route| route.targets.values()) {
@@ -188,87 +180,5 @@ impl Tabs {
         }
         self.tell_parent("follow", about(tab)).await?;
         watched.unwrap_or(Ok(()))
-    }
-
-    /// Waits until all that the parent process has seen so far is in the monitor.
-    pub async fn catch_up(&self) -> Result<()> {
-        let emitted =
-            self.tell_parent("emitted", json!({})).await?.and_then(|count| count.as_u64()).unwrap_or_default();
-        let _ = self.heard.subscribe().wait_for(|heard| *heard >= emitted).await;
-        Ok(())
-    }
-
-    /// Keeps the monitor up to date until the connection ends. Without events we would be blind, so then it is ended.
-    pub async fn run(self: Arc<Self>) {
-        let events = async {
-            let Some(parent) = self.parent.get() else { return std::future::pending().await };
-            while let Ok(Ok(events)) = timeout(EVENTS_PATIENCE, parent.ask("events", json!({}))).await {
-                for event in events.as_array().into_iter().flatten() {
-                    tracing::trace!(%event, "from the parent process");
-                    let _ = self.parent_event(event).await;
-                    self.heard.send_modify(|heard| *heard += 1);
-                }
-            }
-        };
-        let lists = async {
-            loop {
-                self.list_changed.notified().await;
-                let _ = self.list().await;
-            }
-        };
-        tokio::select! {
-            () = events => {}
-            () = lists => {}
-            () = self.monitor.until(|state| state.gone.then_some(())) => {}
-        }
-        self.heard.send_replace(u64::MAX);
-        self.client.close();
-    }
-
-    async fn parent_event(&self, event: &Value) -> Result<()> {
-        let (id, download) = (tab_id(&event["tab"]), event["id"].to_string());
-        let update = |change: &dyn Fn(&mut Tab)| self.monitor.update_tab(&id, change).unwrap_or_default();
-        match text(&event["type"]) {
-            "popup" => self.adopt(&id, Some(tab_id(&event["opener"]))).await?,
-            "closed" => self.forget(&id),
-            "crashed" => update(&|tab| (tab.crashed, tab.dialog, tab.loads) = (true, None, HashMap::new())),
-            "dialog" => update(&|tab| {
-                let [kind, message, default_text] =
-                    ["kind", "message", "value"].map(|field| text(&event[field]).to_owned());
-                tab.dialog = Some(Dialog { kind, message, default_text });
-            }),
-            "answered" => update(&|tab| tab.dialog = None),
-            "request" => {
-                let (url, top) = (text(&event["url"]), FrameId::top(&id));
-                let (allow, answer) =
-                    match self.monitor.update(|state| state.judge(url, event["top"] == true, &*self.filter)) {
-                        Verdict::Answer(canned) => {
-                            let headers =
-                                canned.headers(if event["top"] == true { "" } else { text(&event["origin"]) });
-                            (true, json!({ "status": canned.status, "headers": headers, "body": canned.body }))
-                        }
-                        verdict => (matches!(verdict, Verdict::Pass), Value::Null),
-                    };
-                match (event["top"] == true, allow) {
-                    (true, true) => update(&|tab| tab.enter(top.clone(), Stage::Fetching, url)),
-                    (true, false) => update(&|tab| network::refuse(tab, url)),
-                    (false, _) => {}
-                }
-                self.tell_parent("release", json!({ "id": event["id"], "allow": allow, "answer": answer })).await?;
-            }
-            "download" => {
-                self.monitor.update(|state| state.downloads.push(Download::new(download, text(&event["name"]))));
-                update(&|tab| {
-                    let child = FrameId { tab: id.clone(), child: Some(event["context"].to_string().into()) };
-                    let frame = if tab.loads.contains_key(&child) { child } else { FrameId::top(&id) };
-                    tab.loads.retain(|loading, load| *loading != frame || load.stage == Stage::Loading);
-                });
-            }
-            "downloaded" => {
-                self.monitor.update(|state| state.end_download(&download, event["path"].as_str().map(Into::into)))
-            }
-            _ => {}
-        }
-        Ok(())
     }
 }
