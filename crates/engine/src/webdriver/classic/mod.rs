@@ -2,6 +2,9 @@
 
 mod dialogs;
 mod extras;
+mod frames;
+mod input;
+mod navigation;
 mod news;
 mod place;
 mod polling;
@@ -17,7 +20,6 @@ use std::{
         Arc, Weak,
         atomic::{AtomicU64, Ordering},
     },
-    time::{Duration, Instant},
 };
 
 use async_trait::async_trait;
@@ -27,15 +29,15 @@ use reqwest::Method;
 use serde_json::{Value, json};
 use tokio::sync::{mpsc, oneshot};
 
-use self::{news::Known, place::Place, trident::Trident};
+use self::{frames::Known, place::Place, trident::Trident};
 use super::{
     Session,
     capabilities::brand_of,
     proxy::{Proxy, Traffic},
 };
 use crate::{
-    Bodies, Clip, Description, Engine, Error, FileInput, FrameId, Input, Key, Launch, Monitor, Navigation, Quirks,
-    Remedy, Result, Script, Size, TabId, UrlFilter, World, actions,
+    Bodies, Clip, Description, Engine, Error, FileInput, FrameId, Input, Launch, Monitor, Navigation, Quirks, Remedy,
+    Result, Script, Size, TabId, UrlFilter, World,
     ie::Interaction,
     kit::{self, bundle},
     monitor::Stage,
@@ -48,9 +50,6 @@ const WITNESS: &str = bundle!("__webhelmWitness", "witness": "news" "logs" "inte
 const DIALOGS: &str = include_str!("../../../js/dialogs.js");
 const UNSEEN: &str = include_str!("../../../js/unseen.js");
 const INJECTED: &str = include_str!("../../../js/injected.js");
-
-/// How long a navigation gets to show itself.
-const START_PATIENCE: Duration = Duration::from_millis(1500);
 
 pub(super) struct Classic {
     driver: Arc<Driver>,
@@ -214,57 +213,7 @@ impl Engine for Classic {
     }
 
     async fn navigate(&self, tab: &TabId, navigation: &Navigation) -> Result<()> {
-        let (top, asked) = (FrameId::top(tab), Instant::now());
-        // Without a proxy, nothing would say that the request is out, and some drivers answer nothing until it is back.
-        let (stage, goal) = match navigation {
-            Navigation::To(url) if self.driver.traffic.is_none() && url.starts_with("http") && !url.contains('#') => {
-                (Stage::Fetching, &**url)
-            }
-            _ => (Stage::Asked, ""),
-        };
-        let (command, parameters, direction) = match navigation {
-            Navigation::To(url) => ("/url", json!({ "url": url }), None),
-            Navigation::Reload => ("/refresh", json!({}), None),
-            Navigation::Back => ("/back", json!({}), Some("back")),
-            Navigation::Forward => ("/forward", json!({}), Some("forward")),
-        };
-        let before = self.monitor().read(|state| state.tab(tab).map(|tab| (tab.url.clone(), tab.committed)));
-        let send = || {
-            self.monitor().update_tab(tab, |tab| tab.enter(top.clone(), stage, goal));
-            self.driver.be_wary();
-            self.driver.session.post(command, parameters)
-        };
-        let overdue = async {
-            self.monitor().until(|state| (state.tab(tab)?.stage(&top) == Some(Stage::Fetching)).then_some(())).await;
-            tokio::time::sleep(START_PATIENCE).await;
-        };
-        let sent = tokio::select! {
-            sent = self.driver.at(&top, send) => sent,
-            () = overdue => return Ok(()),
-        };
-        match sent {
-            Err(Error::Dialog) => return Ok(()),
-            Err(Error::Protocol { message, .. }) if message.contains("net::ERR_") || message.contains("error page") => {
-            }
-            outcome => drop(outcome?),
-        }
-        while asked.elapsed() < START_PATIENCE {
-            let moved = self.monitor().read(|state| {
-                let tab = state.tab(tab)?;
-                Some(
-                    tab.stage(&top) != Some(Stage::Asked)
-                        || tab.dialog.is_some()
-                        || before != Some((tab.url.clone(), tab.committed)),
-                )
-            });
-            if moved != Some(false) {
-                return Ok(());
-            }
-            let _ = self.driver.look(&top).await;
-            tokio::time::sleep(Duration::from_millis(5)).await;
-        }
-        // A driver does not say when there is nowhere to go.
-        direction.map_or(Ok(()), |direction| Err(Error::NoHistory(direction)))
+        self.start_navigation(tab, navigation).await
     }
 
     async fn frames(&self, tab: &TabId) -> Result<Vec<FrameId>> {
@@ -283,38 +232,10 @@ impl Engine for Classic {
 
     async fn input(&self, frame: &FrameId, events: &[Input]) -> Result<()> {
         *self.driver.active.lock() = Some(frame.tab.clone());
-        if let Some(trident) = &self.driver.trident {
-            return self.driver.trident_input(trident, frame, events).await;
+        match &self.driver.trident {
+            Some(trident) => self.driver.trident_input(trident, frame, events).await,
+            None => self.send_input(frame, events).await,
         }
-        self.require_drawn(&frame.tab).await?;
-        kit::await_chooser(self, frame, events).await?;
-        let points =
-            events.iter().any(|event| !matches!(event, Input::KeyDown(_) | Input::KeyUp(_) | Input::Insert(_)));
-        if self.driver.webkit && (!points || events.iter().any(|event| matches!(event, Input::Down { .. }))) {
-            self.driver.focus_frame(frame).await?;
-        }
-        let place =
-            if points && !self.description.quirks.input_per_frame { FrameId::top(&frame.tab) } else { frame.clone() };
-        for run in kit::runs(events) {
-            if let [Input::Insert(text)] = run {
-                kit::insert(self, frame, text).await?;
-            } else {
-                // WebKit types the key that WebDriver has for no key. Shift gives the page its `keyup` just as well.
-                let known = |event: &Input| match event {
-                    Input::KeyDown(key) if self.driver.webkit && *key == Key::unidentified() => {
-                        Input::KeyDown(Key::shift())
-                    }
-                    Input::KeyUp(key) if self.driver.webkit && *key == Key::unidentified() => {
-                        Input::KeyUp(Key::shift())
-                    }
-                    other => other.clone(),
-                };
-                let actions = actions::sources(&run.iter().map(known).collect::<Vec<_>>())
-                    .ok_or(Error::Unsupported("press that key"))?;
-                self.driver.post(&place, "/actions", json!({ "actions": actions })).await?;
-            }
-        }
-        Ok(())
     }
 
     async fn set_files(&self, input: FileInput<'_>, paths: &[PathBuf]) -> Result<()> {

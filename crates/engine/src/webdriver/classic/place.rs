@@ -116,21 +116,6 @@ impl Driver {
         outcome
     }
 
-    /// WebKit's driver moves the focus to each frame that it enters, so the frames around one that gets input do not
-    /// learn that it has the focus. This tells them. Coming back to the top does not move it, so that must take it.
-    pub async fn focus_frame(&self, frame: &FrameId) -> Result<()> {
-        if frame.is_top() && self.known.lock().frames(&frame.tab).len() > 1 {
-            self.post(frame, "/execute/sync", json!({ "script": "window.focus();", "args": [] })).await?;
-        }
-        let mut inner = frame.clone();
-        while let Some((parent, element)) = { self.known.lock().holder(&inner).cloned() } {
-            let script = json!({ "script": format!("({})(arguments[0]);", include_str!("../../../js/focus.js")), "args": [element] });
-            self.post(&parent, "/execute/sync", script).await?;
-            inner = parent;
-        }
-        Ok(())
-    }
-
     /// Calls a function through the witness, and returns whatever it gives, as the driver spells that.
     pub async fn run(&self, frame: &FrameId, script: Script<'_>) -> Result<Value> {
         let mut outcome = self.errand(frame, json!({ "argument": script.argument }), Some(script.function)).await?;

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use serde_json::json;
 
-use super::{Classic, news::element_id};
+use super::{Classic, frames::element_id};
 use crate::{Error, FrameId, Result, Script, kit};
 
 impl Classic {
