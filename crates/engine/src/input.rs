@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::Key;
 
-/// CSS pixels from the top left corner of the tab's viewport.
+/// CSS pixels from the top left corner of the tab's viewport, or with the quirk `input_per_frame`, the frame's.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Point {
     pub x: f64,

@@ -1,4 +1,4 @@
-//! Cuts, joins and shrinks screenshots, for browsers that cannot.
+//! Decodes screenshots and PDFs. Cuts, joins and shrinks screenshots, for browsers that cannot.
 
 use std::io::Cursor;
 

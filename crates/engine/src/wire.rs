@@ -80,7 +80,7 @@ pub(crate) fn text(value: &Value) -> &str {
     value.as_str().unwrap_or_default()
 }
 
-/// At most `limit` characters of a string field, for what is kept in a log.
+/// At most `limit` characters of a text, and an ellipsis if it had more.
 pub(crate) fn clipped(text: &str, limit: usize) -> String {
     match text.char_indices().nth(limit) {
         Some((end, _)) => format!("{}…", &text[..end]),

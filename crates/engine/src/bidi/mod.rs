@@ -49,6 +49,12 @@ const SANDBOX: &str = "webhelm";
 /// How long a tab gets to tell its title.
 const TITLE_PATIENCE: Duration = Duration::from_millis(500);
 
+/// How long a tab gets to take a new size. A stuck one never does.
+const RESIZE_PATIENCE: Duration = Duration::from_secs(2);
+
+/// How long the permissions that we gave get to be withdrawn, before the browser ends.
+const WITHDRAW_PATIENCE: Duration = Duration::from_millis(500);
+
 /// The largest body that Firefox keeps for us.
 const BODY_BYTES: u32 = 8 << 20;
 
@@ -332,7 +338,7 @@ impl Engine for Bidi {
         let tabs = self.monitor().tab_ids();
         let resize = |tab: &TabId| {
             timeout(
-                TITLE_PATIENCE * 4,
+                RESIZE_PATIENCE,
                 self.send("browsingContext.setViewport", json!({ "context": *tab.0, "viewport": size })),
             )
         };
@@ -355,7 +361,7 @@ impl Engine for Bidi {
     }
 
     async fn close(&self) {
-        let _ = timeout(TITLE_PATIENCE, self.contexts.withdraw_location()).await;
+        let _ = timeout(WITHDRAW_PATIENCE, self.contexts.withdraw_location()).await;
         // Either way of ending the browser ends its session too.
         self.host.end(|| self.send("browser.close", json!({}))).await;
         self.contexts.connection.close();
