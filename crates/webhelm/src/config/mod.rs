@@ -1,17 +1,15 @@
 //! The settings, each of which is a flag, a `WEBHELM_` variable and a key of the config file.
 
+mod file;
 mod policy;
+mod ranks;
 mod resolve;
 mod values;
 mod variables;
 
-use std::{
-    convert::Infallible,
-    fs,
-    path::{Path, PathBuf},
-};
+use std::{convert::Infallible, path::PathBuf};
 
-use anyhow::{Context, anyhow, ensure};
+use anyhow::Context;
 use clap::builder::BoolishValueParser;
 use serde::Deserialize;
 use serde_json::Value;
@@ -30,9 +28,6 @@ pub use self::{
     variables::FirefoxLimits,
 };
 use crate::{tools::Cap, toolsets::Toolset};
-
-/// The config file's format.
-const VERSION: u32 = 1;
 
 #[derive(Clone, Debug, Default, clap::Args, Deserialize)]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
@@ -219,119 +214,6 @@ pub struct Settings {
     #[arg(long, env = "WEBHELM_LOG", value_name = "LEVEL", global = true)]
     #[serde(deserialize_with = "parsed")]
     log: Option<Level>,
-}
-
-impl Settings {
-    /// Reads a config file. Its relative paths start at its own folder.
-    pub fn load(path: &Path) -> anyhow::Result<Self> {
-        let read = || {
-            let text = read_text(path)?;
-            // The whole error would quote the line, which may hold a password.
-            let masked = |error: toml::de::Error| {
-                let before = text.get(..error.span().unwrap_or_default().start).unwrap_or_default();
-                anyhow!("line {}: {}", before.split('\n').count(), error.message())
-            };
-            let mut settings: Self = toml::from_str(&text).map_err(masked)?;
-            let version = settings.version.unwrap_or(VERSION);
-            ensure!(version == VERSION, "it has version = {version}, and this webhelm reads version {VERSION}");
-            ensure!(!(settings.headless && settings.headed), "headless and headed are both set: keep one");
-            let listed = toml::from_str::<toml::Table>(&text)?.keys().any(|key| key.ends_with("origin"));
-            ensure!(
-                !listed || !settings.allow_origin.is_empty(),
-                "allow-origin is empty: name an origin, or remove the key to allow all"
-            );
-            let folder = path.parent().unwrap_or(Path::new(""));
-            // A bare command name is looked up on PATH.
-            let programs = [&mut settings.executable_path, &mut settings.driver_path].into_iter().flatten();
-            let folders = [&mut settings.user_data_dir, &mut settings.file_root, &mut settings.session_root];
-            let list = settings.site_list.as_mut().filter(|list| !list.to_string_lossy().contains("://"));
-            let policy = settings.policy.as_mut().filter(|name| !is_embedded(name));
-            let files =
-                [&mut settings.lock_file, &mut settings.log_file, &mut settings.secrets, &mut settings.audit_log];
-            let files = files.into_iter().chain(folders).flatten().chain(list).chain(policy);
-            for relative in programs.filter(|path| path.components().count() > 1).chain(files) {
-                *relative = folder.join(&*relative);
-            }
-            if let Some(Endpoint::Profile(relative)) = &mut settings.cdp {
-                *relative = folder.join(&*relative);
-            }
-            if let Some(Address::Socket(relative)) = &mut settings.rdp {
-                *relative = folder.join(&*relative);
-            }
-            settings.route()?;
-            settings.capabilities()?;
-            Ok(Self { source: Some(path.to_owned()), ..settings })
-        };
-        read().with_context(|| format!("cannot use the config file {}", path.display()))
-    }
-
-    /// These settings over the variables of the server that the toolset replaces, and those over the file's.
-    pub fn complete(self, file: Self) -> anyhow::Result<Self> {
-        let plain = self.clone().over(file.clone());
-        let variables = match (plain.toolset(), plain.brand()) {
-            (Toolset::Simscale, _) => Self::of_simscale_variables(self.browser.is_some())?,
-            (Toolset::Firefox, _) => Self::of_firefox_variables()?,
-            (Toolset::Ie, brand) | (_, brand @ Some(Brand::Ie)) => {
-                Self::of_ie_variables(brand.unwrap_or(Brand::Chromium))?
-            }
-            _ => return Ok(plain),
-        };
-        Ok(self.over(variables).over(file))
-    }
-
-    /// These settings, with the gaps filled from `lower`.
-    fn over(self, lower: Self) -> Self {
-        let window_set = self.headless || self.headed;
-        let routed = self.cdp.is_some() || self.rdp.is_some() || self.webdriver.is_some();
-        Self {
-            version: None,
-            source: self.source.or(lower.source),
-            caps: if self.caps.is_empty() { lower.caps } else { self.caps },
-            protocol: self.protocol.or(lower.protocol),
-            firefox_limits: self.firefox_limits.or(lower.firefox_limits),
-            connect_timeout: self.connect_timeout.or(lower.connect_timeout),
-            policy: self.policy.or(lower.policy),
-            secrets: self.secrets.or(lower.secrets),
-            audit_log: self.audit_log.or(lower.audit_log),
-            allow_selectors: self.allow_selectors || lower.allow_selectors,
-            http: self.http.or(lower.http),
-            http_token: self.http_token.or(lower.http_token),
-            cdp: if routed { self.cdp } else { lower.cdp },
-            rdp: if routed { self.rdp } else { lower.rdp },
-            webdriver: if routed { self.webdriver } else { lower.webdriver },
-            capabilities: self.capabilities.or(lower.capabilities),
-            driver_path: self.driver_path.or(lower.driver_path),
-            browser: self.browser.or(lower.browser),
-            headless: if window_set { self.headless } else { lower.headless },
-            headed: if window_set { self.headed } else { lower.headed },
-            executable_path: self.executable_path.or(lower.executable_path),
-            browser_arg: if self.browser_arg.is_empty() { lower.browser_arg } else { self.browser_arg },
-            user_data_dir: self.user_data_dir.or(lower.user_data_dir),
-            viewport: self.viewport.or(lower.viewport),
-            allow_origin: if self.allow_origin.is_empty() { lower.allow_origin } else { self.allow_origin },
-            file_root: self.file_root.or(lower.file_root),
-            log: self.log.or(lower.log),
-            no_lock: self.no_lock || lower.no_lock,
-            toolset: self.toolset.or(lower.toolset),
-            page_timeout: self.page_timeout.or(lower.page_timeout),
-            default_url: self.default_url.or(lower.default_url),
-            interaction_mode: self.interaction_mode.or(lower.interaction_mode),
-            attach_retries: self.attach_retries.or(lower.attach_retries),
-            site_list: self.site_list.or(lower.site_list),
-            session_id: self.session_id.or(lower.session_id),
-            session_root: self.session_root.or(lower.session_root),
-            lock_file: self.lock_file.or(lower.lock_file),
-            log_file: self.log_file.or(lower.log_file),
-        }
-    }
-}
-
-/// A byte order mark overrides the encoding, which covers what Windows editors save.
-fn read_text(path: &Path) -> anyhow::Result<String> {
-    let bytes = fs::read(path)?;
-    let (text, _, malformed) = encoding_rs::UTF_8.decode(&bytes);
-    ensure!(!malformed && !text.contains('\0'), "it is not UTF-8 text: save it as UTF-8");
-    Ok(text.into_owned())
 }
 
 /// Where this user's audit log and background servers are kept.

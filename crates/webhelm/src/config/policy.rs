@@ -13,7 +13,7 @@ use webhelm_page::{
     policy::{Rules, Secrets},
 };
 
-use super::{Settings, read_text, state_folder};
+use super::{Settings, file::read_text, state_folder};
 use crate::{sessions, toolsets::Toolset};
 
 pub fn is_embedded(name: &Path) -> bool {
