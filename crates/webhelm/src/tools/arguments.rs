@@ -43,6 +43,16 @@ pub fn read_flag(name: &'static str, arguments: &mut Map<String, Value>) -> Resu
     Ok(read.get(name) == Some(&Value::Bool(true)))
 }
 
+/// Takes an id out of the arguments. A float has lost digits, and could name another record.
+pub fn read_id(name: &str, arguments: &mut Map<String, Value>) -> Result<Option<String>, String> {
+    match arguments.remove(name) {
+        None | Some(Value::Null) => Ok(None),
+        Some(Value::String(id)) => Ok(Some(id.trim().to_owned()).filter(|id| !id.is_empty())),
+        Some(Value::Number(id)) if id.is_u64() => Ok(Some(id.to_string())),
+        Some(_) => Err(format!("Nothing was done. {name} must be a string: a long id loses digits as a number.")),
+    }
+}
+
 fn object(owner: &str, parameters: &[Parameter], given: Map<String, Value>) -> Result<Map<String, Value>, String> {
     let mut read = Map::new();
     for (name, value) in given {

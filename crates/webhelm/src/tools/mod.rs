@@ -16,7 +16,7 @@ use webhelm_page::{
 };
 
 pub use self::{
-    arguments::{read as read_arguments, read_flag, rename},
+    arguments::{read as read_arguments, read_flag, read_id, rename},
     caps::{Cap, EXTRAS},
     catalog::{INSTRUCTIONS, TOOLS},
     reference::reference,

@@ -1,6 +1,6 @@
 //! One call of a tool, with its arguments in their declared types.
 
-use std::time::Duration;
+use std::{marker::PhantomData, time::Duration};
 
 use serde_json::{Map, Value};
 use webhelm_page::operation::History;
@@ -11,14 +11,16 @@ use super::{
 };
 use crate::tools::{self, Tool};
 
-pub(super) struct Given<'a> {
+/// A toolset that adds methods names itself as `Of`, which keeps them apart from another's.
+pub(super) struct Given<'a, Of = ()> {
     pub arguments: Map<String, Value>,
     pub context: Context<'a>,
+    of: PhantomData<Of>,
 }
 
-impl<'a> Given<'a> {
-    pub fn read(tool: &Tool, arguments: Map<String, Value>, context: Context<'a>) -> Result<Self, String> {
-        Ok(Self { arguments: tools::read_arguments(tool, arguments)?, context })
+impl<'a, Of> Given<'a, Of> {
+    pub fn new(tool: &Tool, arguments: Map<String, Value>, context: Context<'a>) -> Result<Self, String> {
+        Ok(Self { arguments: tools::read_arguments(tool, arguments)?, context, of: PhantomData })
     }
 
     pub fn word(&self, name: &str) -> Option<String> {

@@ -72,6 +72,9 @@ impl Progress {
     }
 }
 
+/// An error is for the agent.
+type Outcome = Result<Reply, String>;
+
 /// What a tool works with.
 #[derive(Clone, Copy)]
 struct Context<'a> {
@@ -120,6 +123,10 @@ impl<'a> Context<'a> {
     fn is_open(&self) -> bool {
         self.sessions.is_open(self.session())
     }
+
+    fn is_running(&self) -> bool {
+        self.is_open() && !self.sessions.has_exited(self.session())
+    }
 }
 
 impl Toolset {
@@ -163,7 +170,7 @@ impl Toolset {
     }
 }
 
-async fn call_browser_tool(name: &str, arguments: Map<String, Value>, context: Context<'_>) -> Result<Reply, String> {
+async fn call_browser_tool(name: &str, arguments: Map<String, Value>, context: Context<'_>) -> Outcome {
     let request = Request::read(name, arguments, &context.settings.caps)?;
     let mut default = request.default_timeout();
     if matches!(&request.job, Job::Page(operation) if matches!(**operation, Operation::Navigate(_))) {

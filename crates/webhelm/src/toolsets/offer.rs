@@ -158,7 +158,7 @@ impl Offer {
             consent.purpose = Some(Purpose { kind, argument, acknowledged: tools::read_flag(argument, arguments)? });
         }
         if let Some(name) = self.id_argument() {
-            consent.expected_id = read_id(&name, arguments)?;
+            consent.expected_id = tools::read_id(&name, arguments)?;
         }
         Ok(())
     }
@@ -195,15 +195,5 @@ impl Offer {
             reply.structured.iter_mut().for_each(|structured| structured["identity"] = identity.to_json());
         }
         reply
-    }
-}
-
-/// Takes an id out of the arguments. A float has lost digits, and could name another record.
-pub(super) fn read_id(name: &str, arguments: &mut Map<String, Value>) -> Result<Option<String>, String> {
-    match arguments.remove(name) {
-        None | Some(Value::Null) => Ok(None),
-        Some(Value::String(id)) => Ok(Some(id.trim().to_owned()).filter(|id| !id.is_empty())),
-        Some(Value::Number(id)) if id.is_u64() => Ok(Some(id.to_string())),
-        Some(_) => Err(format!("Nothing was done. {name} must be a string: a long id loses digits as a number.")),
     }
 }

@@ -10,7 +10,7 @@ use webhelm_page::{
 
 pub use self::catalog::{INSTRUCTIONS, TOOLS};
 use super::{
-    Context,
+    Context, Outcome,
     given::Given,
     json::{list, said, within},
 };
@@ -25,13 +25,10 @@ const MANNER: Manner = Manner {
     ..Manner::USUAL
 };
 
-/// An error is for the agent.
-type Outcome = Result<Reply, String>;
-
 pub(super) async fn call(name: &str, mut arguments: Map<String, Value>, context: Context<'_>) -> Outcome {
     let tool = tools::find(TOOLS, name)?;
     tools::rename(tool, catalog::ALIASES, &mut arguments);
-    let given = &Given::read(tool, arguments, context)?;
+    let given: &Given = &Given::new(tool, arguments, context)?;
     match name {
         "status" | "list_tabs" => status(given, name == "status").await,
         "snapshot" => snapshot(given).await,

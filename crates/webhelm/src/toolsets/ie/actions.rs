@@ -137,7 +137,7 @@ impl Asked<'_> {
     }
 
     pub(super) async fn close(&self) -> Outcome {
-        let was_open = self.is_open();
+        let was_open = self.context.is_open();
         let mut reply = self.context.close(MANNER).await;
         if !reply.failed {
             let said = if was_open { "Closed the session." } else { "No browser was open." };

@@ -6,13 +6,13 @@ mod processes;
 mod reading;
 mod waits;
 
-use std::{ops::Deref, time::Duration};
+use std::time::Duration;
 
 use serde_json::{Map, Value};
 use webhelm_page::{Call, Manner, Operation, Reply, Target, text};
 
 pub use self::catalog::{TOOLS, instructions};
-use super::{Context, given::Given, json};
+use super::{Context, Outcome, given::Given, json};
 use crate::tools;
 
 const ELEMENT_SECONDS: f64 = 10.0;
@@ -20,27 +20,17 @@ const LONGEST_SECONDS: f64 = 3600.0;
 
 const MANNER: Manner = Manner { first_match: true, wording: catalog::WORDING, ..Manner::USUAL };
 
-/// An error is for the agent.
-type Outcome = Result<Reply, String>;
-
-struct Asked<'a>(Given<'a>);
-
-impl<'a> Deref for Asked<'a> {
-    type Target = Given<'a>;
-
-    fn deref(&self) -> &Given<'a> {
-        &self.0
-    }
-}
+enum Ie {}
+type Asked<'a> = Given<'a, Ie>;
 
 pub(super) async fn call(name: &str, arguments: Map<String, Value>, context: Context<'_>) -> Outcome {
     let tool = tools::find(TOOLS, name)?;
-    let asked = Asked(Given::read(tool, arguments, context)?);
+    let asked = Asked::new(tool, arguments, context)?;
     // A bad time is an error before anything is done.
     asked.seconds("wait", 0.0)?;
     let starts_or_needs_none =
         ["ie_open", "ie_goto", "ie_status", "ie_browsers", "ie_kill_orphans", "ie_sleep", "ie_close"];
-    if !starts_or_needs_none.contains(&name) && !asked.is_open() {
+    if !starts_or_needs_none.contains(&name) && !context.is_open() {
         return Err("No browser is open. Start one with ie_open.".into());
     }
     let reply = match name {
@@ -89,10 +79,6 @@ impl Asked<'_> {
 
     fn needed_target(&self) -> Result<Target, String> {
         self.target()?.ok_or_else(|| "Give the element, with by and value.".to_owned())
-    }
-
-    fn is_open(&self) -> bool {
-        self.context.is_open()
     }
 
     /// Runs an operation, whose element gets `timeout` to become ready.

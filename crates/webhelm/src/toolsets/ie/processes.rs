@@ -12,13 +12,13 @@ impl Asked<'_> {
     }
 
     async fn current(&self) -> Result<Value, String> {
-        let (launch, active) = (self.context.sessions.launch(), self.is_open());
-        let alive = active && !self.context.sessions.has_exited(self.context.session());
+        let (launch, active) = (self.context.sessions.launch(), self.context.is_open());
+        let alive = self.context.is_running();
         let reply = if alive { self.run(Operation::Status, None).await? } else { Reply::default() };
         let facts = &reply.facts;
         let mut status = json!({
             "active": active, "alive": alive && !reply.failed, "title": facts["title"], "url": facts["url"],
-            "window_handles": facts["window_handles"].as_array().cloned().unwrap_or_default(),
+            "window_handles": json::list(&facts["window_handles"]),
             "interaction_mode": launch.ie.interaction, "session_id": launch.owner.id,
             "session_directory": launch.owner.folder.to_string_lossy(), "driver_pid": facts["driver_pid"],
             "edge_pid": facts["pid"], "profile": facts["profile"], "browser": facts["product"],

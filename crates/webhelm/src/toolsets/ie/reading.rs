@@ -50,7 +50,7 @@ impl Asked<'_> {
 
     pub(super) async fn frames(&self) -> Outcome {
         let reply = self.run(Operation::Frames(Frames::default()), None).await?;
-        let all = reply.facts["frames"].as_array().map(Vec::as_slice).unwrap_or_default();
+        let all = json::list(&reply.facts["frames"]);
         Ok(Reply { data: (!reply.failed).then(|| frames_under("", all).to_string()), ..reply })
     }
 
@@ -62,7 +62,7 @@ impl Asked<'_> {
             return Ok(reply);
         }
         let read = &reply.facts;
-        let list = |value: &Value| value.as_array().cloned().unwrap_or_default();
+        let list = |value: &Value| json::list(value).to_vec();
         let mut given = list(self.arguments.get("headers").unwrap_or(&Value::Null));
         // The manual does not say what this argument is, so it may be given as a switch too.
         let unkeyed = given == ["false"];

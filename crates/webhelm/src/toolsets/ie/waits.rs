@@ -75,7 +75,8 @@ impl Asked<'_> {
             last = now.clone();
             let loaded = now["frames"] == now["frames_complete"] && now["chars"].as_u64() >= Some(least as u64);
             let done = loaded && same >= rounds && !look.failed;
-            let blocked = look.notices.iter().any(|notice| notice.starts_with("! Dialog open")) || !self.is_open();
+            let blocked =
+                look.notices.iter().any(|notice| notice.starts_with("! Dialog open")) || !self.context.is_open();
             if done || blocked || left.is_zero() {
                 (now["loaded"], now["timed_out"]) = (done.into(), (!done && !blocked).into());
                 now["after_seconds"] = seconds_since(started).into();
@@ -96,7 +97,7 @@ impl Asked<'_> {
 
 /// The frames' counts, added up, and the start of the longest text.
 fn progress(look: &Reply) -> Value {
-    let frames = look.facts["frames"].as_array().map(Vec::as_slice).unwrap_or_default();
+    let frames = json::list(&look.facts["frames"]);
     let sum = |name: &str| frames.iter().filter_map(|frame| frame[name].as_u64()).sum::<u64>();
     let complete = frames.iter().filter(|frame| frame["ready"] == true).count();
     let longest = frames.iter().max_by_key(|frame| frame["chars"].as_u64());

@@ -16,7 +16,7 @@ use webhelm_page::{
 pub use self::catalog::{INSTRUCTIONS, TOOLS};
 use self::options::Options;
 use super::{
-    Context,
+    Context, Outcome,
     given::Given,
     json::{list, string},
 };
@@ -26,9 +26,6 @@ pub const STATUS_URI: &str = "browser-status://current";
 
 const MANNER: Manner = Manner { first_match: true, wording: catalog::WORDING, ..Manner::USUAL };
 const NO_SESSION: &str = "No active browser session.";
-
-/// An error is for the agent.
-type Outcome = Result<Reply, String>;
 
 /// The manual does not say what follows the scheme, so anything may.
 pub(super) fn status(uri: &str, sessions: &Sessions, session: &str) -> Option<String> {
@@ -43,7 +40,7 @@ pub(super) fn status(uri: &str, sessions: &Sessions, session: &str) -> Option<St
 }
 
 pub(super) async fn call(name: &str, arguments: Map<String, Value>, context: Context<'_>) -> Outcome {
-    let given = &Given::read(tools::find(TOOLS, name)?, arguments, context)?;
+    let given: &Given = &Given::new(tools::find(TOOLS, name)?, arguments, context)?;
     if !matches!(name, "start_browser" | "close_session") && !context.is_open() {
         return Err(format!("{NO_SESSION} Call start_browser first."));
     }

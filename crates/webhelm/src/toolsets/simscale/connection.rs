@@ -20,10 +20,6 @@ fn project_of(window: &Value) -> Option<&str> {
 }
 
 impl Asked<'_> {
-    fn is_running(&self) -> bool {
-        self.context.is_open() && !self.context.sessions.has_exited(self.context.session())
-    }
-
     /// The tabs that show the site.
     fn pages<'a>(&self, status: &'a Reply) -> impl Iterator<Item = &'a Value> {
         list(&status.facts["windows"]).iter().filter(|window| string(&window["url"]).starts_with("http"))
@@ -49,7 +45,7 @@ impl Asked<'_> {
 
     /// Makes sure of a browser with a tab on the site. Only a failure and the notices are worth telling.
     pub(super) async fn open(&self) -> Reply {
-        if self.context.is_open() && !self.is_running() {
+        if self.context.is_open() && !self.context.is_running() {
             self.close().await;
         }
         let status = self.look(Operation::Status).await;
@@ -70,7 +66,7 @@ impl Asked<'_> {
     }
 
     pub(super) async fn status(&self) -> Reply {
-        if !self.is_running() {
+        if !self.context.is_running() {
             let fields = json!({ "connectionMode": "none", "signedIn": false });
             return said("No browser is connected. simscale_edge_start does that.", fields, false, Vec::new());
         }

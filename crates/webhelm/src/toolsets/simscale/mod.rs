@@ -1,12 +1,12 @@
-//! SimScale Edge MCP's tools. This file reads a call and shapes its result; the others each serve one kind of tool.
-//! Nothing here knows SimScale's pages: its addresses are in its policy.
+//! SimScale Edge MCP's tools. This file reads a call; the others each serve one kind of tool. The structured part of a
+//! reply is the tool's own fields. Nothing here knows SimScale's pages: its addresses are in its policy.
 
 mod actions;
 mod catalog;
 mod connection;
 mod reading;
 
-use std::{ops::Deref, time::Duration};
+use std::time::Duration;
 
 use serde_json::{Map, Value};
 use webhelm_page::{
@@ -17,28 +17,17 @@ use webhelm_page::{
 
 pub use self::catalog::{INSTRUCTIONS, ON_FIELD, TOOLS};
 use super::{
-    Context,
+    Context, Outcome,
     given::Given,
     json::{list, said, string},
-    offer::read_id,
 };
 use crate::tools;
 
 /// An action's report is short here, as `simscale_page_state` has the page.
 const MANNER: Manner = Manner { report_chars: Some(4000), wording: catalog::WORDING, ..Manner::USUAL };
 
-/// The structured part of a reply is the tool's own fields. An error is for the agent.
-type Outcome = Result<Reply, String>;
-
-struct Asked<'a>(Given<'a>);
-
-impl<'a> Deref for Asked<'a> {
-    type Target = Given<'a>;
-
-    fn deref(&self) -> &Given<'a> {
-        &self.0
-    }
-}
+enum Simscale {}
+type Asked<'a> = Given<'a, Simscale>;
 
 /// The kind of action that a tool is for, and the argument that acknowledges it.
 pub(super) fn purpose(tool: &str) -> Option<(&'static str, &'static str)> {
@@ -52,8 +41,8 @@ pub(super) fn purpose(tool: &str) -> Option<(&'static str, &'static str)> {
 pub(super) async fn call(name: &str, mut arguments: Map<String, Value>, context: Context<'_>) -> Outcome {
     let tool = tools::find(TOOLS, name)?;
     tools::rename(tool, catalog::ALIASES, &mut arguments);
-    let project = if tool.verb() == "select_page" { read_id("project_id", &mut arguments)? } else { None };
-    let asked = Asked(Given::read(tool, arguments, context)?);
+    let project = if tool.verb() == "select_page" { tools::read_id("project_id", &mut arguments)? } else { None };
+    let asked = Asked::new(tool, arguments, context)?;
     // A bad time is an error before anything is done.
     ["timeout_ms", "expect_timeout_ms", "download_timeout_ms"]
         .iter()
