@@ -1,7 +1,7 @@
 //! selenium-mcp's own protocol: JSON commands on stdin, one after another, and a line of JSON for each.
 
 use std::{
-    io::{self, BufRead, Read, Write},
+    io::{self, BufRead, Write},
     thread,
     time::Duration,
 };
@@ -9,15 +9,18 @@ use std::{
 use base64::{Engine as _, prelude::BASE64_STANDARD};
 use serde_json::{Map, Value, json};
 use tokio::sync::mpsc;
-use webhelm_page::text;
+use webhelm_page::{Reply, text};
 
-use super::service::{Caller, Service};
+use super::{
+    input::{LONGEST_LINE, Line, next_line},
+    service::{Caller, Service},
+};
 use crate::{
     sessions::Client,
     toolsets::{Asking, STATUS_URI},
 };
 
-const LONGEST_COMMAND: usize = 16 << 20;
+const LONGEST_COMMAND: usize = LONGEST_LINE;
 
 /// A program that has sent half a command waits for its error. A person who types one starts with a lone brace.
 const REST_PATIENCE: Duration = Duration::from_secs(1);
@@ -86,19 +89,16 @@ pub async fn serve(service: &Service) -> io::Result<()> {
 }
 
 fn read_lines(mut input: impl BufRead, mut deliver: impl FnMut(Result<String, String>) -> bool) -> io::Result<()> {
-    loop {
-        let mut line = Vec::new();
-        let line = match input.by_ref().take(LONGEST_COMMAND as u64).read_until(b'\n', &mut line)? {
-            0 => return Ok(()),
-            LONGEST_COMMAND if !line.ends_with(b"\n") => {
-                input.skip_until(b'\n').map(|_| Err("The line is longer than 16 MiB.".into()))?
-            }
-            _ => String::from_utf8(line).map_err(|_| "The line is not UTF-8 text.".into()),
+    while let Some(line) = next_line(&mut input)? {
+        let line = match line {
+            Line::Whole(line) => String::from_utf8(line).map_err(|_| "The line is not UTF-8 text.".into()),
+            Line::TooLong => Err("The line is longer than 16 MiB.".into()),
         };
         if !deliver(line) {
-            return Ok(());
+            break;
         }
     }
+    Ok(())
 }
 
 /// A reader that is slow must not hold up the browser's events.
@@ -110,14 +110,11 @@ async fn answer(service: &Service, mut command: Value) -> Result<Value, String> 
     match command["type"].as_str() {
         Some("tool_call") => {
             let (tool, id) = (command["name"].as_str().unwrap_or_default().to_owned(), command["tool_call_id"].take());
+            let asking = |arguments| Asking { tool, arguments, client: Client::Sole };
             let reply = match command["params"].take() {
-                Value::Object(arguments) => {
-                    service.reply(&Asking { tool, arguments, client: Client::Sole }, Caller::Lines).await
-                }
-                Value::Null => {
-                    service.reply(&Asking { tool, arguments: Map::new(), client: Client::Sole }, Caller::Lines).await
-                }
-                _ => webhelm_page::Reply::failure("params must be an object."),
+                Value::Object(arguments) => service.reply(&asking(arguments), Caller::Lines).await,
+                Value::Null => service.reply(&asking(Map::new()), Caller::Lines).await,
+                _ => Reply::failure("params must be an object."),
             };
             let pictures = reply.pngs.iter().map(|png| BASE64_STANDARD.encode(png));
             let texts = reply.data.into_iter().chain(Some(reply.text).filter(|text| !text.is_empty())).chain(pictures);

@@ -3,6 +3,7 @@
 mod approval;
 mod handler;
 mod http;
+mod input;
 mod lines;
 mod service;
 mod stdio;

@@ -1,7 +1,7 @@
 //! JSON-RPC lines on stdin and stdout. rmcp's own transport drops a malformed line without a word; this one answers it.
 
 use std::{
-    io::{self, BufRead, Read, Write},
+    io::{self, BufRead, Write},
     sync::mpsc,
     thread,
     time::Duration,
@@ -15,7 +15,8 @@ use rmcp::{
 use serde_json::{Value, json};
 use tokio::sync::oneshot;
 
-const LONGEST_LINE: usize = 16 << 20;
+use super::input::{Line, next_line};
+
 const PARSE_ERROR: i32 = -32700;
 const INVALID_REQUEST: i32 = -32600;
 
@@ -74,16 +75,11 @@ fn read_lines(
     mut deliver: impl FnMut(ClientJsonRpcMessage) -> bool,
 ) -> io::Result<()> {
     let mut begun = false;
-    loop {
-        let mut line = Vec::new();
-        if input.by_ref().take(LONGEST_LINE as u64).read_until(b'\n', &mut line)? == 0 {
-            return Ok(());
-        }
-        if line.len() == LONGEST_LINE && !line.ends_with(b"\n") {
-            input.skip_until(b'\n')?;
+    while let Some(line) = next_line(&mut input)? {
+        let Line::Whole(line) = line else {
             output.send(&error(&Value::Null, INVALID_REQUEST, "The line is longer than 16 MiB. Send less at once."))?;
             continue;
-        }
+        };
         match parse(&line) {
             Err(error) => output.send(&error)?,
             Ok(Some(message)) => {
@@ -96,6 +92,7 @@ fn read_lines(
             Ok(None) => {}
         }
     }
+    Ok(())
 }
 
 /// A message; nothing, for a line that gets no answer; or the error to answer with.
