@@ -14,6 +14,8 @@ use webhelm_page::{
 
 use crate::{config::Settings, mcp, sessions::Sessions};
 
+const USUAL_FIX: &str = "run this again with --log debug, and report the output if it stays.";
+
 /// Prints each finding as it is made.
 #[derive(Default)]
 struct Report {
@@ -50,7 +52,7 @@ impl Report {
                     .replace(" and not to ", " and do not ")
                     .trim_end_matches(" Then call again."),
             ),
-            None => self.fail(error, "run this again with --log debug, and report the output if it stays."),
+            None => self.fail(error, USUAL_FIX),
         }
     }
 }

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 use webhelm_page::{Call, Operation, Reply, text};
 
-use super::{Report, site::Site};
+use super::{Report, USUAL_FIX, site::Site};
 use crate::sessions::{DEFAULT_SESSION, Sessions};
 
 /// The document modes that applications most often need, and that differ most.
@@ -54,10 +54,9 @@ pub async fn run(sessions: &Sessions, report: &mut Report) {
             Ok(()) => report.ok(&format!("{place}frameset, form, select, dialog and table")),
             Err((step, error)) => {
                 let other = "try the other --interaction-mode, with the desktop unlocked, the zoom at 100% and hands off the mouse.";
-                let usual = "run this again with --log debug, and report the output if it stays.";
                 report.fail(
                     &format!("{place}{step}: {}", text::cut(&error, 600)),
-                    if mode.is_some() { other } else { usual },
+                    if mode.is_some() { other } else { USUAL_FIX },
                 );
                 let _ = pass.run(json!({ "do": "dialog", "accept": false })).await;
             }
