@@ -9,11 +9,11 @@ use std::{
 
 use webhelm_engine::process::is_root;
 
-use super::{LOOPBACK_ONLY, NO_NETWORK, descendants, signal};
+use super::{LOOPBACK_ONLY, NO_NETWORK, descendants, in_repository, signal};
 
 /// What `scripts/test` has installed.
 pub fn installed(name: &str) -> PathBuf {
-    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../target/drivers").join(name);
+    let path = in_repository("target/drivers").join(name);
     assert!(path.exists(), "run scripts/test once: it installs {name}");
     path
 }

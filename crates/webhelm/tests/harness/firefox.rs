@@ -9,13 +9,7 @@ use webhelm_engine::process::{Brand, find};
 
 /// Copies the files beside it into the profile, unless that has them, and becomes Firefox.
 #[cfg(unix)]
-const WRAPPER: &str = r#"#!/bin/sh
-for argument; do
-  [ "$last" = --profile ] && cp -Rn "${0%/*}/profile/." "$argument"
-  last=$argument
-done
-exec "${0%/*}/real" "$@"
-"#;
+const WRAPPER: &str = include_str!("firefox.sh");
 
 pub fn quick_firefox() -> PathBuf {
     let firefox = find(Some(Brand::Firefox)).unwrap().1;

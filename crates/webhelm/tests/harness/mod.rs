@@ -18,7 +18,10 @@ mod site;
 #[cfg(target_os = "linux")]
 mod tls;
 
-use std::time::{Duration, Instant};
+use std::{
+    path::{Path, PathBuf},
+    time::{Duration, Instant},
+};
 
 pub use drivers::*;
 pub use engine::*;
@@ -46,6 +49,11 @@ pub const PATIENCE: Duration = Duration::from_secs(90);
 #[expect(clippy::print_stdout, reason = "the test runner captures only this")]
 pub fn transcribe(line: std::fmt::Arguments) {
     println!("{line}");
+}
+
+/// A file or folder, by its path from the top of the repository.
+pub fn in_repository(path: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("../..").join(path)
 }
 
 /// A server whose browser shows this page.

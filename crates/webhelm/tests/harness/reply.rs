@@ -43,6 +43,12 @@ impl Reply {
         self
     }
 
+    #[track_caller]
+    pub fn refused(self) -> Self {
+        assert!(self.failed, "this should have failed:\n{}", self.text);
+        self
+    }
+
     /// The text, which must be JSON and nothing else.
     #[track_caller]
     pub fn json(&self) -> Value {

@@ -183,12 +183,10 @@ impl Server {
         self.attempt(tool, arguments).succeeded()
     }
 
-    /// Calls `browser_<tool>`, which must fail.
+    /// The same, for a call that must fail.
     #[track_caller]
     pub fn refused(&self, tool: &str, arguments: Value) -> Reply {
-        let reply = self.attempt(tool, arguments);
-        assert!(reply.failed, "this should have failed:\n{}", reply.text);
-        reply
+        self.attempt(tool, arguments).refused()
     }
 
     pub fn attempt(&self, tool: &str, arguments: Value) -> Reply {
@@ -233,9 +231,7 @@ impl Server {
 
     #[track_caller]
     pub fn refused_fill(&self, fields: &[(&str, &str)]) -> Reply {
-        let reply = self.attempt_fill(fields);
-        assert!(reply.failed, "this should have failed:\n{}", reply.text);
-        reply
+        self.attempt_fill(fields).refused()
     }
 
     /// The result of a script: for changing a page behind the agent's back, and for checking its true state.

@@ -12,7 +12,7 @@ use futures::{StreamExt, stream};
 use parking_lot::Mutex;
 use tokio::sync::watch;
 
-use super::Engine;
+use super::{Engine, in_repository};
 
 /// Pages tell the site what happened to them with `log(…)`. It is synchronous, so it has arrived when the page goes on.
 const LOG_SCRIPT: &str = "<meta charset=utf-8><link rel=icon href=data:,><script>function log(what) {\
@@ -188,5 +188,5 @@ async fn answer(State(shared): State<Arc<Shared>>, request: Request) -> Response
 }
 
 pub fn node_modules() -> std::path::PathBuf {
-    std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("../../node_modules")
+    in_repository("node_modules")
 }

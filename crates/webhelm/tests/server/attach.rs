@@ -2,23 +2,12 @@
 
 #![cfg(target_os = "linux")]
 
-use std::{
-    fs,
-    io::{Read, Write},
-    net::{TcpListener, TcpStream},
-};
+use std::{fs, net::TcpListener};
 
 use crate::harness::*;
 
 fn attach(endpoint: &str) -> Server {
     Server::with(&["--cdp", endpoint])
-}
-
-/// Opens a tab as the person would, behind the server's back.
-fn open_as_person(browser: &RunningChromium, url: &str) {
-    let mut stream = TcpStream::connect(("127.0.0.1", browser.port().unwrap())).unwrap();
-    write!(stream, "PUT /json/new?{url} HTTP/1.1\r\nHost: 127.0.0.1\r\n\r\n").unwrap();
-    assert!(stream.read(&mut [0; 64]).unwrap() > 0);
 }
 
 /// Tells the site, again and again, whether webhelm's hooks are in it.
@@ -61,12 +50,12 @@ fn only_the_chosen_tab_is_touched_and_the_persons_tabs_are_never_closed() {
     let browser = RunningChromium::start(&home.path().join("profile"), &[&site.url("/back")]);
     let heard = |what: &str| site.log().iter().any(|line| line == what);
     eventually("the first tab runs", || heard("Back false"));
-    open_as_person(&browser, &site.url("/front"));
+    browser.open_tab(&site.url("/front"));
     eventually("the second tab runs", || heard("Front false"));
 
     let server = attach(browser.profile.to_str().unwrap());
     server.snapshot().has("Front page");
-    open_as_person(&browser, &site.url("/late"));
+    browser.open_tab(&site.url("/late"));
     eventually("the third tab runs", || heard("Late false") && heard("Front true"));
     server.call("tabs", json!({})).has("t1 \"Front\"").has("/front (current)").has("t2 \"Back\"").has("t3 \"Late\"");
     assert!(!heard("Back true") && !heard("Late true"));
@@ -157,7 +146,7 @@ fn the_browsers_own_pages_are_not_read_or_worked() {
     let browser = RunningChromium::start(&home.path().join("profile"), &["about:blank"]);
     let server = attach(browser.profile.to_str().unwrap());
     server.snapshot();
-    open_as_person(&browser, "chrome://version/");
+    browser.open_tab("chrome://version/");
     eventually("the page is listed", || server.call("tabs", json!({})).text.contains("About Version"));
     server.refused("tabs", json!({ "action": "select", "tab": "t2" })).has("the browser's own pages");
     for (tool, arguments) in [

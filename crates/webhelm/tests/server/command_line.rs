@@ -20,7 +20,7 @@ fn the_demo_does_its_job() {
 fn the_tool_reference_in_the_docs_is_current() {
     for toolset in ["browser", "ie", "simscale", "selenium", "firefox"] {
         let page = format!("{toolset}-tools.md").replace("browser-", "");
-        let written = fs::read(format!("{}/../../docs/{page}", env!("CARGO_MANIFEST_DIR"))).unwrap();
+        let written = fs::read(in_repository("docs").join(&page)).unwrap();
         let printed = run(&["tools", "--toolset", toolset]).stdout;
         assert!(printed == written, "run: cargo run -- tools --toolset {toolset} > docs/{page}");
     }
@@ -132,7 +132,7 @@ fn help_has_examples_and_completions_know_the_commands() {
 
 #[test]
 fn the_registry_entry_and_the_configuration_page_are_current() {
-    let read = |name: &str| fs::read_to_string(format!("{}/../../{name}", env!("CARGO_MANIFEST_DIR"))).unwrap();
+    let read = |name: &str| fs::read_to_string(in_repository(name)).unwrap();
     let (entry, version): (Value, _) = (serde_json::from_str(&read("server.json")).unwrap(), env!("CARGO_PKG_VERSION"));
     assert_eq!(json!([entry["version"], entry["packages"][0]["version"]]), json!([version, version]));
     assert!(read("crates/webhelm/README.md").contains(&format!("mcp-name: {}", entry["name"].as_str().unwrap())));

@@ -7,11 +7,11 @@ use crate::harness::*;
 const TASKS: usize = 22;
 
 fn wins_every_episode(engine: Engine, seeds: usize) {
-    let (home, repository) = (tempfile::tempdir().unwrap(), node_modules().join(".."));
+    let home = tempfile::tempdir().unwrap();
     let (server, _beside) = engine.command(home.path());
-    let mut play = Command::new(repository.join("target/venv/bin/python"));
-    play.arg("-B").arg(repository.join("crates/webhelm/tests/miniwob/run.py"));
-    play.arg(repository.join("target/venv/miniwob/miniwob/html")).arg(seeds.to_string());
+    let mut play = Command::new(in_repository("target/venv/bin/python"));
+    play.arg("-B").arg(in_repository("crates/webhelm/tests/miniwob/run.py"));
+    play.arg(in_repository("target/venv/miniwob/miniwob/html")).arg(seeds.to_string());
     play.arg(server.get_program()).args(server.get_args()).current_dir(home.path());
     let output = play.envs(server.get_envs().filter_map(|(name, value)| Some((name, value?)))).output().unwrap();
     let (printed, complaints) = (String::from_utf8_lossy(&output.stdout), String::from_utf8_lossy(&output.stderr));

@@ -122,11 +122,7 @@ fn calls_sent_together_run_in_order() {
 #[test]
 fn the_revision_without_initialize_is_served() {
     let server = Server::ungreeted(Engine::Cdp, |command| command);
-    let meta = json!({
-        "io.modelcontextprotocol/protocolVersion": "2026-07-28",
-        "io.modelcontextprotocol/clientCapabilities": {},
-        "io.modelcontextprotocol/clientInfo": { "name": "test", "version": "1" },
-    });
+    let meta = stateless_meta(json!({}));
     let call = json!({ "name": "browser_navigate", "arguments": { "url": "data:text/html,Hello" }, "_meta": meta });
     Reply::new(server.request("tools/call", call)).succeeded().has("\"Hello\"");
 }

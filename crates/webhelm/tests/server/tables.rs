@@ -136,7 +136,7 @@ fn spreadsheets_get_every_cell_as_text() {
     let csv = fs::read_to_string(server.root().join("t.csv")).unwrap();
     assert_eq!(csv, "\u{feff}Code,'=Note\r\n007,'=1+1\r\n\"-1.204,50\",\"Ünï \"\"a\"\", b\"\r\n");
     let script = "import openpyxl, sys; print([(c.value, c.data_type) for row in openpyxl.load_workbook(sys.argv[1]).active for c in row])";
-    let python = node_modules().join("../target/venv/bin/python");
+    let python = in_repository("target/venv/bin/python");
     let read =
         Command::new(python).args(["-X", "utf8", "-c", script]).arg(server.root().join("t.xlsx")).output().unwrap();
     let cells =

@@ -42,7 +42,7 @@ fn select2_takes_listed_fetched_and_several_options() {
 #[test]
 fn react_select_and_a_controlled_input_take_their_values() {
     let mut bundler = Command::new(node_modules().join(".bin/esbuild"));
-    let entry = node_modules().join("../crates/webhelm/tests/widgets/react.mjs");
+    let entry = in_repository("crates/webhelm/tests/widgets/react.mjs");
     let bundle = bundler.arg(entry).args(["--bundle", "--minify"]).output().unwrap();
     let (site, server) = with(
         &[],

@@ -16,7 +16,7 @@ use crate::harness::*;
 const POLICY: &str = r"HKCU\SOFTWARE\Policies\Microsoft\Edge";
 
 fn built(name: &str) -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join("../../target/cross/x86_64-pc-windows-gnu/debug").join(name)
+    in_repository("target/cross/x86_64-pc-windows-gnu/debug").join(name)
 }
 
 fn windows(path: &Path) -> String {
