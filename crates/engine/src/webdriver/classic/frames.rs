@@ -15,8 +15,8 @@ use crate::{
 #[derive(Default)]
 pub(super) struct Known {
     frames: HashMap<FrameId, Frame>,
-    /// The frame whose file chooser is open.
-    pub chooser: Option<FrameId>,
+    /// For each tab, the frame whose file chooser is open.
+    pub choosers: HashMap<TabId, FrameId>,
     /// A leave-page prompt has just been dismissed, so the news that the page is leaving is wrong.
     pub stays: bool,
 }
@@ -80,6 +80,7 @@ impl Known {
 
     pub fn forget_closed(&mut self, open: &[TabId]) {
         self.frames.retain(|frame, _| open.contains(&frame.tab));
+        self.choosers.retain(|tab, _| open.contains(tab));
     }
 }
 
@@ -121,7 +122,7 @@ pub(super) fn document(known: &mut Known, tab: &mut Tab, frame: &FrameId, report
         tab.document_mode = report["mode"].as_u64();
     }
     if let Some(kind @ ("one" | "many")) = report["chooser"].as_str() {
-        known.chooser = Some(frame.clone());
+        known.choosers.insert(frame.tab.clone(), frame.clone());
         tab.chooser = Some(Chooser { multiple: kind == "many", opened: Instant::now() });
     }
     let mut listed = Vec::new();

@@ -243,7 +243,7 @@ impl Engine for Classic {
             FileInput::Element(frame, element) => (frame, element),
             FileInput::Chooser(tab) => {
                 self.monitor().update_tab(tab, |tab| tab.chooser = None);
-                let frame = self.driver.known.lock().chooser.take().ok_or(Error::DocumentGone)?;
+                let frame = self.driver.known.lock().choosers.remove(tab).ok_or(Error::DocumentGone)?;
                 return kit::give_files(self, &frame, None, paths, None).await;
             }
         };
