@@ -21,10 +21,12 @@ fn failed(reason: impl ToString) -> Error {
     Error::Protocol { method: "a screenshot", message: reason.to_string() }
 }
 
+/// A screenshot or a PDF, as every protocol sends them.
 pub(crate) fn decode(base64: &str) -> Result<Vec<u8>> {
-    match BASE64_STANDARD.decode(base64).map_err(failed)? {
-        png if png.is_empty() => Err(failed("it gave no picture")),
-        png => Ok(png),
+    let failed = |message| Error::Protocol { method: "to capture the page", message };
+    match BASE64_STANDARD.decode(base64).map_err(|error| failed(error.to_string()))? {
+        bytes if bytes.is_empty() => Err(failed("it gave nothing".to_owned())),
+        bytes => Ok(bytes),
     }
 }
 

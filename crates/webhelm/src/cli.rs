@@ -92,7 +92,8 @@ pub fn read() -> anyhow::Result<Invocation> {
         _ => selftest.then_some(Command::Doctor),
     });
     let file = config.as_deref().map(Settings::load).transpose()?.unwrap_or_default();
-    Ok(Invocation { command, settings: settings.complete(file)?, matches })
+    let denied = |id: &str| matches.value_source(id) == Some(ValueSource::EnvVariable) && !matches.get_flag(id);
+    Ok(Invocation { command, settings: settings.complete(file)?.switched_off(denied), matches })
 }
 
 pub fn completions(shell: clap_complete::Shell) -> Vec<u8> {

@@ -65,7 +65,7 @@ fn execute(invocation: &Invocation, owner: Arc<Owner>, runtime: &Runtime) -> any
             return runtime.block_on(install::install(options, &settings, invocation.flags()?, owner));
         }
         Some(Command::Uninstall(options)) => return runtime.block_on(install::uninstall(options)),
-        Some(Command::Demo) => runtime.block_on(demo::run())?,
+        Some(Command::Demo) => runtime.block_on(demo::run(invocation.flags()?))?,
         Some(Command::Doctor) => return runtime.block_on(doctor::run(&settings, owner)),
         Some(Command::Sessions(action)) => owners::run(*action, &settings.session_roots()?)?,
         Some(Command::Tools) => std::io::stdout().write_all(tools::reference(settings.toolset()).as_bytes())?,

@@ -325,8 +325,7 @@ impl Engine for Cdp {
             "captureBeyondViewport": beyond_viewport,
         });
         let picture = self.monitor().in_page(tab, async { self.send_to_tab(tab, method, params)?.await }).await?;
-        let png = BASE64_STANDARD.decode(text(&picture["data"]));
-        png.map_err(|error| Error::Protocol { method, message: error.to_string() })
+        crate::picture::decode(text(&picture["data"]))
     }
 
     async fn answer_dialog(&self, tab: &TabId, accept: bool, text: Option<&str>) -> Result<()> {

@@ -109,7 +109,7 @@ pub(super) fn wanted(launch: &Launch, status: &Value) -> Value {
     if brand == Some(Brand::Ie) {
         // Without this, a proxy would become the whole system's.
         if !wanted["proxy"].is_null() {
-            wanted["se:ieOptions"]["ie.usePerProcessProxy"] = true.into();
+            merge(&mut wanted, json!({ "se:ieOptions": { "ie.usePerProcessProxy": true } }));
         }
         wanted["webSocketUrl"] = false.into();
     }

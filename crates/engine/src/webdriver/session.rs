@@ -24,6 +24,9 @@ const END_PATIENCE: Duration = Duration::from_secs(5);
 /// A Grid ends a session that sends no commands, and only a command shows that its node has died.
 const HEARTBEAT: Duration = Duration::from_secs(3);
 
+/// A command that shows whether the session lives, and leaves dialogs alone.
+const PROBE: &str = "/window/handles";
+
 /// How servers say that a session, or the browser or node behind it, is no more.
 const LOST: &[&str] = &[
     "invalid session id",
@@ -107,8 +110,7 @@ impl Session {
         session.spawn(async move {
             loop {
                 tokio::time::sleep(HEARTBEAT).await;
-                // This command leaves dialogs alone.
-                let Some(beat) = weak.upgrade().map(|session| session.get("/window/handles")) else { return };
+                let Some(beat) = weak.upgrade().map(|session| session.get(PROBE)) else { return };
                 let _ = beat.await;
             }
         });
@@ -177,10 +179,18 @@ impl Session {
         parameters: Value,
     ) -> impl Future<Output = Result<Value>> + use<> {
         let (http, path, monitor) = (self.http.clone(), format!("{}{command}", self.path), self.monitor.clone());
+        let probe = format!("{}{PROBE}", self.path);
         tracing::trace!(%method, command, "sent");
         let reply = tokio::spawn(async move {
             let reply = http.send(method, &path, parameters).await;
             tracing::trace!(path, fault = reply.as_ref().err().map(Fault::to_string), "answered");
+            let reply = match reply {
+                // This is all that WebKit says to a command whose page dies under it.
+                Err(Fault::Refused { ref code, ref message }) if code == "unknown error" && message.is_empty() => {
+                    http.send(Method::GET, &probe, Value::Null).await.and(reply)
+                }
+                reply => reply,
+            };
             reply.map_err(meaning).inspect_err(|error| {
                 if matches!(error, Error::BrowserGone) {
                     monitor.update(|state| state.gone = true);

@@ -45,7 +45,7 @@ pub struct Settings {
     #[serde(deserialize_with = "parsed")]
     toolset: Option<Toolset>,
 
-    /// Extra tools, apart by commas: storage, pdf, emulate, mock
+    /// Extra tools, separated by commas: storage, pdf, emulate, mock
     #[arg(long, env = "WEBHELM_CAPS", value_name = "NAMES", value_delimiter = ',', global = true)]
     #[serde(deserialize_with = "names")]
     pub caps: Vec<Cap>,
@@ -69,7 +69,7 @@ pub struct Settings {
     #[serde(deserialize_with = "parsed")]
     cdp: Option<Endpoint>,
 
-    /// How long the person gets to allow attaching to Chrome or Edge [default: 120]
+    /// How long the person gets to allow attaching to Chrome or Edge [default: 120, or 30 with the simscale toolset]
     #[arg(long, env = "WEBHELM_CONNECT_TIMEOUT", value_name = "SECONDS", global = true)]
     #[serde(alias = "connect_timeout", deserialize_with = "parsed")]
     connect_timeout: Option<Seconds>,
@@ -210,7 +210,7 @@ pub struct Settings {
     #[serde(alias = "log_file")]
     log_file: Option<PathBuf>,
 
-    /// How much goes to stderr: error, warn, info, debug or trace [default: warn]
+    /// How much goes to stderr: error, warn, info, debug or trace [default: warn, or info with the firefox toolset]
     #[arg(long, env = "WEBHELM_LOG", value_name = "LEVEL", global = true)]
     #[serde(deserialize_with = "parsed")]
     log: Option<Level>,

@@ -20,6 +20,15 @@ impl Settings {
         Ok(self.over(variables).over(file))
     }
 
+    /// A switch that is off looks like one that was not given, so `denied` says which were turned off from above.
+    pub fn switched_off(mut self, denied: impl Fn(&str) -> bool) -> Self {
+        self.headless &= !denied("headless");
+        self.headed &= !denied("headed");
+        self.allow_selectors &= !denied("allow_selectors");
+        self.no_lock &= !denied("no_lock");
+        self
+    }
+
     /// These settings, with the gaps filled from `lower`.
     fn over(self, lower: Self) -> Self {
         let window_set = self.headless || self.headed;

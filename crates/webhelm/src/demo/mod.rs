@@ -14,13 +14,9 @@ use self::site::Site;
 
 struct Client(RunningService<RoleClient, ()>);
 
-pub async fn run() -> anyhow::Result<()> {
+/// The server gets the `flags` that the demo got.
+pub async fn run(flags: Vec<String>) -> anyhow::Result<()> {
     let site = Site::start().await.context("cannot serve the demo site on loopback")?;
-    // The server gets the flags that the demo got.
-    let mut flags: Vec<_> = std::env::args_os().skip(1).collect();
-    if let Some(command) = flags.iter().position(|flag| flag == "demo") {
-        flags.remove(command);
-    }
     let mut server = tokio::process::Command::new(std::env::current_exe()?);
     server.args(flags);
     let client = Client(().serve(TokioChildProcess::new(server)?).await.context("the server did not start")?);

@@ -171,6 +171,10 @@ impl Toolset {
 }
 
 async fn call_browser_tool(name: &str, arguments: Map<String, Value>, context: Context<'_>) -> Outcome {
+    let named = arguments.get("session").and_then(Value::as_str).map(|name| context.client.session(name));
+    if named.is_some_and(|named| named != context.session()) && context.settings.toolset() != Toolset::Browser {
+        return Err("This toolset has one session. Leave session out.".to_owned());
+    }
     let request = Request::read(name, arguments, &context.settings.caps)?;
     let mut default = request.default_timeout();
     if matches!(&request.job, Job::Page(operation) if matches!(**operation, Operation::Navigate(_))) {

@@ -41,6 +41,22 @@ fn an_unfinished_download_is_not_passed_off_as_a_file() {
 }
 
 #[test]
+fn a_file_goes_to_the_chooser_of_the_current_tab() {
+    let (site, server) = (Site::start(), Server::start());
+    let page = "<input type=file id=f hidden onchange=log(location.pathname)><button onclick=f.click()>Attach</button>";
+    site.page("/a", page).page("/b", page);
+    fs::write(server.root().join("a.txt"), "A").unwrap();
+    server.go(&site.url("/a"));
+    server.click("button").has("asks for a file");
+    server.call("tabs", json!({ "action": "new", "url": site.url("/b") }));
+    server.click("button").has("asks for a file");
+    server.call("tabs", json!({ "action": "select", "tab": "t1" }));
+    server.call("upload", json!({ "paths": ["a.txt"] }));
+    eventually("a page has the file", || !site.log().is_empty());
+    assert_eq!(site.log(), ["/a"]);
+}
+
+#[test]
 fn files_reach_an_input_a_label_a_button_and_an_open_chooser() {
     let (site, server, page) = open(
         "<input type=file multiple aria-label=Many><label>Styled<input type=file hidden></label>

@@ -27,6 +27,12 @@ fn a_cap_is_off_until_it_is_asked_for() {
 }
 
 #[test]
+fn a_toolset_of_one_session_does_not_take_another_name_for_it() {
+    let server = Server::with(&["--toolset", "selenium", "--caps", "storage"]);
+    server.refused("browser_storage", json!({ "action": "clear", "session": "other" })).has("Leave session out");
+}
+
+#[test]
 fn playwrights_state_loads_and_a_damaged_one_changes_nothing() {
     let (site, server) = (Site::start(), Server::with(&["--caps", "storage"]));
     site.page("/", "<script>log([document.cookie.split('; ').sort(), localStorage.token].join(' '))</script>");

@@ -64,6 +64,20 @@ fn flags_outrank_variables_which_outrank_the_config_file() {
 }
 
 #[test]
+fn a_variable_turns_off_what_the_config_file_turns_on() {
+    let folder = tempfile::tempdir().unwrap();
+    let config = folder.path().join("webhelm.toml");
+    fs::write(&config, "version = 1\npolicy = 'simscale'\nallow-selectors = true").unwrap();
+    for (variable, off) in [(None, false), (Some("0"), true)] {
+        let server = Server::configured(|command| {
+            command.env("WEBHELM_CONFIG", &config).envs(variable.map(|value| ("WEBHELM_ALLOW_SELECTORS", value)))
+        });
+        let reply = server.refused("snapshot", json!({ "target": "#none", "timeout_ms": 100 }));
+        assert_eq!(reply.text.contains("policy"), off);
+    }
+}
+
+#[test]
 fn bad_settings_stop_the_start_and_name_the_cause() {
     let folder = tempfile::tempdir().unwrap();
     let config = folder.path().join("webhelm.toml");

@@ -80,7 +80,8 @@ fn work_through(site: &Site, server: &Server) {
             index
         );
     }
-    server.refused("ie_select", json!({ "by": "id", "value": "s", "index": 3 })).has("index \"3\"");
+    let filled_in = json!({ "by": "id", "value": "s", "label": "", "option_value": "", "index": 3 });
+    server.refused("ie_select", filled_in).has("index \"3\"");
     assert_eq!(call("ie_get", json!({ "by": "xpath", "value": "//input[@name='q']", "attr": "value" })).text, "newer");
     assert_eq!(call("ie_get", json!({ "by": "css", "value": "button", "attr": "class" })).text, "go");
     server

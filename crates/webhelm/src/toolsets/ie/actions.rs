@@ -91,12 +91,13 @@ impl Asked<'_> {
         self.linger(self.run(operation, None).await?).await
     }
 
-    /// Of several that are given, the first in ie-mcp's order counts.
+    /// Of several that are given, the first in ie-mcp's order counts. An empty value, which a client may send for
+    /// none, comes last.
     fn option(&self) -> Result<(String, OptionBy), String> {
         let index = self.number("index").map(|index| index.to_string());
         let given = [
             (self.word("label"), OptionBy::Label),
-            (self.word("option_value"), OptionBy::Value),
+            (self.word("option_value").filter(|value| !value.is_empty() || index.is_none()), OptionBy::Value),
             (index, OptionBy::Index),
         ];
         let first = given.into_iter().find_map(|(value, by)| Some((value?, by)));
