@@ -4,7 +4,7 @@ import globals from "globals";
 
 // The files of one script share a scope, and each declares its part.
 const parts = `util dom kinds tables names identity records facts nodes problem changes priority lines walk snapshot
-  locate aim fields read view tasks natives patch page ahead quiet listeners wrap files synthetic news logs intents
+  locate aim guard fields read view tasks natives patch page ahead quiet listeners wrap files synthetic news logs intents
   hidden purpose progress ariaGrid cards rows pager lists calendar sliders selection
   canWrap serial chunks grid markup layout css xnodes xvalues xpath listening requests events editing pointer keys`.split(/\s+/);
 

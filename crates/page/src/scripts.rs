@@ -39,8 +39,8 @@ macro_rules! agent {
         bundle!(
             "agent": "chunks"; $folder: $($adapter)*;
             "agent": "hidden" "kinds" "tables" "names" "identity" "records" "facts" "nodes" "changes" "priority" "lines" "walk"
-                "snapshot" "locate" "aim" "fields" "read" "grid" "aria-grid" "cards" "rows" "pager" "lists" "calendar"
-                "sliders" "selection" "view" "purpose" "progress" "main"
+                "snapshot" "locate" "aim" "guard" "fields" "read" "grid" "aria-grid" "cards" "rows" "pager" "lists"
+                "calendar" "sliders" "selection" "view" "purpose" "progress" "main"
         )
     };
 }

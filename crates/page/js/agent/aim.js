@@ -1,4 +1,4 @@
-// Finds a point where the pointer would reach an element, and sees that the click arrives there.
+// Finds a point where the pointer would reach an element.
 
 /** @typedef {{x: number, y: number}} Point */
 
@@ -6,14 +6,6 @@
 var aim = (function () {
   /** Where to try within a box, as shares of its width and height. */
   var SPOTS = [[0.5, 0.5], [0.2, 0.5], [0.8, 0.5], [0.5, 0.15], [0.5, 0.85], [0.04, 0.1], [0.96, 0.9]];
-  var CLICK_EVENTS = ["pointerdown", "mousedown", "pointerup", "mouseup", "click", "auxclick", "dblclick", "contextmenu"];
-  /** A guard that nobody collects must not stop a person's clicks. */
-  var GUARD_MS = 5000;
-
-  /** `slipped` says that the button was released, and no click on the element came of it.
-   * @type {{el: El, until: number, synthetic: boolean, hovered: boolean, reached: boolean, slipped: boolean,
-   *   wrong: El | null} | null} */
-  var guarded = null;
 
   /** Where the pointer is to go next. @type {Point | null} */
   var aimed = null;
@@ -113,6 +105,12 @@ var aim = (function () {
     return small && !!holder && dom.contains(outer || holder, cover);
   }
 
+  /** @param {El} el */
+  function isInert(el) {
+    for (var /** @type {El | null} */ node = el; node; node = dom.parent(node)) if (dom.attr(node, "inert") !== null) return true;
+    return false;
+  }
+
   /**
    * Scrolls to an element as need be, and returns the point to use.
    * @param {{node: number, enabled: boolean, field: boolean, centre: boolean}} request With `field`, the keyboard will
@@ -157,12 +155,6 @@ var aim = (function () {
     return (aimed = still ? probe(el, el).point : null);
   }
 
-  /** @param {El} el */
-  function isInert(el) {
-    for (var /** @type {El | null} */ node = el; node; node = dom.parent(node)) if (dom.attr(node, "inert") !== null) return true;
-    return false;
-  }
-
   /** Carries a point of a frame into this document. With `reveal`, it scrolls to a point that is out of view: WebKit does not
    * do that for a frame of another origin.
    * @param {{node: number, point: Point, test: boolean, reveal?: boolean}} request @returns {Point} */
@@ -200,91 +192,6 @@ var aim = (function () {
     return { element: nodes.describe(hit), point: inner };
   }
 
-  /** Whether the guard hears an event before the page does. @param {{synthetic: boolean}} guard */
-  function stops(guard) {
-    return dom.captures || guard.synthetic;
-  }
-
-  /** Whether the pointer has arrived. A guard that can stop nothing looks once more at what is under it. */
-  function hovered() {
-    var guard = guarded;
-    if (!guard || !guard.hovered || !aimed || stops(guard)) return !guard || guard.hovered;
-    guard.wrong = dom.at(aimed.x, aimed.y);
-    if (!guard.wrong || !reaches(guard.el, guard.wrong) || !nodes.stayed(guard.el)) throw refusal(guard);
-    guard.wrong = null;
-    return true;
-  }
-
-  /** @param {{el: El, wrong: El | null}} guard */
-  function refusal(guard) {
-    guarded = null;
-    if (!dom.connected(guard.el)) return problem("gone");
-    return nodes.stayed(guard.el) ? missing(guard.el, guard.wrong) : problem("changed", { now: nodes.describe(guard.el) });
-  }
-
-  /** The page can change between the hit test and the press, if only because the pointer moves in.
-   * @param {Event} event */
-  function check(event) {
-    var guard = guarded;
-    if (!guard || !(dom.trusted(event) || guard.synthetic) || +new Date() > guard.until) return;
-    var hit = dom.target(event);
-    if (guard.reached) {
-      if (/up$/.test(event.type)) guard.slipped = true;
-      else if (/click|menu/.test(event.type) && reaches(guard.el, hit)) guard.slipped = false;
-    } else if (event.type === "mousemove") {
-      guard.hovered = true;
-    } else if (!guard.wrong && reaches(guard.el, hit) && (!stops(guard) || nodes.stayed(guard.el))) {
-      guard.reached = true;
-    } else {
-      guard.wrong = guard.wrong || hit;
-      dom.swallow(event);
-    }
-  }
-
-  /** How far from the aim the pointer rests on another item of the same menu. A menu that has opened under a resting
-   * pointer takes its next move as being about that item. @param {El} el */
-  function restsAt(el) {
-    for (var item = el, up = 0; up < 2 && dom.tag(item) !== "li"; up++) item = dom.parent(item) || item;
-    var menu = dom.tag(item) === "li" && dom.parent(item);
-    if (!aimed || !menu || !dom.hovered(menu) || dom.hovered(item) || !/absolute|fixed/.test(dom.style(menu).position)) return null;
-    for (var all = dom.children(menu), i = 0; i < all.length; i++) {
-      var box = all[i].nodeType === 1 && dom.hovered(all[i]) && dom.box(all[i]);
-      if (box) return { x: (box.left + box.right) / 2 - aimed.x, y: (box.top + box.bottom) / 2 - aimed.y };
-    }
-    return null;
-  }
-
-  /** From now on, stops a click that would reach anything but this element, unless it can only watch.
-   * @param {{node: number, synthetic: boolean}} request */
-  function guard(request) {
-    guarded = {
-      el: nodes.any(request.node), until: +new Date() + GUARD_MS, synthetic: request.synthetic, hovered: false,
-      reached: false, slipped: false, wrong: null
-    };
-    dom.listen("mousemove", check, guarded.el);
-    for (var i = 0; i < CLICK_EVENTS.length; i++) dom.listen(CLICK_EVENTS[i], check, guarded.el);
-    // Where scripts are forbidden, only an isolated world has listeners. Nor can such a page change under the pointer.
-    if (!dom.hears()) guarded = null;
-    return { stops: stops(request), rests_at: restsAt(nodes.any(request.node)) };
-  }
-
-  /** `at`, `watch` and `guard` in one, for an element that is ready. Else null. @param {{node: number, synthetic: boolean}} request */
-  function prepare(request) {
-    var point = ready(nodes.get(request.node));
-    if (point) changes.start();
-    return point && [point, guard(request)];
-  }
-
-  /** Ends the guard. Throws if it stopped the click; else says what became of it. */
-  function verdict() {
-    var guard = guarded;
-    guarded = null;
-    if (!guard) return "landed";
-    if (guard.wrong) throw stops(guard) ? refusal(guard) : problem("astray", { by: nodes.describe(guard.wrong) });
-    if (guard.slipped) return "slipped";
-    return guard.reached || +new Date() > guard.until || kinds.isFrame(dom.tag(guard.el)) ? "landed" : "missed";
-  }
-
   /** Drags by script, if the element is one that HTML5 drags. The drop goes to what is at the point, or on `goal`.
    * @param {{node: number, from: Point, goal?: number, point: Point | null}} request */
   function carry(request) {
@@ -300,16 +207,12 @@ var aim = (function () {
   }
 
   return {
-    carry: carry, at: at, ready: ready, prepare: prepare, through: through, under: under, guard: guard, verdict: verdict,
+    carry: carry, at: at, ready: ready, through: through, under: under, reaches: reaches, missing: missing,
     /** A point on the element as things stand, or null. @param {{node: number}} request */
     spot: function (request) { return probe(nodes.get(request.node), nodes.get(request.node)).point; },
-    hovered: hovered,
-    /** What is at the point that was last aimed at. */
-    hit: function () { return aimed && dom.at(aimed.x, aimed.y); },
-    pressed: function () { return !guarded || guarded.reached || !!guarded.wrong; },
-    release: function () {
-      guarded = null;
-      return true;
-    }
+    /** The point that was last aimed at. */
+    point: function () { return aimed; },
+    /** What is at that point. */
+    hit: function () { return aimed && dom.at(aimed.x, aimed.y); }
   };
 })();

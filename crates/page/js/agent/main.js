@@ -16,8 +16,8 @@ function install() {
     options: lists.options, before: lists.before, chosen: lists.chosen, blur: lists.blur, calendar: calendar.look,
     find: locate.find, frames: locate.frames, controls: locate.controls,
     aim: aim.at, carry: aim.carry, spot: aim.spot, through: aim.through, under: aim.under,
-    prepare: aim.prepare, guard: aim.guard, hovered: aim.hovered, pressed: aim.pressed, verdict: aim.verdict,
-    release: aim.release,
+    prepare: guard.prepare, guard: guard.start, hovered: guard.hovered, pressed: guard.pressed, verdict: guard.verdict,
+    release: guard.release,
     inspect: fields.inspect, value: fields.value, focus: fields.focus, focused: fields.focused,
     choose: fields.choose, set: fields.set, commit: fields.commit, submitter: fields.submitter, select: selection,
     readouts: sliders.readouts, readout: sliders.readout,
@@ -46,7 +46,7 @@ function install() {
       if (stale) throw problem("replaced");
       // The engine wants the element itself, to look into a frame or to give it files.
       if (request.op === "element") return nodes.any(request.node);
-      if (/^(snapshot|find|describe|aim)$/.test(request.op)) aim.release();
+      if (/^(snapshot|find|describe|aim)$/.test(request.op)) guard.release();
       // Another reading may have come between two chunks of this one.
       var resumed = request.resume === reading;
       if (!resumed) dom.refresh();
