@@ -5,7 +5,7 @@ use std::sync::Arc;
 use serde_json::json;
 use webhelm_engine::{Chord, FrameId, Key};
 
-use super::{Ending, fields::Inspected, require_subject};
+use super::{Ending, fill::Inspected, require_subject};
 use crate::{
     Browser, Call, Error, Result, Target,
     element::{Element, Facts, Frame},

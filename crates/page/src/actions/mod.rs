@@ -1,25 +1,19 @@
 //! The actions. Each resolves its target, gets a permit, acts, and hands over to [`Browser::conclude`].
 
-mod calendar;
-mod dates;
 mod dialog;
 mod drag;
-mod fields;
 mod fill;
 mod keyboard;
-mod lists;
 mod navigate;
 mod pointer;
 mod press;
 mod scroll;
 mod select;
-mod slider;
 mod upload;
-mod widgets;
 
 use webhelm_engine::{FrameId, Input};
 
-pub(crate) use self::{fields::Format, fill::ReadBack};
+pub(crate) use self::fill::{Format, ReadBack};
 use crate::{
     Browser, Call, Error, Result, element::Element, observe::Condition, operation::Expect, policy::Permit,
     settle::Watch, text,

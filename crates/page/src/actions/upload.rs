@@ -7,7 +7,7 @@ use webhelm_engine::{FileInput, monitor::State};
 
 use super::{
     Ending,
-    fields::{Inspected, Way},
+    fill::{Inspected, Way},
     press::Presses,
 };
 use crate::{

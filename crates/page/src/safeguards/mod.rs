@@ -184,6 +184,12 @@ impl Browser {
         }
     }
 
+    /// From now on, replies have the stand-in for whatever the field holds: an edited secret would match no mask.
+    pub(crate) async fn conceal(&self, field: &Element, stand_in: Option<&str>) -> Result<()> {
+        let Some(stand_in) = stand_in else { return Ok(()) };
+        self.ask_about::<bool>(field, "conceal", json!({ "as": stand_in })).await.map(drop)
+    }
+
     /// Refuses what would reach a password or a secret, and gathers the signs of what the act would do.
     async fn examine(&self, act: Act<'_>, signs: &mut Signs) -> Result<()> {
         match act {

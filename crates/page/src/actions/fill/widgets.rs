@@ -2,8 +2,8 @@
 
 use super::{
     calendar::{self, Dated},
+    entered::Entered,
     fields::{self, Inspected, Way},
-    fill::Entered,
 };
 use crate::{
     Browser, Call, Result, Target,
@@ -17,6 +17,13 @@ pub(super) enum Widget {
     Filled(Box<Entered>),
     /// It is filled as any field is, with this.
     Takes(String),
+}
+
+impl Widget {
+    fn filled(field: &Element, way: Way, value: String) -> Self {
+        let (element, holder) = (field.clone(), Some(field.clone()));
+        Self::Filled(Box::new(Entered { element, holder, way, value, stand_in: None, read: false }))
+    }
 }
 
 impl Browser {
@@ -59,16 +66,13 @@ impl Browser {
         if let Some(date) = date {
             let picked = self.pick_date(field, date, call).await?;
             return Ok(if picked {
-                Entered::in_widget(field, Way::Picked, date.to_string())
+                Widget::filled(field, Way::Picked, date.to_string())
             } else {
                 Widget::Takes(value.to_owned())
             });
         }
         let Some(list) = list else {
-            return self
-                .slide(field, value, call)
-                .await
-                .map(|()| Entered::in_widget(field, Way::Slider, value.to_owned()));
+            return self.slide(field, value, call).await.map(|()| Widget::filled(field, Way::Slider, value.to_owned()));
         };
         let (typed, mut labels) = (inspected.way == Some(Way::Keys) && !inspected.readonly, Vec::new());
         for one in &wanted {
@@ -81,9 +85,9 @@ impl Browser {
             }
             match self.choose_in_list(&shown, typed, list.open, one, call).await? {
                 Some(label) => labels.push(label),
-                None => return Ok(Entered::in_widget(field, Way::Keys, one.clone())),
+                None => return Ok(Widget::filled(field, Way::Keys, one.clone())),
             }
         }
-        Ok(Entered::in_widget(field, Way::List, labels.join("\n")))
+        Ok(Widget::filled(field, Way::List, labels.join("\n")))
     }
 }

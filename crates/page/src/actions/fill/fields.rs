@@ -10,7 +10,7 @@ use crate::{element::Facts, operation::OptionBy, text};
 /// How a field takes a value.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "lowercase")]
-pub(super) enum Way {
+pub(crate) enum Way {
     Keys,
     /// A checkbox, radio button or switch.
     Toggle,
@@ -27,7 +27,7 @@ pub(super) enum Way {
 }
 
 #[derive(Deserialize)]
-pub(super) struct Inspected {
+pub(crate) struct Inspected {
     /// The field itself, where the target was its label or wrapper.
     pub element: Facts,
     pub way: Option<Way>,
@@ -45,14 +45,14 @@ pub(super) struct Inspected {
 }
 
 #[derive(Deserialize)]
-pub(super) struct List {
+pub(crate) struct List {
     pub opener: Facts,
     /// It only suggests, and takes any text.
     pub open: bool,
 }
 
 #[derive(Deserialize)]
-pub(super) struct DateHints {
+pub(crate) struct DateHints {
     /// Such as `dd/mm/yyyy`, or empty.
     pub format: String,
     pub picker: bool,
@@ -60,7 +60,7 @@ pub(super) struct DateHints {
 
 /// An option of a select or a list, or a radio button of a group.
 #[derive(Deserialize)]
-pub(super) struct Choice {
+pub(crate) struct Choice {
     pub label: String,
     value: String,
     pub disabled: bool,
