@@ -222,6 +222,6 @@ impl Browser {
 
     pub(crate) fn shown_url(&self, url: &str) -> String {
         let limit = if url.starts_with("data:") { 40 } else { 300 };
-        text::inline(&text::cut(&self.passwords.mask_url(url), limit))
+        text::brief(&self.passwords.mask_url(url), limit)
     }
 }

@@ -32,8 +32,9 @@ pub(crate) struct Document {
 }
 
 impl Document {
-    pub fn node(&self, id: u64) -> Node {
-        Node { document: self.clone(), id }
+    /// The node that these facts are about. Without a number, it is one that the script has never known.
+    pub fn node(&self, facts: &Facts) -> Node {
+        Node { document: self.clone(), id: facts.id.unwrap_or_default() }
     }
 }
 
@@ -77,12 +78,17 @@ pub(crate) struct Facts {
     pub test_id: Option<String>,
 }
 
-/// The in-page script keeps to less, but a page that can reach it need not.
+/// The in-page script cuts most of what it says, but a page that can reach it need not.
 fn short(words: &str) -> String {
     text::cut(words, 500)
 }
 
 impl Facts {
+    /// Whether it has a state such as `checked`.
+    pub fn is(&self, state: &str) -> bool {
+        self.state.iter().any(|word| word == state)
+    }
+
     /// `kind "name" [ref]`.
     pub fn label(&self, reference: Option<Ref>) -> String {
         let mut label = text::inline(&short(&self.kind));

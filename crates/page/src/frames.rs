@@ -111,7 +111,7 @@ impl Browser {
             let listing = self.ask::<Vec<ListedFrame>>(&frame, "the frame", "frames", json!({}));
             let Some((document, children)) = self.if_it_answers(&frame.id, call, listing).await? else { continue };
             for (index, child) in children.into_iter().enumerate() {
-                let entered = self.enter(&document.node(child.element.id.unwrap_or_default())).await?;
+                let entered = self.enter(&document.node(&child.element)).await?;
                 let path = format!("{path}{index}");
                 if path == step || child.aliases.iter().any(|alias| alias == step) {
                     return Ok(entered);
@@ -138,7 +138,7 @@ impl Browser {
             let listing = self.ask::<Vec<ListedFrame>>(&frame, "the frame", "frames", json!({}));
             let Some((document, children)) = self.if_it_answers(&frame.id, call, listing).await? else { continue };
             for (index, ListedFrame { element, visible, aliases, src }) in children.into_iter().enumerate() {
-                match self.enter(&document.node(element.id.unwrap_or_default())).await {
+                match self.enter(&document.node(&element)).await {
                     Ok(frame) => places.push(Place {
                         frame,
                         path: child_path(&path, index),

@@ -67,7 +67,7 @@ pub(crate) struct Refs {
 impl Refs {
     /// The element with the ref that it has, or with a new one.
     pub fn issue(&mut self, document: &Document, facts: Facts) -> Element {
-        let node = document.node(facts.id.unwrap_or_default());
+        let node = document.node(&facts);
         let known = self.by_node.entry(key(&node)).or_default().entry(node.id);
         let reference = *known.or_insert_with(|| Ref(LAST.fetch_add(1, Ordering::Relaxed) + 1));
         let (kind, name, row) = ((*facts.kind).into(), (*facts.name).into(), facts.row.as_deref().map(Box::from));

@@ -92,8 +92,7 @@ impl Browser {
         call: &Call,
     ) -> Result<Aimed> {
         if let Target::Ref(reference) = target {
-            let tab = self.refs.lock().get(*reference)?.node.tab().clone();
-            self.switch_for_ref(&tab, call).await?;
+            self.follow_ref(*reference, call).await?;
         }
         let mut patience = call.patience();
         loop {
@@ -117,6 +116,11 @@ impl Browser {
         }
     }
 
+    /// The same for an element that has been found already.
+    pub(crate) async fn await_ready(&mut self, element: &Element, need: Need, call: &Call) -> Result<Aimed> {
+        self.resolve(&Target::Ref(element.reference), None, need, call).await
+    }
+
     /// Saves a round trip where the next question to the page checks a ref anyway.
     pub(crate) async fn resolve_unchecked(
         &mut self,
@@ -127,8 +131,7 @@ impl Browser {
         let Target::Ref(reference) = target else {
             return Ok(self.resolve(target, frame, Need::Presence, call).await?.element);
         };
-        let element = self.refs.lock().get(*reference)?;
-        self.switch_for_ref(element.node.tab(), call).await?;
+        let element = self.follow_ref(*reference, call).await?;
         self.await_answer(call).await.map(|()| element)
     }
 
@@ -172,15 +175,12 @@ impl Browser {
         let mut centre = false;
         loop {
             let request = json!({ "enabled": need != Need::Hover, "field": need == Need::Entry, "centre": centre });
-            let aim: Aim = self.ask_about(element, "aim", request).await?;
+            let mut aim: Aim = self.ask_about(element, "aim", request).await?;
             if aim.scrolled && need != Need::Entry {
                 // Scroll handlers may move things, and the browser routes input by what it last drew.
-                self.ask_hooks::<bool>(&Frame::top(element.node.tab()).id, "drawn", json!({})).await?;
+                self.await_drawn(&Frame::top(element.node.tab()).id).await?;
+                aim = self.ask_about(element, "aim", json!({ "enabled": need != Need::Hover })).await?;
             }
-            let aim = match aim.scrolled && need != Need::Entry {
-                true => self.ask_about(element, "aim", json!({ "enabled": need != Need::Hover })).await?,
-                false => aim,
-            };
             let Some(point) = aim.point else { return Ok(Point::default()) };
             match self.to_viewport(element, point, if centre { Passage::Reveal } else { Passage::Test }).await {
                 // In view within its frame, but the frame's own place may not be.
@@ -197,14 +197,14 @@ impl Browser {
         if locator.tests_values() && self.policy.guards_passwords() {
             return Err(Denied::Probe.into());
         }
-        let subject = text::inline(&text::cut(&locator.to_string(), 200));
+        let subject = text::brief(&locator.to_string(), 200);
         let mut best = Matches::default();
         let mut stack = vec![(self.frame_at(frame, call).await?, true, frame.unwrap_or_default().to_owned())];
         while let Some((frame, shown, path)) = stack.pop() {
             let search = self.ask::<Found>(&frame, &subject, "find", json!({ "locator": locator }));
             let Some((document, found)) = self.if_it_answers(&frame.id, call, search).await? else { continue };
             for (index, child) in found.frames.iter().enumerate().rev() {
-                match self.enter(&document.node(child.element.id.unwrap_or_default())).await {
+                match self.enter(&document.node(&child.element)).await {
                     Ok(entered) => stack.push((entered, shown && child.visible, child_path(&path, index))),
                     Err(error) if error.is_stale() => {}
                     Err(error) => return Err(error),
@@ -230,7 +230,7 @@ impl Browser {
     }
 
     async fn only_match(&self, locator: &Locator, frame: Option<&str>, call: &Call) -> Result<Element> {
-        let target = text::inline(&text::cut(&locator.to_string(), 200));
+        let target = text::brief(&locator.to_string(), 200);
         let Matches { count, listed, visible, .. } = self.matches(locator, frame, call).await?;
         let mut elements =
             listed.into_iter().take(LISTED_MATCHES).map(|(document, facts)| self.issue(&document, facts));

@@ -269,7 +269,7 @@ impl Browser {
             }
             Problem::Syntax { message } => {
                 let reason = message.split_once("': ").map_or(&*message, |(_, reason)| reason);
-                Error::BadSelector { target, reason: text::inline(&text::cut(reason, 300)) }
+                Error::BadSelector { target, reason: text::brief(reason, 300) }
             }
             Problem::Fault { message } => Error::Garbled(text::excerpt(&message)),
         }

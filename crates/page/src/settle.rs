@@ -95,8 +95,8 @@ impl Browser {
         armed.and(noted).map(|_| watch)
     }
 
-    /// Arming forgets what the last action left unfinished. With `if_idle`, a frame that has any such thing declines, and
-    /// this is false.
+    /// Arming forgets what the last action left unfinished. With `if_idle`, a frame declines while settling would
+    /// still wait for any of that, and this is false.
     pub(crate) async fn arm_tab(&self, acting: &Frame, if_idle: bool, call: &Call) -> Result<bool> {
         let frames = self.watched_frames(&acting.id.tab, Some(&acting.id)).await?;
         let request = json!({ "if_idle": if_idle });
@@ -118,6 +118,11 @@ impl Browser {
         frames.sort_by_key(|frame| (!frame.is_top(), Some(frame) != first));
         frames.truncate(WATCHED_FRAMES);
         Ok(frames)
+    }
+
+    /// Waits until what is in a frame's DOM now has been drawn.
+    pub(crate) async fn await_drawn(&self, frame: &FrameId) -> Result<()> {
+        self.ask_hooks::<bool>(frame, "drawn", json!({})).await.map(drop)
     }
 
     /// Waits until the current tab is not between two pages.
@@ -204,8 +209,7 @@ impl Browser {
             let mut busy: Vec<_> =
                 monitor.read(|state| self.holds(state, limits)).into_iter().map(|hold| hold.what).collect();
             busy.retain(|what| !what.is_empty());
-            let labels =
-                |labels: &[String]| labels.iter().map(|label| text::inline(&text::cut(label, 150))).collect::<Vec<_>>();
+            let labels = |labels: &[String]| labels.iter().map(|label| text::brief(label, 150)).collect::<Vec<_>>();
             busy.extend(statuses.iter().flat_map(|status| labels(&status.busy)));
             return Ok(Unsettled { busy, later: statuses.iter().flat_map(|status| labels(&status.later)).collect() });
         }

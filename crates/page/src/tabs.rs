@@ -11,8 +11,9 @@ use webhelm_engine::{
 use crate::{
     Browser, Call, Error, Policy, Result,
     actions::Ending,
-    element::Frame,
+    element::{Element, Frame},
     operation::{Expect, Navigate, TabAction, Tabs},
+    refs::Ref,
     text,
 };
 
@@ -198,14 +199,16 @@ impl Browser {
         self.sync_tabs(false, call).await.map(drop)
     }
 
-    /// A ref means what the agent saw, in whichever tab that was.
-    pub(crate) async fn switch_for_ref(&mut self, tab: &TabId, call: &Call) -> Result<()> {
+    /// The element of a ref, whose tab becomes current: a ref means what the agent saw, in whichever tab that was.
+    pub(crate) async fn follow_ref(&mut self, reference: Ref, call: &Call) -> Result<Element> {
+        let element = self.refs.lock().get(reference)?;
+        let tab = element.node.tab();
         if *tab != self.current {
             self.engine.select_tab(tab).await?;
             self.current = tab.clone();
             call.notice(format!("That ref is in tab {}, which is now current.", self.roster.name(tab)));
         }
-        Ok(())
+        Ok(element)
     }
 
     pub(crate) async fn tabs(&mut self, tabs: &Tabs, call: &Call) -> Result<()> {

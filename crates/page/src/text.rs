@@ -44,6 +44,11 @@ pub fn cut(text: &str, limit: usize) -> String {
     text.chars().take(limit.saturating_sub(1)).chain(['…']).collect()
 }
 
+/// The start of page text, on one line and without quotes.
+pub(crate) fn brief(text: &str, limit: usize) -> String {
+    inline(&cut(text, limit))
+}
+
 /// Text of any length, fit to stand in a sentence.
 pub fn excerpt(text: &str) -> String {
     quote(&cut(text, 200))

@@ -6,7 +6,7 @@ use webhelm_engine::{Button, Chord, Input, Point};
 
 use super::{Ending, press::Presses, require_subject};
 use crate::{
-    Browser, Call, Error, Result, Target,
+    Browser, Call, Error, Result,
     element::{Element, Facts, Frame},
     operation::{Click, Hover},
     resolve::{Aimed, Need},
@@ -25,7 +25,7 @@ struct Under {
 impl Browser {
     /// Clicks a part of a widget on the way to something else, and waits for the effect. The policy judges it as any click.
     pub(crate) async fn work_control(&mut self, control: &Element, call: &Call) -> Result<()> {
-        let aimed = self.resolve(&Target::Ref(control.reference), None, Need::Click, call).await?;
+        let aimed = self.await_ready(control, Need::Click, call).await?;
         let frame = aimed.element.node.frame();
         let permit = self.authorize(frame, Act::Click(&aimed.element, Button::Left), call).await?;
         let since = self.arm(frame, call).await?;
@@ -87,14 +87,14 @@ impl Browser {
     async fn aim_when_still(&mut self, element: &Element, call: &Call) -> Result<Aimed> {
         let (mut before, mut patience) = (None, call.patience());
         loop {
-            let aimed = self.resolve(&Target::Ref(element.reference), None, Need::Click, call).await?;
+            let aimed = self.await_ready(element, Need::Click, call).await?;
             if before.replace(aimed.point) == Some(aimed.point) {
                 return Ok(aimed);
             }
             if !patience.again().await {
                 return Err(Error::Moving(element.to_string()));
             }
-            self.ask_hooks::<bool>(&element.node.frame().id, "drawn", json!({})).await?;
+            self.await_drawn(&element.node.frame().id).await?;
         }
     }
 

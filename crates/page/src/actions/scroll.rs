@@ -56,7 +56,7 @@ impl Browser {
             None => self.ask(&frame, "the page", "scroll", request.clone()).await?,
         };
         while let Outcome::Frame { element } = &outcome {
-            frame = self.enter(&document.node(element.id.unwrap_or_default())).await?;
+            frame = self.enter(&document.node(element)).await?;
             (document, outcome) = self.ask(&frame, "the frame", "scroll", request.clone()).await?;
         }
         match (outcome, target) {

@@ -11,7 +11,7 @@ use super::{
     press::Presses,
 };
 use crate::{
-    Browser, Call, Error, Result, Target, element::Element, operation::Upload, resolve::Need, safeguards::Act,
+    Browser, Call, Error, Result, element::Element, operation::Upload, resolve::Need, safeguards::Act,
     scripts::NodeScript, text,
 };
 
@@ -31,7 +31,7 @@ impl Browser {
             Some(button) if self.description().quirks.real_chooser => {
                 return Err(Error::RealChooser(button.to_string()));
             }
-            Some(button) => Some(self.resolve(&Target::Ref(button.reference), None, Need::Click, call).await?),
+            Some(button) => Some(self.await_ready(button, Need::Click, call).await?),
             None => None,
         };
         let act = Act::Upload { files, element: target.as_ref(), click: button.is_some() };
@@ -77,9 +77,7 @@ impl Browser {
         let inspected: Inspected = self.ask_about(target, "inspect", json!({})).await?;
         let input = self.issue(&target.node.document, inspected.element);
         match inspected.way {
-            Some(Way::File) if input.facts.state.iter().any(|state| state == "disabled") => {
-                Err(Error::Disabled(input.to_string()))
-            }
+            Some(Way::File) if input.facts.is("disabled") => Err(Error::Disabled(input.to_string())),
             Some(Way::File) => Ok(Some((input, inspected.multiple))),
             Some(_) => Err(Error::NoChooser(input.to_string())),
             None => Ok(None),

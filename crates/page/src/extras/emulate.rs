@@ -117,14 +117,14 @@ impl Browser {
         }
         let watch = self.watch(&frame, call).await?;
         self.apply(emulation).await?;
-        self.ask_hooks::<bool>(&Frame::top(&self.current).id, "drawn", serde_json::json!({})).await?;
+        self.await_drawn(&Frame::top(&self.current).id).await?;
         let Seen { width, height, ratio, locale, zone, dark, online, .. } =
             self.surroundings(&Emulation::default()).await?;
         let place = self.extras.emulation.location.map(|at| format!(", at {},{}", at.latitude, at.longitude));
         call.say(format!(
             "The page sees {width} by {height} px at ratio {ratio}, {}, {}, {}, {}{}. Reload a page that reads these only once.",
-            text::inline(&text::cut(&locale, 40)),
-            text::inline(&text::cut(&zone, 40)),
+            text::brief(&locale, 40),
+            text::brief(&zone, 40),
             if dark { "dark" } else { "light" },
             if online { "online" } else { "offline" },
             place.unwrap_or_default()

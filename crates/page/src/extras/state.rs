@@ -68,7 +68,7 @@ impl State {
         let items = self.origins.iter().map(|origin| origin.items.len()).sum();
         let hosts = self.cookies.iter().map(|cookie| cookie.host().to_owned());
         let hosts: BTreeSet<_> = hosts.chain(self.origins.iter().map(|origin| host_of(&origin.origin))).collect();
-        let hosts: Vec<_> = hosts.iter().map(|host| text::inline(&text::cut(host, 100))).collect();
+        let hosts: Vec<_> = hosts.iter().map(|host| text::brief(host, 100)).collect();
         let of = if hosts.is_empty() { String::new() } else { format!(" of {}", text::list(&hosts, 10, ", ")) };
         format!("{} and {}{of}", text::counted(self.cookies.len(), "cookie"), text::counted(items, "localStorage item"))
     }

@@ -142,10 +142,7 @@ impl Browser {
             let marks =
                 [(cookie.http_only, " httpOnly"), (cookie.secure, " secure"), (cookie.expires < 0.0, " session")];
             let marks: String = marks.iter().filter(|(is, _)| *is).map(|(_, mark)| *mark).collect();
-            format!(
-                "for {}{marks}",
-                text::inline(&text::cut(&format!("{}{}", cookie.domain, cookie.path), LISTED_CHARS))
-            )
+            format!("for {}{marks}", text::brief(&format!("{}{}", cookie.domain, cookie.path), LISTED_CHARS))
         };
         let lines = cookies.iter().map(|one| format!("cookie {} {}", pair(&one.name, &one.value), cookie(one)));
         let lines: Vec<_> =

@@ -77,7 +77,7 @@ impl Browser {
             (Some(Failure::Cancelled), None) => "cancelled".to_owned(),
             (None, None) => "pending".to_owned(),
         };
-        let (method, url) = (text::inline(&text::cut(&request.method, 20)), self.shown_url(&request.url));
+        let (method, url) = (text::brief(&request.method, 20), self.shown_url(&request.url));
         let mut entry = json!({ "id": id, "method": method, "url": url, "status": request.status });
         if request.status.is_none_or(|status| status.to_string() != outcome) {
             entry["outcome"] = outcome.clone().into();

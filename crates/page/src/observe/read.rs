@@ -95,15 +95,8 @@ impl Browser {
             for piece in &read.pieces {
                 whole.push_str(piece);
                 let Some(facts) = frames.next() else { continue };
-                let inner = async {
-                    self.read_frame(
-                        &self.enter(&document.node(facts.id.unwrap_or_default())).await?,
-                        None,
-                        request,
-                        call,
-                    )
-                    .await
-                };
+                let inner =
+                    async { self.read_frame(&self.enter(&document.node(facts)).await?, None, request, call).await };
                 match inner.await {
                     Err(error) if error.is_stale() || matches!(error, Error::FrameSilent) => call.notice(format!(
                         "{} is left out: it does not answer, or is outside the policy.",

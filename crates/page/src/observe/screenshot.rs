@@ -84,7 +84,7 @@ impl Browser {
         let mut corners = None;
         if let Some(element) = element {
             let [from, to]: [Point; 2] = self.ask_about(element, "reveal", json!({})).await?;
-            self.ask_hooks::<bool>(&top.id, "drawn", json!({})).await?;
+            self.await_drawn(&top.id).await?;
             corners = Some((
                 self.to_viewport(element, from, Passage::Measure).await?,
                 self.to_viewport(element, to, Passage::Measure).await?,

@@ -14,7 +14,7 @@ impl Browser {
         call.record(json!({ "pinned": self.pinned() }));
         self.engine.monitor().read(|state| {
             let shown = || self.roster.tabs(state).filter(|tab| !self.is_outside(&tab.url));
-            let title = |tab: &Tab| text::inline(&text::cut(&self.passwords.mask_url(&tab.title), 300));
+            let title = |tab: &Tab| text::brief(&self.passwords.mask_url(&tab.title), 300);
             let window = |tab: &Tab| {
                 let (name, url, current) =
                     (self.roster.name(&tab.id), self.shown_url(&tab.url), tab.id == self.current);

@@ -32,7 +32,7 @@ impl Condition<'_> {
     fn subject(&self) -> String {
         match self {
             Self::Text(words) | Self::CasedText(words) => format!("the text {}", text::excerpt(words)),
-            Self::Visible(target) | Self::Present(target) => text::inline(&text::cut(&target.to_string(), 200)),
+            Self::Visible(target) | Self::Present(target) => text::brief(&target.to_string(), 200),
             Self::Url(part) => format!("an address with {}", text::excerpt(part)),
             Self::Value(_, value) => format!("the value {}", text::excerpt(value)),
         }

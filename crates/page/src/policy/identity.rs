@@ -97,7 +97,7 @@ impl Source {
             ([part], Some(pattern)) => pattern.find(part)?.to_owned(),
             _ => parts.join(" or "),
         };
-        Some(text::inline(&text::cut(&id, 200))).filter(|id| !id.is_empty())
+        Some(text::brief(&id, 200)).filter(|id| !id.is_empty())
     }
 }
 

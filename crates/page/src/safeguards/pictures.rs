@@ -37,7 +37,7 @@ impl Browser {
             let (_, blanked): (_, usize) = self.ask(&frame, "the page", "veil", request).await?;
             if blanked > 0 {
                 // A frame in another process is pictured as it last drew itself.
-                self.ask_hooks::<bool>(&frame.id, "drawn", json!({})).await?;
+                self.await_drawn(&frame.id).await?;
                 veiled.push(frame);
                 count += blanked;
             }

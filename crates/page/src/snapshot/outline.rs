@@ -218,7 +218,7 @@ impl Browser {
         if share < SMALLEST_SHARE {
             return Ok(vec![(parent.document.clone(), Line { gap: Some(Gap::default()), ..Line::default() })]);
         }
-        let frame = match self.enter(&parent.document.node(facts.id.unwrap_or_default())).await {
+        let frame = match self.enter(&parent.document.node(facts)).await {
             Err(error) if error.is_stale() => return Ok(Vec::new()),
             frame => frame?,
         };

@@ -103,7 +103,7 @@ impl Browser {
         if let Some(since) = cursor.scrolled.take() {
             let mut readings = Vec::new();
             for _ in 0..2 {
-                self.ask_hooks::<bool>(&table.node.frame().id, "drawn", json!({})).await?;
+                self.await_drawn(&table.node.frame().id).await?;
                 readings.push(self.stretch(table, cursor.after, None).await?);
             }
             let asked = |state: &State| {

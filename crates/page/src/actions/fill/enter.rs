@@ -78,10 +78,7 @@ impl Browser {
             inspected.point.filter(|_| element.node.frame().id.is_top() && element.facts.id == inspected.element.id);
         let aimed = match ready {
             Some(point) => Aimed { element: element.clone(), point },
-            None => {
-                self.resolve(&crate::Target::Ref(opener.as_ref().unwrap_or(&element).reference), None, need, call)
-                    .await?
-            }
+            None => self.await_ready(opener.as_ref().unwrap_or(&element), need, call).await?,
         };
         let mut indexes = Vec::new();
         if way == Way::Select {
@@ -196,7 +193,7 @@ impl Browser {
             wanted: wanted.into(),
             given: text::excerpt(value),
         };
-        let checked_radio = element.facts.kind == "radio" && element.facts.state.iter().any(|state| state == "checked");
+        let checked_radio = element.facts.kind == "radio" && element.facts.is("checked");
         match (fields::read_switch(value), chosen) {
             (Some(false), _) if checked_radio => Err(refuse("true, or the label of another in its group")),
             (Some(on), _) => Ok((element, on.to_string())),

@@ -91,7 +91,7 @@ impl fmt::Display for Format {
         let limits = [("from", &self.min, "0"), ("up to", &self.max, "100"), ("in steps of", &self.step, "1")];
         for (words, limit, default) in &limits[..if range { 3 } else { 2 }] {
             match (limit.is_empty(), range) {
-                (false, _) => write!(f, " {words} {}", text::inline(&text::cut(limit, 30)))?,
+                (false, _) => write!(f, " {words} {}", text::brief(limit, 30))?,
                 (true, true) => write!(f, " {words} {default}")?,
                 (true, false) => {}
             }

@@ -62,7 +62,7 @@ impl Browser {
         call: &Call,
     ) -> Result<Option<String>> {
         let document = &opener.node.document;
-        let expanded = self.refresh(opener).await?.facts.state.iter().any(|state| state == "expanded");
+        let expanded = self.refresh(opener).await?.facts.is("expanded");
         if !expanded {
             self.ask_about::<bool>(opener, "before", json!({})).await?;
         }

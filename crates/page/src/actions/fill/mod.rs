@@ -99,8 +99,7 @@ impl Browser {
             button => button?,
         };
         if let Some(button) = button {
-            let button = crate::Target::Ref(self.issue(&last.node.document, button).reference);
-            let aimed = self.resolve(&button, None, Need::Click, call).await?;
+            let aimed = self.await_ready(&self.issue(&last.node.document, button), Need::Click, call).await?;
             let permit = self.authorize(last.node.frame(), Act::Click(&aimed.element, Button::Left), call).await?;
             return self.press_on(&permit, &aimed, &Presses::CLICK, call).await;
         }
@@ -126,7 +125,7 @@ fn outcome_line(result: &Result<Entered>, index: usize, fill: &Fill) -> String {
             let mut facts = Facts { options: Vec::new(), ..element.facts.clone() };
             facts.value = facts.value.map(|value| text::cut(&value, 80));
             facts.state.retain(|state| state != "required");
-            let unchecked = *way == Way::Toggle && !facts.state.iter().any(|state| state == "checked");
+            let unchecked = *way == Way::Toggle && !facts.is("checked");
             // No engine has trusted input for a select's list or a date's picker.
             let verb = if matches!(way, Way::Select | Way::Value) { "Set by script:" } else { "Filled" };
             format!("{verb} {}{}", facts.in_full(Some(element.reference)), if unchecked { " unchecked" } else { "" })

@@ -6,7 +6,7 @@ use super::{
     fields::{self, Inspected, Way},
 };
 use crate::{
-    Browser, Call, Result, Target,
+    Browser, Call, Result,
     element::Element,
     operation::{Field, OptionBy},
     resolve::Need,
@@ -59,7 +59,7 @@ impl Browser {
         let shown = list
             .filter(|_| date.is_none())
             .map_or_else(|| field.clone(), |list| self.issue(&field.node.document, list.opener.clone()));
-        self.resolve(&Target::Ref(shown.reference), None, Need::Entry, call).await?;
+        self.await_ready(&shown, Need::Entry, call).await?;
         if watch.is_none() {
             *watch = Some(self.watch(field.node.frame(), call).await?);
         }
