@@ -174,6 +174,7 @@ impl Browser {
     /// In a page that was open before we attached, has the engine find the click listeners that the hooks missed.
     pub(crate) async fn catch_up(&self, frame: &FrameId) -> Result<()> {
         if self.description().attached && self.ask_hooks(frame, "late", json!({})).await? {
+            // As `isClick` in hooks/listeners.js.
             let events = ["click", "dblclick", "mousedown", "mouseup", "pointerdown", "pointerup"];
             self.engine.with_listeners(frame, &events, include_str!("../js/listens.js")).await?;
         }

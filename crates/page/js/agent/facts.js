@@ -130,7 +130,7 @@ var facts = (function () {
   }
 
   return {
-    TEST_IDS: TEST_IDS, testId: testId, of: of, value: value, trueValue: trueValue, checked: checked, disabled: disabled,
-    modal: modal, optionLabel: optionLabel
+    TEST_IDS: TEST_IDS, testId: testId, of: of, value: value, trueValue: trueValue, disabled: disabled, modal: modal,
+    optionLabel: optionLabel
   };
 })();

@@ -3,6 +3,7 @@
 
 /* exported listeners */
 var listeners = (function () {
+  /** The server's `catch_up` looks for the same ones. */
   var isClick = util.oneOf("click dblclick mousedown mouseup pointerdown pointerup");
   var supported = !!window.WeakRef;
   var NativeEvent = window.Event;

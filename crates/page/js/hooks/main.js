@@ -13,6 +13,8 @@ function install() {
       case "drawn": return quiet.drawn();
       case "borrowed": return listeners.borrowed();
       case "listens": return listeners.note(request.element);
+      // That the page answers is all that is asked.
+      case "alive": break;
       case "halt": quiet.halt(); break;
       // Whether the page had run before the hooks came. It is said once.
       case "late":

@@ -143,7 +143,7 @@ var tasks = (function () {
     isLoad: function () { return epoch === 0; },
     /** Goes up whenever the action is seen to do something. */
     activity: function () { return progress + changes; },
-    /** The same, but for changes to the DOM. */
+    /** The same, without the changes to the DOM. */
     progress: function () { return progress; },
     /** Notes a change to the DOM. */
     stir: function () {

@@ -105,5 +105,5 @@ var xvalues = (function () {
     })
   };
 
-  return { number: number, truth: truth, nodes: nodes, operate: operate, functions: functions };
+  return { truth: truth, nodes: nodes, operate: operate, functions: functions };
 })();
