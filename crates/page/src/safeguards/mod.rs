@@ -1,63 +1,24 @@
 //! Puts each operation and action before the policy, with what the page and the browser know of it.
 
+mod acts;
 mod downloads;
 mod pictures;
 mod pin;
 
-use std::{collections::HashMap, path::PathBuf, sync::LazyLock, time::Instant};
+use std::{collections::HashMap, time::Instant};
 
 use parking_lot::Mutex;
-use serde::Deserialize;
 use serde_json::json;
-use webhelm_engine::{Button, Chord, FrameId, TabId, monitor::Dialog};
+use webhelm_engine::{FrameId, TabId};
 
-pub(crate) use self::downloads::Downloads;
+use self::acts::Gift;
+pub(crate) use self::{acts::Act, downloads::Downloads};
 use crate::{
     Browser, Call, Error, Operation, Result, Target,
     element::{Element, Frame},
     operation::{Format, Logs, Read},
-    policy::{self, DOWNLOAD, Deed, Denied, Expanded, Feature, Label, PasswordRule, Permit, SUBMIT, Signs, UPLOAD},
-    text,
+    policy::{DOWNLOAD, Deed, Denied, Feature, Permit, SUBMIT, Signs},
 };
-
-fn chords(written: &[&str]) -> Vec<Chord> {
-    written.iter().filter_map(|chord| chord.parse().ok()).collect()
-}
-
-static PASTING: LazyLock<Vec<Chord>> = LazyLock::new(|| chords(&["Control+v", "Meta+v", "Shift+Insert"]));
-static COPYING: LazyLock<Vec<Chord>> =
-    LazyLock::new(|| chords(&["Control+c", "Meta+c", "Control+x", "Meta+x", "Control+Insert", "Shift+Delete"]));
-
-/// What is about to be sent to a page.
-#[derive(Clone, Copy)]
-pub(crate) enum Act<'a> {
-    Click(&'a Element, Button),
-    Drag(&'a Element, Option<&'a Element>),
-    /// Text or a value, for a field or for whatever takes the keys.
-    Enter(Option<&'a Element>, &'a Expanded),
-    /// The options of a select that have these labels.
-    Choose(&'a Element, &'a str),
-    Key(Option<&'a Element>, &'a Chord),
-    /// With `click`, the element is the button that asks for them.
-    Upload {
-        files: &'a [PathBuf],
-        element: Option<&'a Element>,
-        click: bool,
-    },
-    Answer {
-        dialog: &'a Dialog,
-        accept: bool,
-        with_text: bool,
-    },
-    Script,
-}
-
-/// What a page has had from the agent. The two never meet in one page, as a script could read a secret back.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Gift {
-    Secret,
-    Script,
-}
 
 /// What the safeguards remember of one browser.
 #[derive(Default)]
@@ -66,24 +27,6 @@ pub(crate) struct Safeguards {
     pinned: Mutex<Option<String>>,
     /// With the time at which that page came into its tab.
     gifts: Mutex<HashMap<TabId, (Option<Instant>, Gift)>>,
-}
-
-#[derive(Default, Deserialize)]
-struct Purpose {
-    labels: Vec<Label>,
-    submits: bool,
-    downloads: bool,
-    editing: bool,
-    secret: bool,
-    dialog: String,
-}
-
-impl Purpose {
-    fn add_to(self, signs: &mut Signs) {
-        signs.kinds.extend(self.submits.then_some(SUBMIT).into_iter().chain(self.downloads.then_some(DOWNLOAD)));
-        signs.labels.extend(self.labels);
-        (signs.dialog, signs.editing) = (self.dialog, self.editing);
-    }
 }
 
 impl Browser {
@@ -188,152 +131,5 @@ impl Browser {
     pub(crate) async fn conceal(&self, field: &Element, stand_in: Option<&str>) -> Result<()> {
         let Some(stand_in) = stand_in else { return Ok(()) };
         self.ask_about::<bool>(field, "conceal", json!({ "as": stand_in })).await.map(drop)
-    }
-
-    /// Refuses what would reach a password or a secret, and gathers the signs of what the act would do.
-    async fn examine(&self, act: Act<'_>, signs: &mut Signs) -> Result<()> {
-        match act {
-            Act::Click(element, _) | Act::Drag(element, _) if element.is_frame() => Err(Denied::WholeFrame)?,
-            Act::Click(element, button) => {
-                let purpose = self.purpose(Some(element), "pointer", None).await?;
-                // On Linux, the middle button pastes what was last selected.
-                if button == Button::Middle && purpose.editing && self.policy.conceals() {
-                    Err(Denied::Paste)?;
-                }
-                // The right button opens a menu.
-                if button != Button::Right {
-                    purpose.add_to(signs);
-                }
-            }
-            // A drag that goes nowhere is a click.
-            Act::Drag(element, goal) => {
-                if let Some(goal) = goal {
-                    self.require_no_password(goal, false)?;
-                    self.purpose(Some(goal), "space", None).await?.add_to(signs);
-                }
-                let purpose = self.purpose(Some(element), "pointer", None).await?;
-                if purpose.secret && self.policy.conceals() {
-                    Err(Denied::Copy(element.to_string()))?;
-                }
-                purpose.add_to(signs);
-            }
-            Act::Enter(element, text) => {
-                element.map(|element| self.require_no_password(element, text.whole)).transpose()?;
-                if text.stand_in.is_some() {
-                    self.give(Gift::Secret).ok_or(Denied::SecretAfterScript)?;
-                }
-            }
-            Act::Choose(_, labels) => signs.labels.push(Label { kind: "option".into(), text: labels.to_owned() }),
-            Act::Key(element, chord) => self.examine_key(element, chord, signs).await?,
-            Act::Upload { element, click, .. } => {
-                if let Some(button) = element.filter(|_| click) {
-                    Box::pin(self.examine(Act::Click(button, Button::Left), signs)).await?;
-                }
-                signs.kinds.push(UPLOAD);
-            }
-            Act::Answer { dialog, with_text: true, .. }
-                if self.policy.guards_passwords() && dialog.message.to_lowercase().contains("password") =>
-            {
-                Err(Denied::Password { target: "That prompt".into(), remedy: "Ask the user to answer it." })?
-            }
-            Act::Answer { dialog, accept: true, .. } if dialog.kind != "alert" => {
-                signs.kinds.push(SUBMIT);
-                signs.labels.push(Label { kind: "dialog".into(), text: text::cut(&dialog.message, 400) });
-            }
-            Act::Answer { .. } => {}
-            Act::Script => {
-                self.give(Gift::Script).ok_or(Denied::ScriptAfterSecret)?;
-                signs.anything = true;
-            }
-        }
-        Ok(())
-    }
-
-    async fn examine_key(&self, element: Option<&Element>, chord: &Chord, signs: &mut Signs) -> Result<()> {
-        let is_one_of = |chords: &[Chord]| chords.iter().any(|part| policy::includes(chord, part));
-        let key = &*chord.key.key;
-        if let Some(element) = element.filter(|_| !matches!(key, "Tab" | "Escape" | "Enter")) {
-            self.require_no_password(element, false)?;
-        }
-        if self.policy.guards_passwords() && is_one_of(&PASTING) {
-            Err(Denied::Paste)?;
-        }
-        let access = chord.modifiers.iter().any(|key| key.key == "Alt").then(|| key.to_lowercase());
-        let by = match key {
-            "Enter" if chord.modifiers.iter().any(|key| key.key == "Shift") => "shift-enter",
-            "Enter" => "enter",
-            " " => "space",
-            "Tab" | "Escape" => "",
-            _ => "key",
-        };
-        let purpose = self.purpose(element, by, access).await?;
-        if let Some(element) = element.filter(|_| purpose.secret && self.policy.conceals() && is_one_of(&COPYING)) {
-            Err(Denied::Copy(element.to_string()))?;
-        }
-        purpose.add_to(signs);
-        signs.chord = Some(chord.clone());
-        Ok(())
-    }
-
-    async fn purpose(&self, element: Option<&Element>, by: &str, access: Option<String>) -> Result<Purpose> {
-        let request = json!({ "by": by, "access": access });
-        match element {
-            Some(element) => self.ask_about(element, "purpose", request).await,
-            None => Ok(self.ask(&Frame::top(&self.current), "the page", "purpose", request).await?.1),
-        }
-    }
-
-    /// `secret` says that all that the field is to get is one of the user's secrets.
-    fn require_no_password(&self, element: &Element, secret: bool) -> Result<(), Denied> {
-        let remedy = match self.policy.password_rule() {
-            PasswordRule::Allow => return Ok(()),
-            PasswordRule::Secrets if secret => return Ok(()),
-            PasswordRule::Secrets if !self.policy.secrets().is_empty() => {
-                "It takes only a secret's {{NAME}}, alone. Press Enter in another call."
-            }
-            _ => "Ask the user to sign in, or to fill it in the browser's window.",
-        };
-        if element.is_password() { Err(Denied::Password { target: element.to_string(), remedy }) } else { Ok(()) }
-    }
-
-    /// Notes what the current page is given. `None` if it has had the other thing.
-    fn give(&self, gift: Gift) -> Option<()> {
-        let mut gifts = self.safeguards.gifts.lock();
-        self.engine.monitor().read(|state| {
-            gifts.retain(|tab, (came, _)| state.tab(tab).is_some_and(|tab| tab.committed == *came));
-            let came = state.tab(&self.current).and_then(|tab| tab.committed);
-            (gifts.entry(self.current.clone()).or_insert((came, gift)).1 == gift).then_some(())
-        })
-    }
-
-    fn in_words(&self, act: Act) -> String {
-        let on = |element: Option<&Element>| element.map_or_else(|| "the page".to_owned(), Element::to_string);
-        match act {
-            Act::Click(element, Button::Left) => format!("click {element}"),
-            Act::Click(element, button) => format!("{}-click {element}", format!("{button:?}").to_lowercase()),
-            Act::Drag(element, Some(goal)) => format!("drag {element} to {goal}"),
-            Act::Drag(element, None) => format!("drag {element}"),
-            Act::Enter(element, Expanded { stand_in: Some(name), whole: true, .. }) => {
-                format!("enter {name} into {}", on(element))
-            }
-            Act::Enter(element, _) => format!("enter a value into {}", on(element)),
-            Act::Choose(element, labels) => format!("choose {} in {element}", text::excerpt(labels)),
-            Act::Key(element, Chord { modifiers, key }) => {
-                let types = key.text.is_some_and(|text| !text.is_whitespace())
-                    && modifiers.iter().all(|key| key.key == "Shift");
-                let names = modifiers.iter().chain([key]).map(|key| if key.key == " " { "Space" } else { &key.key });
-                let name = if types { "a key".to_owned() } else { text::inline(&names.collect::<Vec<_>>().join("+")) };
-                format!("press {name} on {}", on(element))
-            }
-            Act::Upload { files, element, .. } => {
-                let files: Vec<_> = files.iter().map(|file| text::quote(&file.to_string_lossy())).collect();
-                format!("upload {} through {}", files.join(", "), on(element))
-            }
-            Act::Answer { dialog, accept, .. } => {
-                let dialog = Dialog { default_text: String::new(), ..dialog.clone() };
-                format!("{} {}", if accept { "accept" } else { "dismiss" }, self.describe_dialog(&dialog))
-            }
-            Act::Script => "run a script".to_owned(),
-        }
     }
 }
