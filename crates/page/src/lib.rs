@@ -26,6 +26,7 @@ mod tabs;
 mod target;
 pub mod text;
 
+pub use actions::VIEWPORT_SIDES;
 pub use browser::Browser;
 pub use call::{Call, Manner, REPLY_CHARS, Reply};
 pub use error::{Error, Result};
@@ -33,5 +34,4 @@ pub use observe::view::View;
 pub use operation::Operation;
 pub use policy::Policy;
 pub use scripts::PRELOAD;
-pub use tabs::VIEWPORT_SIDES;
 pub use target::Target;

@@ -4,15 +4,15 @@ use std::time::Duration;
 
 use serde_json::json;
 use webhelm_engine::{
-    Device, Emulation, Size, TabId, UrlFilter,
+    TabId, UrlFilter,
     monitor::{State, Tab},
 };
 
 use crate::{
     Browser, Call, Error, Policy, Result,
     actions::Ending,
-    element::{Element, Frame},
-    operation::{Expect, Navigate, TabAction, Tabs},
+    element::Element,
+    operation::{Navigate, TabAction, Tabs},
     refs::Ref,
     text,
 };
@@ -20,9 +20,6 @@ use crate::{
 const LISTED_TABS: usize = 40;
 
 const CLOSING_PATIENCE: Duration = Duration::from_secs(1);
-
-/// How wide, and how high, a viewport can be.
-pub const VIEWPORT_SIDES: std::ops::RangeInclusive<u32> = 100..=10_000;
 
 /// The tabs that the agent has been told of.
 pub(crate) struct Roster {
@@ -288,22 +285,5 @@ impl Browser {
             call.say(format!("… and {}", text::list(&rest, 100, ", ")));
         }
         call.structure(json!({ "tabs": listed, "total": self.roster.known.len() }));
-    }
-
-    pub(crate) async fn resize(&mut self, size: Size, call: &Call) -> Result<()> {
-        if !VIEWPORT_SIDES.contains(&size.width) || !VIEWPORT_SIDES.contains(&size.height) {
-            return Err(Error::Usage("width and height must each be from 100 to 10,000 px.".into()));
-        }
-        self.await_answer(call).await?;
-        let watch = self.watch(&Frame::top(&self.current), call).await?;
-        match self.extras.emulation.device {
-            Some(device) => {
-                self.apply(Emulation { device: Some(Device { size, ..device }), ..self.extras.emulation.clone() })
-                    .await?
-            }
-            None => self.engine.resize(size).await?,
-        }
-        call.say(format!("The viewport is now {} by {} px.", size.width, size.height));
-        self.conclude(watch, Ending { reveals: true, ..Ending::default() }, &Expect::default(), call).await
     }
 }

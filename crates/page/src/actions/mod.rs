@@ -7,6 +7,7 @@ mod keyboard;
 mod navigate;
 mod pointer;
 mod press;
+mod resize;
 mod scroll;
 mod select;
 mod upload;
@@ -14,6 +15,7 @@ mod upload;
 use webhelm_engine::{FrameId, Input};
 
 pub(crate) use self::fill::{Format, ReadBack};
+pub use self::resize::VIEWPORT_SIDES;
 use crate::{
     Browser, Call, Error, Result, element::Element, observe::Condition, operation::Expect, policy::Permit,
     settle::Watch, text,
