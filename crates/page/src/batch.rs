@@ -54,6 +54,7 @@ impl Browser {
             let fresh: Vec<_> = draft.notices.into_iter().filter(|notice| !whole.notices.contains(notice)).collect();
             whole.notices.extend(fresh);
             whole.pngs.extend(draft.pngs.into_iter().take(3usize.saturating_sub(whole.pngs.len())));
+            whole.slipped |= draft.slipped;
             whole.unrepeatable |= draft.unrepeatable || (acted && outcome.is_ok());
             if outcome.is_err() {
                 let before =

@@ -268,6 +268,6 @@ impl Browser {
 }
 
 /// The tab, unless it has closed or crashed, or waits for a dialog.
-fn live<'a>(state: &'a State, tab: &TabId) -> Option<&'a Tab> {
+pub(crate) fn live<'a>(state: &'a State, tab: &TabId) -> Option<&'a Tab> {
     state.tab(tab).filter(|tab| !state.gone && !tab.crashed && tab.dialog.is_none())
 }

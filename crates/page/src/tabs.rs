@@ -158,7 +158,8 @@ impl Browser {
         if !others.is_empty() {
             call.notice(format!("Tab {} closed.", text::list(&others, 10, ", ")));
         }
-        if self.current != before {
+        // The browser puts a page's new tab in front, and a page behind it gets no focus events.
+        if self.current != before || (!opened.is_empty() && !self.description().attached) {
             // A window that is closing again is told of next time.
             let _ = self.engine.select_tab(&self.current).await;
         }

@@ -8,7 +8,7 @@ function install() {
   return function (request) {
     listeners.attend();
     switch (request.op) {
-      case "arm": return request.if_idle && tasks.status([]).waiting ? "false" : quiet.arm();
+      case "arm": return request.if_idle && !tasks.idle() ? "false" : quiet.arm();
       case "wait": return quiet.wait(request);
       case "drawn": return quiet.drawn();
       case "borrowed": return listeners.borrowed();

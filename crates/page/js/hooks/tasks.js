@@ -140,6 +140,11 @@ var tasks = (function () {
 
   return {
     LOOP_MS: LOOP_MS, now: now, begin: begin, end: end, enter: enter, arm: arm, status: status,
+    /** Whether there is nothing to wait for, or to tell of. */
+    idle: function () {
+      var found = status([]);
+      return !found.waiting && !found.busy.length && !found.later.length;
+    },
     isLoad: function () { return epoch === 0; },
     /** Goes up whenever the action is seen to do something. */
     activity: function () { return progress + changes; },

@@ -4,22 +4,26 @@ use std::time::{Duration, Instant};
 
 use serde_json::json;
 use webhelm_engine::{
-    Navigation, Remedy,
-    monitor::{Failure, Request, RequestKind},
+    FrameId, Navigation, Remedy,
+    monitor::{Failure, Request, RequestKind, Stage, State},
 };
 
 use super::Ending;
 use crate::{
     Browser, Call, Error, Result,
+    call::Patience,
     element::Frame,
     operation::{History, Navigate},
     policy,
-    settle::Watch,
+    settle::{Watch, live},
     text,
 };
 
 /// How often a page that gets stuck again and again is interrupted.
 const INTERRUPT_EVERY: Duration = Duration::from_millis(200);
+
+/// How long a busy browser gets to begin a navigation.
+const SLOW_START: Duration = Duration::from_secs(5);
 
 impl Browser {
     pub(crate) async fn navigate(&mut self, navigate: &Navigate, call: &Call) -> Result<()> {
@@ -76,15 +80,35 @@ impl Browser {
             // Within one document, the page's router does the work.
             let _ = self.unless_leaving(self.watch(&Frame::top(&self.current), call)).await;
         }
+        let fetches =
+            matches!(permit.get(), Navigation::To(url) if url.starts_with("http")) && !self.may_stay(permit.get());
         self.engine.navigate(&self.current, permit.get()).await?;
-        self.await_answer(call).await?;
-        self.engine.refresh(&self.current).await?;
+        let mut patience = Patience::until(call.deadline().min(Instant::now() + SLOW_START));
+        loop {
+            self.await_answer(call).await?;
+            self.engine.refresh(&self.current).await?;
+            if !fetches || !self.has_yet_to_begin(watch.since) {
+                break;
+            } else if !patience.again().await {
+                call.notice("The browser has not begun to load that, so this is the page from before. Try again.");
+                break;
+            }
+        }
         self.check_arrival(watch.since)?;
-        let stays = |state: &webhelm_engine::monitor::State| {
-            state.tab(&self.current).is_some_and(|tab| tab.committed < Some(watch.since))
-        };
+        let stays = |state: &State| state.tab(&self.current).is_some_and(|tab| tab.committed < Some(watch.since));
         let ending = Ending { reveals: self.engine.monitor().read(stays), ..Ending::default() };
         self.conclude(watch, ending, &navigate.expect, call).await
+    }
+
+    /// Whether nothing has come of a navigation to the web: no page, no end of its request, no download and no dialog.
+    fn has_yet_to_begin(&self, since: Instant) -> bool {
+        let ended = self.last_document(Some(since)).is_some_and(|request| request.ended.is_some());
+        let idle = |state: &State| {
+            let Some(tab) = live(state, &self.current) else { return false };
+            let asked = tab.loads.get(&FrameId::top(&tab.id)).is_some_and(|load| load.stage == Stage::Asked);
+            (asked || tab.url == "about:blank") && state.downloads.iter().all(|download| download.started < since)
+        };
+        !ended && !self.description().quirks.few_requests && self.engine.monitor().read(idle)
     }
 
     fn may_stay(&self, navigation: &Navigation) -> bool {

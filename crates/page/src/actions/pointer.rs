@@ -41,9 +41,12 @@ impl Browser {
         let (aimed, prepared) = match (&click.target, click.x, click.y) {
             (Some(target), None, None) => {
                 let element = self.resolve_unchecked(target, click.frame.as_deref(), call).await?;
-                match self.prepare_at_once(element, call).await {
-                    Some((aimed, guard, watch)) => (aimed, Some((guard, watch))),
-                    None => (self.resolve(target, click.frame.as_deref(), Need::Click, call).await?, None),
+                if let Some((point, guard, watch)) = self.prepare_at_once(&element, call).await {
+                    (Aimed { element, point }, Some((guard, watch)))
+                } else if let Ok(point) = self.aim(&element, Need::Click).await {
+                    (Aimed { element, point }, None)
+                } else {
+                    (self.resolve(target, click.frame.as_deref(), Need::Click, call).await?, None)
                 }
             }
             (None, Some(x), Some(y)) => (self.under(Point { x, y }, call).await?, None),

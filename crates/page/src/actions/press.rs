@@ -2,6 +2,7 @@
 
 use std::time::{Duration, Instant};
 
+use futures::FutureExt;
 use serde::Deserialize;
 use serde_json::json;
 use webhelm_engine::{Button, Chord, Error as Refusal, FrameId, Input, Key, Point};
@@ -58,12 +59,12 @@ impl Browser {
 
     /// Aims at an element, guards it and begins to watch, all in one round trip. `None` unless it is in the top frame and
     /// ready as it stands, and the page is at rest.
-    pub(super) async fn prepare_at_once(&self, element: Element, call: &Call) -> Option<(Aimed, Guard, Watch)> {
+    pub(super) async fn prepare_at_once(&self, element: &Element, call: &Call) -> Option<(Point, Guard, Watch)> {
         let (frame, watch) = (Some(element.node.frame()).filter(|frame| frame.id.is_top())?, Watch::begin());
         let (armed, prepared) =
-            tokio::join!(self.arm_tab(frame, true, call), self.ask_for_guard::<Option<_>>(&element, "prepare"));
+            tokio::join!(self.arm_tab(frame, true, call), self.ask_for_guard::<Option<_>>(element, "prepare"));
         let (point, guard) = prepared.ok()??;
-        armed.ok()?.then_some((Aimed { element, point }, guard, watch))
+        armed.ok()?.then_some((point, guard, watch))
     }
 
     async fn ask_for_guard<T: serde::de::DeserializeOwned>(&self, element: &Element, op: &str) -> Result<T> {
@@ -136,7 +137,8 @@ impl Browser {
             Ok(())
         };
         match watch.filter(|_| !quirks.late_input) {
-            Some(watch) => Ok(Some(tokio::try_join!(biased; judge, self.settle(watch.since, call))?.1)),
+            // Only the verdict may cut the other short.
+            Some(watch) => tokio::try_join!(biased; judge, self.settle(watch.since, call).map(Ok))?.1.map(Some),
             None => judge.await.map(|()| None),
         }
     }

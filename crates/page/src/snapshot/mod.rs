@@ -125,7 +125,7 @@ impl Browser {
             moved.into_iter().chain(diff(&seen.lines, &lines, ending.reveals)).collect::<Vec<_>>().join("\n")
         });
         if call.draft.lock().slipped && changes.as_ref().is_some_and(String::is_empty) {
-            call.notice("It moved or was replaced between press and release, so the page had no click on it.");
+            call.notice("The element moved or was replaced between press and release, so the page had no click on it.");
         }
         let eventful = !call.draft.lock().notices.is_empty() || !ending.told.is_empty() || ending.moved;
         call.draft.lock().page = match changes {

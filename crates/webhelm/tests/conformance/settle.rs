@@ -117,8 +117,10 @@ fn at_the_cap_the_reply_says_what_is_still_busy_and_a_wait_goes_on() {
 
 #[test]
 fn a_long_timer_is_named_when_nothing_has_changed_yet() {
-    let (_site, server, _) = open("<button onclick='setTimeout(() => {}, 25000)'>Go</button>");
-    server.click("button").has("Nothing changed yet; it started a timer of 25 s");
+    let (_site, server, _) = open("<button id=go onclick='setTimeout(() => {}, 25000)'>Go</button><input disabled>");
+    server.click("#go").has("Nothing changed yet; it started a timer of 25 s");
+    server.refused("click", json!({ "target": "input", "timeout_ms": 100 })).has("disabled");
+    server.attempt("wait", json!({ "timeout_ms": 300 })).has("a timer of 25 s");
 }
 
 #[test]

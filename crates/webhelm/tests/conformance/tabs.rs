@@ -103,3 +103,18 @@ fn the_viewport_is_set_by_flag_and_by_resize() {
     server.call("session", json!({ "action": "resize", "width": 400, "height": 700 })).has("+ \"Narrow\"");
     server.refused("session", json!({ "action": "resize", "width": 400 })).has("both width and height");
 }
+
+#[test]
+fn a_tab_that_a_page_opens_between_calls_leaves_the_focus_with_the_current_one() {
+    let (site, server) = (Site::start(), Server::start());
+    site.answer("/poll", Answer::text("").held()).page("/other", "<script>log('opened')</script>").page(
+        "/",
+        "<input onfocus=log('focus')><script>fetch('/poll').then(() => window.open('/other') || log('opened'))</script>",
+    );
+    server.go(&site.url("/"));
+    site.release();
+    eventually("the page has tried to open a tab", || site.log() == ["opened"]);
+    server.call("tabs", json!({}));
+    server.fill(&[("input", "x")]);
+    assert_eq!(site.log(), ["opened", "focus"]);
+}
