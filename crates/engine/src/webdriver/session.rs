@@ -24,9 +24,6 @@ const END_PATIENCE: Duration = Duration::from_secs(5);
 /// A Grid ends a session that sends no commands, and only a command shows that its node has died.
 const HEARTBEAT: Duration = Duration::from_secs(3);
 
-/// A command that shows whether the session lives, and leaves dialogs alone.
-const PROBE: &str = "/window/handles";
-
 /// How servers say that a session, or the browser or node behind it, is no more.
 const LOST: &[&str] = &[
     "invalid session id",
@@ -39,6 +36,9 @@ const LOST: &[&str] = &[
     "Failed to decode response from marionette",
     "ConnectException",
 ];
+
+/// All that WebKit says to a command whose page dies under it. Only its windows show whether that was the cause.
+const DYING: &[&str] = &["", "Could not parse script result"];
 
 pub(crate) struct Session {
     pub(super) http: Http,
@@ -110,7 +110,8 @@ impl Session {
         session.spawn(async move {
             loop {
                 tokio::time::sleep(HEARTBEAT).await;
-                let Some(beat) = weak.upgrade().map(|session| session.get(PROBE)) else { return };
+                // This command leaves dialogs alone.
+                let Some(beat) = weak.upgrade().map(|session| session.get("/window/handles")) else { return };
                 let _ = beat.await;
             }
         });
@@ -179,15 +180,19 @@ impl Session {
         parameters: Value,
     ) -> impl Future<Output = Result<Value>> + use<> {
         let (http, path, monitor) = (self.http.clone(), format!("{}{command}", self.path), self.monitor.clone());
-        let probe = format!("{}{PROBE}", self.path);
+        let window = format!("{}/window", self.path);
         tracing::trace!(%method, command, "sent");
         let reply = tokio::spawn(async move {
             let reply = http.send(method, &path, parameters).await;
             tracing::trace!(path, fault = reply.as_ref().err().map(Fault::to_string), "answered");
             let reply = match reply {
-                // This is all that WebKit says to a command whose page dies under it.
-                Err(Fault::Refused { ref code, ref message }) if code == "unknown error" && message.is_empty() => {
-                    http.send(Method::GET, &probe, Value::Null).await.and(reply)
+                Err(Fault::Refused { ref code, ref message })
+                    if code == "unknown error" && DYING.contains(&&**message) =>
+                {
+                    match http.send(Method::GET, &format!("{window}/handles"), Value::Null).await {
+                        Ok(open) if open == json!([]) => Err(Fault::Transport("it has no window left".into())),
+                        _ => http.send(Method::GET, &window, Value::Null).await.and(reply),
+                    }
                 }
                 reply => reply,
             };

@@ -106,11 +106,11 @@ fn recover(rig: &mut Rig, site: &Site) {
     panic!("the replies lead round in a circle");
 }
 
-fn play(rig: &mut Rig, fault: Fault, dice: &mut Dice) {
+/// With `hold`, the page stands still at its point until the fault has come.
+fn play(rig: &mut Rig, fault: Fault, at: usize, hold: bool) {
     let site = Site::start();
     site.page("/", &format!("<script>{}</script>{FORM}", include_str!("page.js")));
     site.page("/calm", "<button onclick=log('calm')>Calm</button>").answer("/held", Answer::text("").held());
-    let (at, hold) = (dice.below(POINTS.len()), !fault.is_the_pages() && dice.below(3) > 0);
     let url = site.url(&format!("/?fault={fault:?}&at={}{}", POINTS[at], if hold { "&hold" } else { "" }));
     let mut calls = vec![
         ("navigate", json!({ "url": url })),
@@ -133,7 +133,7 @@ fn play(rig: &mut Rig, fault: Fault, dice: &mut Dice) {
         KillRenderer => rig.kill_renderers(&family),
         KillDriver => rig.kill_driver(&family),
         KillServer => rig.replace_server(),
-        Cut => rig.relay.cut(),
+        Cut => rig.cut(),
         Cancel => rig.server.notify("notifications/cancelled", json!({ "requestId": call })),
         _ => {}
     }
@@ -166,7 +166,7 @@ fn survives(engine: Engine, faults: &[&[Fault]]) {
         while !left.is_empty() {
             match left.swap_remove(dice.below(left.len())) {
                 FullDisk => disk::fill(&rig.server, &mut dice),
-                fault => play(&mut rig, fault, &mut dice),
+                fault => play(&mut rig, fault, dice.below(POINTS.len()), !fault.is_the_pages() && dice.below(3) > 0),
             }
         }
     }
@@ -188,7 +188,8 @@ fn attached_cdp_survives() {
 #[test]
 #[ignore = "scripts/test --engines runs it"]
 fn bidi_survives() {
-    survives(Engine::Bidi, &[&ANYWHERE]);
+    // Many containers forbid this cut, so only longer runs have it.
+    survives(Engine::Bidi, &[&ANYWHERE, if Dice::rounds() > 1 { &[Cut] } else { &[] }]);
 }
 
 #[test]
@@ -207,4 +208,13 @@ fn webdriver_survives_on_webkit() {
 #[ignore = "scripts/test --engines runs it"]
 fn webdriver_survives_on_the_persons_driver() {
     survives(Engine::ChromedriverClassic, &[&[Cut, KillDriver, KillBrowser, KillRenderer, Cancel]]);
+}
+
+#[test]
+#[ignore = "scripts/test --engines runs it"]
+fn webkits_bare_errors_are_traced_to_the_page_that_died() {
+    let mut rig = Rig::new(Engine::Webkit);
+    for point in ["press", "timer"] {
+        play(&mut rig, KillRenderer, POINTS.iter().position(|known| *known == point).unwrap(), true);
+    }
 }

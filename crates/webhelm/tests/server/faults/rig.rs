@@ -1,7 +1,11 @@
 //! A server on one engine, with what the person runs beside it, and the ways to harm either.
 
-use std::fs;
+use std::{
+    fs,
+    net::{Shutdown, TcpStream},
+};
 
+use rustix::process::{Pid, PidfdFlags, PidfdGetfdFlags, pidfd_getfd, pidfd_open};
 use tempfile::TempDir;
 
 use super::relay::Relay;
@@ -98,6 +102,19 @@ impl Rig {
     pub fn kill_driver(&self, family: &[u64]) {
         let doomed = if matches!(self.person, Person::Driver(_)) { family } else { &family[..1] };
         doomed.iter().for_each(|pid| signal("KILL", *pid));
+    }
+
+    /// No relay can stand between the server and a Firefox that it has started, so there its own socket is shut.
+    pub fn cut(&self) {
+        if self.engine != Engine::Bidi {
+            return self.relay.cut();
+        }
+        let server = pidfd_open(Pid::from_child(&self.server.process), PidfdFlags::empty()).unwrap();
+        let files = fs::read_dir(format!("/proc/{}/fd", self.server.process.id())).unwrap().flatten();
+        let numbers = files.map(|file| file.file_name().to_str().unwrap().parse().unwrap());
+        let copies = numbers.filter_map(|number| pidfd_getfd(&server, number, PidfdGetfdFlags::empty()).ok());
+        let sockets = copies.map(TcpStream::from).filter(|socket| socket.peer_addr().is_ok());
+        assert_eq!(sockets.flat_map(|socket| socket.shutdown(Shutdown::Both)).count(), 1, "this needs leave to ptrace");
     }
 
     /// Kills the server, and starts another, as a client does.
