@@ -29,7 +29,7 @@ fn a_cap_is_off_until_it_is_asked_for() {
 #[test]
 fn a_toolset_of_one_session_does_not_take_another_name_for_it() {
     let server = Server::with(&["--toolset", "selenium", "--caps", "storage"]);
-    server.refused("browser_storage", json!({ "action": "clear", "session": "other" })).has("Leave session out");
+    server.refused("storage", json!({ "action": "clear", "session": "other" })).has("Leave session out");
 }
 
 #[test]
