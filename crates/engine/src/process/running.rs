@@ -137,6 +137,10 @@ impl Process {
             let _ = self.child.kill().await;
         }
         self.tie.end(&self.profile);
+        // The helpers of a browser that was killed could make its profile anew. They hold its stderr until they end.
+        if !matches!(self.child.try_wait(), Ok(Some(status)) if status.success()) {
+            let _ = timeout(EXIT_PATIENCE, self.said.wait_for(|_| false)).await;
+        }
         self.scratch.remove().await;
         self.owner.forget(&self.profile);
     }
