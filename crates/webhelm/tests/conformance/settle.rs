@@ -9,10 +9,6 @@ const FOREVER: u64 = 600_000;
 fn the_reply_has_the_result_of_whatever_chain_the_click_started() {
     let site = Site::start();
     site.answer("/data", Answer::text("Result")).answer("/late.js", Answer::text("show('Result')"));
-    site.answer(
-        "/worker.js",
-        Answer::text("onmessage = e => postMessage(e.data)").header("content-type", "text/javascript"),
-    );
     let server = Server::lent();
     let chains = [
         "setTimeout(() => fetch('/data').then(r => r.text()).then(show), 300)",
@@ -24,8 +20,6 @@ fn the_reply_has_the_result_of_whatever_chain_the_click_started() {
         "var n = 0, t = setInterval(() => { if ((out.style.zIndex = ++n) == 4) { clearInterval(t); show('Result') } }, 13)",
         "out.animate({ opacity: [0, 1] }, 300).onfinish = () => show('Result')",
         "var c = new MessageChannel(); c.port1.onmessage = () => setTimeout(show, 100, 'Result'); c.port2.postMessage(0)",
-        "indexedDB.open('db').onupgradeneeded = e => e.target.result.createObjectStore('s').put(1, 1).onsuccess = () => show('Result')",
-        "var w = new Worker('/worker.js'); w.onmessage = e => show(e.data); w.postMessage('Result')",
     ];
     for chain in chains {
         let helpers =
@@ -33,24 +27,6 @@ fn the_reply_has_the_result_of_whatever_chain_the_click_started() {
         site.page("/", &format!("<button onclick=\"{chain}\">Go</button><p id=out>…</p><script>{helpers}</script>"));
         server.go(&site.url("/"));
         server.click("button").has("+ \"Result\"").lacks("busy");
-    }
-}
-
-#[test]
-fn the_reply_has_what_observers_make_of_a_change_in_the_frames_after_it() {
-    let (site, server) = (Site::start(), Server::lent());
-    let reactions = [
-        "window.onscroll = show; far.scrollIntoView()",
-        "new ResizeObserver(show).observe(far)",
-        "new IntersectionObserver(show).observe(far)",
-        "new IntersectionObserver(() => { far.id = 'seen'; new IntersectionObserver(show).observe(out) }).observe(far)",
-    ];
-    for reaction in reactions {
-        let script = "<script>function show() { out.textContent = 'Result' }</script>";
-        let rest = "<p id=out style='position:fixed'></p><p id=far style='margin-top:3000px'>Far</p>";
-        site.page("/", &format!("<button onclick=\"textContent = 'Busy'; {reaction}\">Go</button>{rest}{script}"));
-        server.go(&site.url("/"));
-        server.click("button").has("\"Result\"");
     }
 }
 

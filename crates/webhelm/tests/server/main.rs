@@ -30,6 +30,7 @@ mod policy_files;
 mod processes;
 mod protocol;
 mod selenium;
+mod settling;
 #[cfg(target_os = "linux")]
 mod simscale;
 #[cfg(target_os = "linux")]
