@@ -262,8 +262,9 @@ var dom = (function () {
       var root = near.getRootNode();
       return root.getElementById ? root.getElementById(id) : null;
     },
-    /** @param {El} el @returns {ArrayLike<El>} */
-    labels: function (el) { return el.labels || []; },
+    /** WebKit crashes as it collects such a list, if an item was read before its length.
+     * @param {El} el @returns {ArrayLike<El>} */
+    labels: function (el) { return util.toArray(el.labels || []); },
     /** @param {El} label @returns {El | null} */
     labelled: function (label) { return label.control; },
     /** @param {El} el */
