@@ -33,14 +33,18 @@ pub(crate) struct Watch {
 }
 
 impl Watch {
+    pub fn since(since: Instant) -> Self {
+        Self { since, settled: None }
+    }
+
     pub fn begin() -> Self {
-        Self { since: Instant::now(), settled: None }
+        Self::since(Instant::now())
     }
 
     /// One that takes all that is under way for the action's doing. The clock may not reach far back.
     pub fn from_long_ago() -> Self {
         let mut ages = std::iter::successors(Some(OLDEST_LOAD), |age| Some(*age / 2));
-        Self { since: ages.find_map(|age| Instant::now().checked_sub(age)).unwrap_or_else(Instant::now), settled: None }
+        Self::since(ages.find_map(|age| Instant::now().checked_sub(age)).unwrap_or_else(Instant::now))
     }
 }
 
@@ -95,8 +99,8 @@ impl Browser {
         armed.and(noted).map(|_| watch)
     }
 
-    /// Arming forgets what the last action left unfinished. With `if_idle`, a frame declines while settling would
-    /// still wait for any of that, and this is false.
+    /// Arming forgets what the last action left unfinished. With `if_idle`, a frame that has any such thing to wait
+    /// for or to tell of declines, and this is false.
     pub(crate) async fn arm_tab(&self, acting: &Frame, if_idle: bool, call: &Call) -> Result<bool> {
         let frames = self.watched_frames(&acting.id.tab, Some(&acting.id)).await?;
         let request = json!({ "if_idle": if_idle });

@@ -38,7 +38,7 @@ impl Browser {
         }
         let act = Act::Answer { dialog: &dialog, accept: answer.accept, with_text: answer.text.is_some() };
         let permit = self.authorize(&Frame::top(&self.current), act, call).await?;
-        let watch = Watch { since: loading.unwrap_or_else(Instant::now), settled: None };
+        let watch = Watch::since(loading.unwrap_or_else(Instant::now));
         let text = answer.text.as_deref().or((dialog.kind == "prompt").then_some(&dialog.default_text));
         self.engine.answer_dialog(&permit.get().tab, answer.accept, text).await?;
         self.dialogs_in_a_row += 1;
