@@ -5,7 +5,7 @@ import globals from "globals";
 // The files of one script share a scope, and each declares its part.
 const parts = `util dom kinds tables names identity records facts nodes problem changes priority lines walk snapshot
   locate aim guard fields read view tasks natives patch page ahead quiet listeners wrap files synthetic news logs intents
-  hidden purpose progress ariaGrid cards rows pager lists calendar sliders selection
+  codes hidden purpose progress ariaGrid cards rows pager lists calendar sliders selection
   canWrap serial chunks grid markup layout css xnodes xvalues xpath listening requests events editing pointer keys`.split(/\s+/);
 
 const newerMethods = `forEach map filter some every reduce reduceRight bind trim trimStart trimEnd includes startsWith
@@ -43,7 +43,7 @@ export default [
   { files: ["crates/webhelm/src/console/page/*.js"], languageOptions: { sourceType: "module" } },
   {
     files: ["crates/engine/js/firefox/*.js"],
-    languageOptions: { globals: readonly("Services ChromeUtils BrowsingContext WindowGlobalChild Debugger Cc Ci Cr Cu") },
+    languageOptions: { globals: readonly("Services ChromeUtils BrowsingContext WindowGlobalChild Debugger Cc Ci Cr Cu Components") },
     rules: { "no-redeclare": ["error", { builtinGlobals: false }] },
   },
   {

@@ -179,7 +179,8 @@ impl Connection {
                 let _ = reply.send(message.outcome(method));
             }
             Ok(Message { session_id, method, params, .. }) => {
-                tracing::trace!(method, %params, "event");
+                // Its parameters can hold whatever a page or a person has typed, and cookies.
+                tracing::trace!(method, session = session_id, "event");
                 listener.event(session_id.as_deref(), &method, &params);
             }
             Err(error) => tracing::warn!("unreadable message from the browser: {error}"),

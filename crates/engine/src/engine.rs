@@ -105,6 +105,9 @@ pub struct Description {
     pub trusted_input: bool,
     /// The browser is the person's own, and outlives us.
     pub attached: bool,
+    /// Its profile outlives it, and so may bring back the person's tabs.
+    #[serde(skip)]
+    pub lasting_profile: bool,
     /// The WebDriver server or Grid that has the browser, in words.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub server: Option<String>,
@@ -165,6 +168,7 @@ impl Description {
             pid: process.id(),
             profile: Some(process.profile.clone()),
             attached: false,
+            lasting_profile: launch.user_data_dir.is_some(),
             ..Self::attached(product, protocol)
         }
     }
@@ -179,6 +183,7 @@ impl Description {
             profile: None,
             trusted_input: true,
             attached: true,
+            lasting_profile: false,
             server: None,
             interaction_mode: None,
             driver_pid: None,
@@ -196,6 +201,28 @@ pub trait UrlFilter: Send + Sync + std::fmt::Debug {
     fn allows(&self, url: &str) -> bool;
     /// Whether a document at this address may be loaded, and a tab of the person's that shows one may be taken up.
     fn shows(&self, url: &str) -> bool;
+    /// The origins that it allows, for requests that a browser cannot hold while it asks us.
+    fn origin_patterns(&self) -> Vec<OriginPattern>;
+    /// The same for the files that a local page loads.
+    fn file_scope(&self) -> FileScope;
+}
+
+/// It covers WebSockets as it does HTTP.
+#[derive(Clone, Debug, Serialize)]
+pub struct OriginPattern {
+    pub secure: bool,
+    /// As in a URL. A `*` at its start stands for anything.
+    pub host: String,
+    /// `None` is any.
+    pub port: Option<u16>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct FileScope {
+    /// Real paths. Below them, and elsewhere, no name may start with a dot.
+    pub folders: Vec<PathBuf>,
+    /// Files outside those folders are closed.
+    pub confined: bool,
 }
 
 /// One running browser.

@@ -24,6 +24,13 @@ pub enum Error {
     )]
     ProfileInUse(PathBuf),
 
+    #[error(
+        "A WebDriver server would turn off Safe Browsing and other protections in the profile {}, for good. Ask the user \
+         to leave out --webdriver, or to give --user-data-dir a new folder.",
+        .0.display()
+    )]
+    ProfileAtRisk(PathBuf),
+
     #[error("Could not make a temporary profile in {}: {reason}. Ask the user to check that folder.", .folder.display())]
     Scratch { folder: PathBuf, reason: String },
 

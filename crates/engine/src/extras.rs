@@ -1,7 +1,7 @@
 //! What only the extra tools ask of a browser: cookies, printing, emulation and mocked requests.
 
 use async_trait::async_trait;
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 use serde_json::{Value, json};
 
 use crate::{Result, Size, TabId, wire::text};
@@ -10,7 +10,7 @@ use crate::{Result, Size, TabId, wire::text};
 pub const SURROUNDINGS: &str = include_str!("../js/surroundings.js");
 
 /// A cookie, spelt as in Playwright's storage state. A domain with a leading dot takes in its subdomains.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Cookie {
     pub name: String,
@@ -18,17 +18,13 @@ pub struct Cookie {
     pub domain: String,
     pub path: String,
     /// In seconds since 1970. Below 0, it ends with the browser.
-    #[serde(default = "Cookie::session")]
     pub expires: f64,
-    #[serde(default)]
     pub http_only: bool,
-    #[serde(default)]
     pub secure: bool,
-    #[serde(default)]
     pub same_site: SameSite,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
 pub enum SameSite {
     Strict,
     #[default]

@@ -3,6 +3,7 @@
 //! An [`Engine`] offers primitives only: tabs, frames, scripts, input, files, pictures and dialogs. What the browser
 //! does of its own accord lands in its [`Monitor`]. Everything that an agent would call behaviour lives above.
 
+pub mod account;
 mod actions;
 mod bidi;
 mod cdp;

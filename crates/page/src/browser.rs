@@ -23,7 +23,7 @@ use crate::{
 };
 
 /// How long a page gets to show that it is not stuck.
-const PROBE_PATIENCE: Duration = Duration::from_secs(1);
+pub(crate) const PROBE_PATIENCE: Duration = Duration::from_secs(1);
 
 pub struct Browser {
     pub(crate) engine: Box<dyn Engine>,
@@ -127,7 +127,8 @@ impl Browser {
         self.tell_dialogs(call);
         self.tell_drift(call);
         let mut reply = call.finish(outcome.as_ref().err());
-        self.passwords.scrub_reply(&mut reply);
+        // A script is how the agent asks for a value on purpose.
+        self.passwords.scrub_reply(&mut reply, !matches!(operation, Operation::Evaluate(_)));
         reply
     }
 
@@ -159,7 +160,8 @@ impl Browser {
         if needs_page {
             self.abandon_drag().await;
         }
-        match operation {
+        let tab = self.current.clone();
+        let outcome = match operation {
             Operation::Navigate(navigate) => self.navigate(navigate, call).await,
             Operation::Snapshot(snapshot) => self.snapshot(snapshot, call).await,
             Operation::Read(read) => self.read(read, call).await,
@@ -188,7 +190,11 @@ impl Browser {
             Operation::Emulate(emulate) => self.emulate(emulate, call).await,
             Operation::Mock(mock) => self.mock(mock, call).await,
             Operation::Status => self.status(call).await,
+        };
+        if outcome.is_ok() && operation.works_in_page() && self.current == tab {
+            self.roster.take(&tab);
         }
+        outcome
     }
 
     /// Whether the current tab's thread is free. Any answer will do, even an error.

@@ -1,6 +1,8 @@
 //! One call's deadline, what it is waiting for, and its reply as it grows.
 
 use std::{
+    collections::HashSet,
+    path::PathBuf,
     sync::Arc,
     time::{Duration, Instant},
 };
@@ -34,6 +36,8 @@ pub struct Reply {
     pub facts: Value,
     /// The lines of `text` on what happened besides.
     pub notices: Vec<String>,
+    /// The lines of `text` that only spell out the structured content.
+    pub restated: Vec<String>,
 }
 
 /// Where a toolset's calls differ from the usual.
@@ -107,6 +111,18 @@ impl Reply {
         }
     }
 
+    /// Puts all else that the text says into the structured content, which is all that some clients show the model.
+    pub fn complete_structured(&mut self) {
+        let Some(structured) = &mut self.structured else { return };
+        let known: HashSet<_> = self.restated.iter().chain(&self.notices).flat_map(|lines| lines.lines()).collect();
+        let notes: Vec<_> = self.text.lines().filter(|line| !known.contains(line)).collect();
+        for (name, lines) in [("notes", notes), ("notices", self.notices.iter().map(String::as_str).collect())] {
+            if !lines.is_empty() {
+                structured[name] = lines.into();
+            }
+        }
+    }
+
     pub fn failure(message: impl ToString) -> Self {
         Self { text: text::cut(&message.to_string(), REPLY_CHARS), failed: true, ..Self::default() }
     }
@@ -117,6 +133,7 @@ impl Reply {
 pub(crate) struct Draft {
     pub lead: Vec<String>,
     pub notices: Vec<String>,
+    pub restated: Vec<String>,
     /// A snapshot, or its changed lines.
     pub page: String,
     pub data: Option<String>,
@@ -132,6 +149,8 @@ pub(crate) struct Draft {
 pub struct Call {
     pub(crate) manner: Manner,
     pub(crate) consent: Arc<Consent>,
+    /// The first MCP root of the client that makes it.
+    pub client_root: Option<PathBuf>,
     timeout: Duration,
     /// The agent chose the timeout, so every wait may use all of it.
     explicit: bool,
@@ -146,6 +165,7 @@ impl Call {
         Self {
             manner: Manner::USUAL,
             consent: Arc::default(),
+            client_root: None,
             timeout,
             explicit: asked.is_some(),
             deadline: Mutex::new(Instant::now() + timeout),
@@ -203,6 +223,13 @@ impl Call {
     /// Adds a line on what was done.
     pub fn say(&self, line: impl Into<String>) {
         self.draft.lock().lead.push(line.into());
+    }
+
+    /// Adds a line that says nothing but what the structured content has.
+    pub fn restate(&self, line: String) {
+        let draft = &mut self.draft.lock();
+        draft.restated.push(line.clone());
+        draft.lead.push(line);
     }
 
     /// Replaces the last line on what was done.
@@ -272,7 +299,7 @@ impl Call {
 
     /// The reply as it stands, with the error if there is one.
     pub fn finish(&self, error: Option<&Error>) -> Reply {
-        let Draft { mut lead, mut notices, mut page, data, mut structured, pngs, facts, .. } =
+        let Draft { mut lead, mut notices, mut page, data, mut structured, pngs, facts, restated, .. } =
             std::mem::take(&mut *self.draft.lock());
         lead.extend(error.map(|error| text::cut(&error.to_string(), REPLY_CHARS / 4)));
         if !self.manner.wording.is_empty() {
@@ -281,13 +308,21 @@ impl Call {
             let lines = page.lines().map(|line| if ours(line) { self.manner.reword(line) } else { line.to_owned() });
             page = lines.collect::<Vec<_>>().join("\n");
         }
-        // Some clients show the model nothing but the structured content.
         if let (Some(structured), false) = (&mut structured, notices.is_empty()) {
             structured.insert("notices".into(), notices.clone().into());
         }
         let lines: Vec<_> = lead.into_iter().chain(notices.clone()).chain((!page.is_empty()).then_some(page)).collect();
         let structured = structured.filter(|_| error.is_none()).map(Value::Object);
-        Reply { data, text: lines.join("\n"), structured, pngs, failed: error.is_some(), facts: facts.into(), notices }
+        Reply {
+            data,
+            text: lines.join("\n"),
+            structured,
+            pngs,
+            failed: error.is_some(),
+            facts: facts.into(),
+            notices,
+            restated,
+        }
     }
 }
 

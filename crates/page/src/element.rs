@@ -76,6 +76,10 @@ pub(crate) struct Facts {
     pub row: Option<String>,
     /// Only where it was asked for.
     pub test_id: Option<String>,
+    /// It takes a one-time code, or one character of it.
+    pub code: bool,
+    /// It is the first in a row of boxes that take a code.
+    pub first_box: bool,
 }
 
 /// The in-page script cuts most of what it says, but a page that can reach it need not.
@@ -87,6 +91,11 @@ impl Facts {
     /// Whether it has a state such as `checked`.
     pub fn is(&self, state: &str) -> bool {
         self.state.iter().any(|word| word == state)
+    }
+
+    /// Whether it takes a password or a one-time code.
+    pub fn is_confidential(&self) -> bool {
+        self.kind == "password" || self.code
     }
 
     /// `kind "name" [ref]`.

@@ -47,6 +47,11 @@ pub enum Error {
     )]
     TabClosed,
     #[error(
+        "Nothing was done: {tab} is the user's own tab, and may hold their unsaved work.{why} If they want you to work \
+         in it, take a browser_snapshot first."
+    )]
+    PersonsTab { tab: String, why: String },
+    #[error(
         "Nothing was done, because the page that this call was meant for is gone. Start again with browser_navigate."
     )]
     Restarted,
@@ -123,7 +128,9 @@ pub enum Error {
     FieldsFailed { failed: usize, total: String, unsubmitted: &'static str },
     #[error("{0} opened no file chooser. Give the file input itself, or the button that opens it.")]
     NoChooser(String),
-    #[error("{0} holds a password or a secret, and its value is never shown. A snapshot says whether it is filled.")]
+    #[error(
+        "{0} holds a password, a code or a secret, and its value is never shown. A snapshot says whether it is filled."
+    )]
     Secret(String),
     #[error("{target} has no such attribute. It has: {present}.")]
     NoAttribute { target: String, present: String },

@@ -25,6 +25,7 @@ mod table;
 mod tabs;
 mod target;
 pub mod text;
+pub mod typed_files;
 
 pub use actions::VIEWPORT_SIDES;
 pub use browser::Browser;

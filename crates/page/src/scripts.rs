@@ -38,7 +38,7 @@ macro_rules! agent {
     ($folder:literal: $($adapter:literal)*) => {
         bundle!(
             "agent": "chunks"; $folder: $($adapter)*;
-            "agent": "hidden" "kinds" "tables" "names" "identity" "records" "facts" "nodes" "changes" "priority" "lines" "walk"
+            "agent": "codes" "hidden" "kinds" "tables" "names" "identity" "records" "facts" "nodes" "changes" "priority" "lines" "walk"
                 "snapshot" "locate" "aim" "guard" "fields" "read" "grid" "aria-grid" "cards" "rows" "pager" "lists"
                 "calendar" "sliders" "selection" "view" "purpose" "progress" "main"
         )

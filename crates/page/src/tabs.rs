@@ -2,15 +2,16 @@
 
 use std::time::Duration;
 
-use serde_json::json;
+use serde_json::{Value, json};
 use webhelm_engine::{
-    TabId, UrlFilter,
+    FrameId, Navigation, Script, TabId, UrlFilter, World,
     monitor::{State, Tab},
 };
 
 use crate::{
     Browser, Call, Error, Policy, Result,
     actions::Ending,
+    browser::PROBE_PATIENCE,
     element::Element,
     operation::{Navigate, TabAction, Tabs},
     refs::Ref,
@@ -18,6 +19,8 @@ use crate::{
 };
 
 const LISTED_TABS: usize = 40;
+
+const BLANK: &str = "about:blank";
 
 const CLOSING_PATIENCE: Duration = Duration::from_secs(1);
 
@@ -34,6 +37,8 @@ struct Known {
     id: TabId,
     name: String,
     opener: Option<TabId>,
+    /// The agent has opened, chosen or read it.
+    taken: bool,
 }
 
 impl Roster {
@@ -68,8 +73,12 @@ impl Roster {
     fn add(&mut self, id: TabId, opener: Option<TabId>) -> String {
         self.last_number += 1;
         let name = format!("t{}", self.last_number);
-        self.known.push(Known { id, name: name.clone(), opener });
+        self.known.push(Known { id, name: name.clone(), opener, taken: false });
         name
+    }
+
+    pub fn take(&mut self, tab: &TabId) {
+        self.known.iter_mut().filter(|known| known.id == *tab).for_each(|known| known.taken = true);
     }
 
     fn find(&self, wanted: &str) -> Result<TabId> {
@@ -124,6 +133,7 @@ impl Browser {
                     && self.current == before
                     && opener.map_or(!self.description().attached, |opener| opener == before)
                 {
+                    self.roster.take(&id);
                     self.current = id;
                     call.notice(format!(
                         "A new tab, {name}, opened and is now current. {} is still open.",
@@ -186,7 +196,43 @@ impl Browser {
     async fn open_tab(&mut self) -> Result<TabId> {
         let tab = self.engine.open_tab().await?;
         self.roster.add(tab.clone(), Some(self.current.clone()));
+        self.roster.take(&tab);
         Ok(tab)
+    }
+
+    /// Whether the current tab is the person's, may hold their work, and is current only because it was in front.
+    async fn is_persons_tab(&self) -> bool {
+        let shared = self.description().attached || self.description().lasting_profile;
+        if !shared || self.roster.known.iter().any(|known| known.id == self.current && known.taken) {
+            return false;
+        }
+        // Whoever opened a blank page may have written into it.
+        let function = "function () { return document.body && document.body.firstChild ? null : location.href; }";
+        let probe = Script { world: World::Isolated, function, argument: &Value::Null };
+        let top = FrameId::top(&self.current);
+        let empty = async || tokio::time::timeout(PROBE_PATIENCE, self.engine.call(&top, probe)).await.ok()?.ok()?;
+        self.raw_url() != BLANK || empty().await.as_deref() != Some(BLANK)
+    }
+
+    /// Makes sure that a navigation replaces nothing of the person's that the agent has not seen.
+    pub(crate) async fn spare_persons_tab(&mut self, navigation: &Navigation, call: &Call) -> Result<()> {
+        if !self.is_persons_tab().await {
+            self.roster.take(&self.current);
+            return Ok(());
+        }
+        let theirs = self.roster.name(&self.current).to_owned();
+        let refusal = |why: String| Error::PersonsTab { tab: theirs.clone(), why };
+        if !matches!(navigation, Navigation::To(_)) {
+            return Err(refusal(String::new()));
+        }
+        self.current = self.open_tab().await.map_err(|error| match error {
+            Error::Engine(webhelm_engine::Error::NoParent(_)) => refusal(" This browser cannot open another.".into()),
+            other => other,
+        })?;
+        self.engine.select_tab(&self.current).await?;
+        let ours = self.roster.name(&self.current);
+        call.notice(format!("This is in a new tab, {ours}. The user's own, {theirs}, is left as it was."));
+        Ok(())
     }
 
     /// Closes the current tab, and makes a new one current.
@@ -238,6 +284,7 @@ impl Browser {
                 let tab =
                     named.ok_or_else(|| Error::Usage("Say which tab, as in tab=t2. action=list names them.".into()))?;
                 self.pin_anew(&self.url_of(&tab), false, call)?;
+                self.roster.take(&tab);
                 self.current = tab;
                 self.engine.select_tab(&self.current).await?;
                 call.say(format!("Tab {} is now current.", self.roster.name(&self.current)));
@@ -277,8 +324,12 @@ impl Browser {
                 let title = text::cut(&self.passwords.mask_url(title), 80);
                 let marks =
                     [(current, " (current)"), (tab.crashed, " (crashed)")].map(|(on, mark)| if on { mark } else { "" });
-                call.say(format!("{} {} {url}{}", known.name, text::quote(&title), marks.concat()));
-                listed.push(json!({ "tab": known.name, "title": title, "url": url, "current": current }));
+                call.restate(format!("{} {} {url}{}", known.name, text::quote(&title), marks.concat()));
+                let mut entry = json!({ "tab": known.name, "title": title, "url": url, "current": current });
+                if tab.crashed {
+                    entry["crashed"] = true.into();
+                }
+                listed.push(entry);
             }
         });
         let rest: Vec<_> = self.roster.known.iter().skip(LISTED_TABS).map(|known| known.name.clone()).collect();

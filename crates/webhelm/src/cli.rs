@@ -91,7 +91,14 @@ pub fn read() -> anyhow::Result<Invocation> {
         (_, true) => Some(Command::Uninstall(options)),
         _ => selftest.then_some(Command::Doctor),
     });
-    let file = config.as_deref().map(Settings::load).transpose()?.unwrap_or_default();
+    let file = config
+        .as_deref()
+        .map(config::expand_path)
+        .transpose()?
+        .as_deref()
+        .map(Settings::load)
+        .transpose()?
+        .unwrap_or_default();
     let denied = |id: &str| matches.value_source(id) == Some(ValueSource::EnvVariable) && !matches.get_flag(id);
     Ok(Invocation { command, settings: settings.complete(file)?.switched_off(denied), matches })
 }
@@ -115,15 +122,18 @@ impl Invocation {
                 continue;
             }
             for value in self.matches.get_raw(id).into_iter().flatten().map(Path::new) {
+                let expanded = config::expand_path(value);
                 let is_path =
                     match (id, argument.get_value_names().and_then(|names| names.first()).map(|name| name.as_str())) {
                         // A bare command name is looked up on PATH.
-                        ("executable_path" | "driver_path", _) => value.components().count() > 1,
+                        ("executable_path" | "driver_path", _) => {
+                            expanded.as_deref().unwrap_or(value).components().count() > 1
+                        }
                         ("policy", _) => !config::is_embedded(value),
-                        ("cdp" | "rdp" | "site_list", _) => value.exists(),
+                        ("cdp" | "rdp" | "site_list", _) => expanded.as_ref().is_ok_and(|path| path.exists()),
                         (_, name) => matches!(name, Some("FILE" | "DIR")),
                     };
-                let value = if is_path { path::absolute(value)? } else { value.to_owned() };
+                let value = if is_path { path::absolute(expanded?)? } else { value.to_owned() };
                 let value = value.to_str().with_context(|| format!("the value of {flag} is not Unicode"))?;
                 flags.extend(if value.starts_with('-') {
                     vec![format!("{flag}={value}")]

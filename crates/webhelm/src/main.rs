@@ -7,6 +7,7 @@ mod demo;
 mod doctor;
 mod host;
 mod install;
+mod listener;
 mod logging;
 mod mcp;
 mod owners;

@@ -1,9 +1,11 @@
 //! Firefox, over WebDriver BiDi.
 
+mod confine;
 mod events;
 mod extras;
 mod launch;
 mod network;
+mod profile;
 mod values;
 
 use std::{
@@ -19,8 +21,11 @@ use serde_json::{Value, json};
 use tokio::time::timeout;
 use tokio_tungstenite::WebSocketStream;
 
-use self::events::{Contexts, Routes};
-pub(crate) use self::launch::preferences;
+pub(crate) use self::profile::preferences;
+use self::{
+    confine::{ScopeFile, confine},
+    events::{Contexts, Routes},
+};
 use crate::{
     Bodies, Clip, Description, Engine, Error, FileInput, FrameId, Input, Launch, Monitor, Navigation, Quirks, Remedy,
     Result, Script, Size, TabId, World, actions,
@@ -62,6 +67,8 @@ pub struct Bidi {
     contexts: Arc<Contexts>,
     description: Description,
     host: Host,
+    /// `None` where a driver has started the browser.
+    scope_file: Option<ScopeFile>,
 }
 
 fn context(frame: &FrameId) -> &str {
@@ -70,21 +77,25 @@ fn context(frame: &FrameId) -> &str {
 
 impl Bidi {
     pub(crate) async fn launch(executable: &Path, launch: &Launch) -> Result<Self> {
-        let mut process = launch::start(executable, launch).await?;
+        let (mut process, mended) = launch::start(executable, launch).await?;
         let ready = async {
             let contexts = listen(launch::connect(&mut process).await?, Monitor::default(), launch);
             let capabilities =
                 json!({ "capabilities": { "alwaysMatch": { "unhandledPromptBehavior": prompt_behavior() } } });
             let session = contexts.connection.send(None, "session.new", capabilities).await?;
+            let scope_file = confine(&contexts.connection, &*launch.filter, process.scratch()).await?;
             launch::replace_first_tab(&contexts.connection).await?;
             set_up(&contexts, launch, Some(process.downloads())).await?;
-            Ok((format!("Firefox/{}", text(&session["capabilities"]["browserVersion"])), contexts))
+            Ok((format!("Firefox/{}", text(&session["capabilities"]["browserVersion"])), contexts, Some(scope_file)))
         };
         match await_launch(ready).await {
-            Ok((product, contexts)) => {
-                let description =
-                    Description { quirks: QUIRKS, ..Description::launched(product, "bidi", launch, &process) };
-                Ok(Self { contexts, description, host: Host::us(process) })
+            Ok((product, contexts, scope_file)) => {
+                let description = Description {
+                    quirks: QUIRKS,
+                    remarks: Vec::from_iter(mended),
+                    ..Description::launched(product, "bidi", launch, &process)
+                };
+                Ok(Self { contexts, description, host: Host::us(process), scope_file })
             }
             Err(error) => Err(process.explain_failure(error).await),
         }
@@ -101,7 +112,12 @@ impl Bidi {
         let downloads = session.shares_disk().then(|| session.downloads.clone());
         let ready = await_launch(set_up(&contexts, launch, downloads)).await;
         ready.inspect_err(|_| contexts.connection.close())?;
-        Ok(Self { contexts, description: session.describe("bidi", launch, QUIRKS), host: Host::Driver(session) })
+        Ok(Self {
+            contexts,
+            description: session.describe("bidi", launch, QUIRKS),
+            host: Host::Driver(session),
+            scope_file: None,
+        })
     }
 
     fn send(&self, method: &'static str, params: Value) -> Reply {
@@ -246,6 +262,10 @@ impl Engine for Bidi {
             Navigation::Forward => ("browsingContext.traverseHistory", json!({ "delta": 1 }), "forward"),
         };
         params["context"] = (*tab.0).into();
+        // The file root follows the client.
+        if let Some(scope_file) = self.scope_file.as_ref().filter(|_| !text(&params["url"]).starts_with("http")) {
+            scope_file.write(&*self.contexts.filter)?;
+        }
         let command = async {
             match self.send(method, params).await {
                 Err(Error::Protocol { message, .. }) if message.starts_with("no such history entry") => {

@@ -4,13 +4,18 @@ use async_trait::async_trait;
 use futures::future::join_all;
 use serde_json::{Value, json};
 
-use super::{Cdp, targets::viewport_override};
-use crate::{Cookie, Emulation, Engine, Error, Extras, Paper, Result, Size, TabId, picture, wire::text};
+use super::{Cdp, sockets, targets::viewport_override};
+use crate::{Cookie, Emulation, Engine, Error, Extras, Paper, Result, Size, TabId, UrlFilter, picture, wire::text};
 
 const CM_PER_INCH: f64 = 2.54;
 
 /// What a session needs to show an emulation. A frame's own session has no screen.
-pub(super) fn emulating(emulation: &Emulation, viewport: Option<Size>, top: bool) -> Vec<(&'static str, Value)> {
+pub(super) fn emulating(
+    emulation: &Emulation,
+    viewport: Option<Size>,
+    top: bool,
+    socket_filter: Option<&dyn UrlFilter>,
+) -> Vec<(&'static str, Value)> {
     let Emulation { device, locale, time_zone, color_scheme, location, offline } = emulation;
     let screen = match (device, viewport) {
         (Some(device), _) => {
@@ -36,7 +41,8 @@ pub(super) fn emulating(emulation: &Emulation, viewport: Option<Size>, top: bool
         ("Emulation.setTimezoneOverride", json!({ "timezoneId": time_zone.as_deref().unwrap_or_default() })),
         ("Emulation.setEmulatedMedia", json!({ "features": [scheme] })),
         (
-            "Network.emulateNetworkConditions",
+            // The second would do away with the rules for WebSockets.
+            if socket_filter.is_some() { "Network.overrideNetworkState" } else { "Network.emulateNetworkConditions" },
             json!({ "offline": offline, "latency": 0, "downloadThroughput": -1, "uploadThroughput": -1 }),
         ),
         match location {
@@ -47,6 +53,7 @@ pub(super) fn emulating(emulation: &Emulation, viewport: Option<Size>, top: bool
             None => ("Emulation.clearGeolocationOverride", json!({})),
         },
     ];
+    commands.extend(socket_filter.map(|filter| (sockets::SET_RULES, sockets::rules(filter, *offline))));
     commands.extend(top.then_some(screen));
     commands
 }
@@ -81,7 +88,7 @@ impl Extras for Cdp {
             let mut routes = self.targets.routes.lock();
             let before = std::mem::replace(&mut routes.emulation, emulation.clone());
             for (session, top) in routes.all_sessions() {
-                let commands = emulating(emulation, routes.viewport, top).into_iter();
+                let commands = emulating(emulation, routes.viewport, top, self.targets.socket_filter()).into_iter();
                 replies.extend(commands.map(|(method, params)| self.send(Some(&session), method, params)));
             }
             if before.location.is_some() != emulation.location.is_some() {

@@ -45,6 +45,11 @@ const DISABLED_FEATURES: &str = "Translate,MediaRouter,OptimizationHints,Autofil
     PaintHolding,NetworkTimeServiceQuerying,AutoDeElevate,HttpsUpgrades,HttpsFirstBalancedModeAutoEnable,\
     RenderDocument,WebUIOmniboxPopup,WebUIOmniboxAimPopup";
 
+/// A page's speculation rules fetch past the request filter. A profile that lasts is not ours to turn them off in, so this
+/// leaves no room for any to start.
+const NO_PREFETCHING: &str = "PrefetchSchedulerTesting:kPrefetchSchedulerTestingActiveSetSizeLimitForBase/0/\
+    kPrefetchSchedulerTestingActiveSetSizeLimitForBurst/0";
+
 pub(super) async fn start(executable: &Path, launch: &Launch) -> Result<(Process, Pipes)> {
     let spawn = |mut command: Command, profile: &Path| {
         if launch.user_data_dir.is_none() {
@@ -71,15 +76,18 @@ pub(crate) fn flags(launch: &Launch) -> Vec<String> {
             "--blink-settings=primaryHoverType=2,availableHoverTypes=2,primaryPointerType=4,availablePointerTypes=4";
         flags.extend(["--headless", "--mute-audio", "--hide-scrollbars", mouse]);
     }
-    // Only the last `--disable-features` counts, so the user's list joins ours.
-    let mut disabled = format!("--disable-features={DISABLED_FEATURES}");
+    let enabled = Vec::from_iter(launch.filter.restricts_network().then_some(NO_PREFETCHING));
+    let mut lists = [("--disable-features=", vec![DISABLED_FEATURES]), ("--enable-features=", enabled)];
+    // Only the last of each of these flags counts, so the user's lists join ours.
     for argument in &launch.arguments {
-        match argument.strip_prefix("--disable-features=") {
-            Some(features) => disabled = format!("{disabled},{features}"),
+        match lists.iter_mut().find_map(|(flag, list)| Some((argument.strip_prefix(*flag)?, list))) {
+            Some((features, list)) => list.push(features),
             None => flags.push(argument),
         }
     }
-    flags.into_iter().map(str::to_owned).chain([disabled]).collect()
+    let lists =
+        lists.iter().filter(|(_, list)| !list.is_empty()).map(|(flag, list)| format!("{flag}{}", list.join(",")));
+    flags.into_iter().map(str::to_owned).chain(lists).collect()
 }
 
 /// Turns off what would put the browser's own windows over the page, or fetch pages that nobody asked for.

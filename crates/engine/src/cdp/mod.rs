@@ -10,6 +10,7 @@ mod launch;
 mod loads;
 mod network;
 mod routes;
+mod sockets;
 mod targets;
 
 use std::{
@@ -50,6 +51,11 @@ pub struct Cdp {
 }
 
 impl Cdp {
+    async fn new(targets: Arc<Targets>, mut description: Description, host: Host) -> Self {
+        description.remarks.extend(targets.check_socket_rules().await);
+        Self { targets, description, host }
+    }
+
     pub(crate) async fn launch(executable: &Path, launch: &Launch) -> Result<Self> {
         let (process, pipes) = launch::start(executable, launch).await?;
         let downloads = process.downloads();
@@ -59,7 +65,7 @@ impl Cdp {
         match await_launch(set_up(&targets, Some(downloads))).await {
             Ok(product) => {
                 let description = Description::launched(product, "cdp", launch, &process);
-                Ok(Self { targets, description, host: Host::us(process) })
+                Ok(Self::new(targets, description, Host::us(process)).await)
             }
             Err(error) => {
                 targets.connection.close();
@@ -86,7 +92,7 @@ impl Cdp {
             headless: text(&version["userAgent"]).contains("Headless"),
             ..Description::attached(text(&version["product"]).to_owned(), "cdp")
         };
-        Ok(Self { targets, description, host: Host::Person })
+        Ok(Self::new(targets, description, Host::Person).await)
     }
 
     /// Takes over the browser that a WebDriver session has started.
@@ -103,7 +109,7 @@ impl Cdp {
         let ready = await_launch(set_up(&targets, downloads)).await;
         let product = ready.inspect_err(|_| targets.connection.close())?;
         let description = Description { product, ..session.describe("cdp", launch, Quirks::default()) };
-        Ok(Self { targets, description, host: Host::Driver(session) })
+        Ok(Self::new(targets, description, Host::Driver(session)).await)
     }
 
     fn send(&self, session: Option<&SessionId>, method: &'static str, params: Value) -> Reply {

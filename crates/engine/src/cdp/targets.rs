@@ -1,6 +1,11 @@
 //! Follows the browser's tabs, out-of-process frames and script contexts.
 
-use std::{collections::HashMap, path::PathBuf, sync::Arc, time::Instant};
+use std::{
+    collections::HashMap,
+    path::PathBuf,
+    sync::{Arc, OnceLock},
+    time::{Duration, Instant},
+};
 
 use parking_lot::Mutex;
 use serde_json::{Value, json};
@@ -11,6 +16,7 @@ use super::{
     input::Devices,
     loads, network,
     routes::{Routes, Session, TabRoute, frame_id},
+    sockets,
 };
 use crate::{
     Emulation, Error, Launch, Monitor, Size, TabId, UrlFilter, World,
@@ -21,6 +27,8 @@ use crate::{
 
 pub(super) const ISOLATED_WORLD: &str = "webhelm";
 
+const RULES_PATIENCE: Duration = Duration::from_secs(2);
+
 /// What the event thread and the callers share. `routes` is locked before the monitor, never after.
 pub(super) struct Targets {
     pub connection: Connection,
@@ -30,6 +38,8 @@ pub(super) struct Targets {
     pub filter: Arc<dyn UrlFilter>,
     /// Where downloads go, if that is ours to say.
     downloads: Option<PathBuf>,
+    /// Whether the browser has taken the rules for WebSockets. An older one knows none.
+    stops_sockets: OnceLock<bool>,
 }
 
 pub(super) fn viewport_override(size: Size) -> Value {
@@ -55,7 +65,24 @@ impl Targets {
             preload: launch.preload,
             filter: launch.filter.clone(),
             downloads,
+            stops_sockets: OnceLock::new(),
         }
+    }
+
+    /// Once there is a tab, finds out whether its WebSockets are filtered. Returns what to say if they are not.
+    pub async fn check_socket_rules(&self) -> Option<String> {
+        let session =
+            self.routes.lock().tabs.values().next().filter(|_| self.filter.restricts_network())?.session.clone();
+        let taken = self.connection.send(Some(&session), sockets::SET_RULES, sockets::rules(&*self.filter, false));
+        // A tab that is stuck never answers, and has the rules all the same.
+        let taken = !matches!(tokio::time::timeout(RULES_PATIENCE, taken).await, Ok(Err(Error::Protocol { .. })));
+        let remark = "This browser is too old to stop WebSockets to other origins than the allowed ones. Ask the user to update it.";
+        (!self.stops_sockets.get_or_init(|| taken)).then(|| remark.to_owned())
+    }
+
+    /// The filter, if the browser holds WebSockets to it.
+    pub fn socket_filter(&self) -> Option<&dyn UrlFilter> {
+        (self.stops_sockets.get() == Some(&true)).then_some(&*self.filter)
     }
 
     fn attached(&self, parent: Option<&str>, params: &Value) {
@@ -80,7 +107,18 @@ impl Targets {
             }
             send("Fetch.enable", self.interception(intercepting));
         }
-        let Some(tab) = tab else { return send("Runtime.runIfWaitingForDebugger", json!({})) };
+        let restricted = self.filter.restricts_network();
+        let Some(tab) = tab else {
+            if restricted {
+                send("Network.enable", json!({ "maxTotalBufferSize": 0, "maxResourceBufferSize": 0 }));
+                send(sockets::SET_RULES, sockets::rules(&*self.filter, false));
+                send("Target.setAutoAttach", auto_attach(&["worker"]));
+            }
+            if restricted && routes.guest.is_none() {
+                send("Runtime.evaluate", json!({ "expression": sockets::REMOVE_UNFILTERED }));
+            }
+            return send("Runtime.runIfWaitingForDebugger", json!({}));
+        };
         routes.sessions.insert(session.clone(), Session { tab: tab.clone(), contexts: HashMap::new(), crashed: false });
 
         send("Page.enable", json!({}));
@@ -88,12 +126,20 @@ impl Targets {
         send("Runtime.enable", json!({}));
         send("Log.enable", json!({}));
         send("Network.enable", json!({ "maxTotalBufferSize": 32 << 20, "maxResourceBufferSize": 8 << 20 }));
+        if restricted {
+            send(sockets::SET_RULES, sockets::rules(&*self.filter, false));
+        }
+        if restricted && routes.guest.is_none() {
+            let script = json!({ "source": sockets::REMOVE_UNFILTERED, "runImmediately": true });
+            send("Page.addScriptToEvaluateOnNewDocument", script);
+        }
         send("Page.setInterceptFileChooserDialog", json!({ "enabled": true }));
         send("Emulation.setFocusEmulationEnabled", json!({ "enabled": true }));
         // Workers wait too, even when the filter leaves them out, so we must hear of them to let them go.
         send("Target.setAutoAttach", auto_attach(&["iframe", "worker", "service_worker", "worklet"]));
         if routes.emulation != Emulation::default() {
-            let commands = extras::emulating(&routes.emulation, routes.viewport, parent.is_none());
+            let commands =
+                extras::emulating(&routes.emulation, routes.viewport, parent.is_none(), self.socket_filter());
             commands.into_iter().for_each(|(method, params)| send(method, params));
         } else if let (None, Some(size)) = (parent, routes.viewport) {
             send("Emulation.setDeviceMetricsOverride", viewport_override(size));
@@ -230,10 +276,9 @@ impl Targets {
                 update(&mut |tab| tab.chooser = Some(chooser));
             }
             "Page.windowOpen" => drop(update(&mut |tab| tab.opening = Some(Instant::now()))),
-            // Request interception does not see WebSockets.
             "Network.webSocketCreated" if !self.filter.allows(text(&params["url"])) => {
                 let url = text(&params["url"]).to_owned();
-                self.monitor.update(|state| state.block(Blocked { url, stopped: false }));
+                self.monitor.update(|state| state.block(Blocked { url, stopped: self.socket_filter().is_some() }));
             }
             _ if method.starts_with("Page.") => {
                 if method == "Page.frameNavigated" && frame_id(&tab, &params["frame"]["id"]).is_top() {

@@ -48,6 +48,8 @@ pub fn amiss(location: &str) -> Vec<Setting> {
 /// Sets the values that are amiss, and says what was done or is left to do.
 pub fn repair(location: &str) -> Result<Option<String>, String> {
     let amiss = amiss(location);
+    let former = |setting: &Setting| Some(Setting { name: setting.name, data: read(Hive::User, KEY, setting.name)? });
+    let undo: String = amiss.iter().filter_map(former).map(|former| format!("\n  {former}")).collect();
     if let Err(reason) = amiss.iter().try_for_each(write) {
         let commands: Vec<_> = self::amiss(location).iter().map(Setting::to_string).collect();
         return Err(format!(
@@ -57,7 +59,8 @@ pub fn repair(location: &str) -> Result<Option<String>, String> {
         ));
     }
     let names: Vec<_> = amiss.iter().map(|setting| setting.name).collect();
-    Ok((!names.is_empty()).then(|| format!(r"Set Edge's policy in HKCU\{KEY}: {}.", names.join(", "))))
+    let undo = if undo.is_empty() { undo } else { format!(" Tell the user that this puts back what they had:{undo}") };
+    Ok((!names.is_empty()).then(|| format!(r"Set Edge's policy in HKCU\{KEY}: {}.{undo}", names.join(", "))))
 }
 
 #[cfg(windows)]

@@ -15,7 +15,7 @@ use super::{
     record::{Record, Started},
     scratch::{is_own_folder, private_folders},
 };
-use crate::{Error, Result};
+use crate::{Error, Result, account};
 
 const LEASE: &str = "session.lock";
 
@@ -188,8 +188,10 @@ fn lock(path: &Path) -> io::Result<Option<File>> {
 
 fn open_log(path: &Path) -> io::Result<File> {
     path.parent().map(private_folders).transpose()?;
+    let old = path.with_added_extension("old");
     if path.metadata().is_ok_and(|log| log.len() > LOG_BYTES) {
-        fs::rename(path, path.with_added_extension("old"))?;
+        fs::rename(path, &old)?;
     }
-    OpenOptions::new().create(true).append(true).open(path)
+    let _ = account::make_private(&old);
+    account::open_private_log(path)
 }

@@ -82,8 +82,13 @@ impl Process {
         self.child.id()
     }
 
+    /// A private folder that goes with the process.
+    pub fn scratch(&self) -> &Path {
+        self.scratch.path()
+    }
+
     pub fn downloads(&self) -> PathBuf {
-        self.scratch.path().join("downloads")
+        self.scratch().join("downloads")
     }
 
     /// What `read` finds in a line of its stderr, once there is such a line.

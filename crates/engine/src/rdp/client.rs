@@ -121,7 +121,7 @@ impl Client {
                 return self.abandon(|actor| actor.starts_with(text(&packet["prefix"])), &Error::DocumentGone);
             }
             Some(kind) => {
-                tracing::trace!(%packet, "event");
+                tracing::trace!(from = %packet["from"], kind = %packet["type"], "event");
                 return listener.event(Some(&from), kind, &packet);
             }
             // From a popup, Firefox can pass each packet on twice. The copy must not pass for the next request's reply.

@@ -33,7 +33,7 @@ impl Tabs {
             let Some(parent) = self.parent.get() else { return std::future::pending().await };
             while let Ok(Ok(events)) = timeout(EVENTS_PATIENCE, parent.ask("events", json!({}))).await {
                 for event in events.as_array().into_iter().flatten() {
-                    tracing::trace!(%event, "from the parent process");
+                    tracing::trace!(kind = %event["type"], "from the parent process");
                     let _ = self.parent_event(event).await;
                     self.heard.send_modify(|heard| *heard += 1);
                 }

@@ -145,7 +145,7 @@ fn firefox_options(launch: &Launch) -> Value {
     let mut options = json!({ "args": launch.arguments.iter().cloned().chain(headless).collect::<Value>() });
     match &launch.user_data_dir {
         Some(profile) => merge(&mut options["args"], json!(["-profile", profile.to_string_lossy()])),
-        None => options["prefs"] = bidi::preferences(launch.headless),
+        None => options["prefs"] = bidi::preferences(launch),
     }
     with_binary(options, launch)
 }
@@ -158,6 +158,7 @@ fn webkit_options(launch: &Launch) -> Value {
         "--enable-page-cache=false",
         "--enable-smooth-scrolling=false"
     ]);
+    merge(&mut arguments, Value::from_iter(launch.filter.restricts_network().then_some("--enable-webrtc=false")));
     merge(&mut arguments, json!(launch.arguments));
     with_binary(json!({ "args": arguments }), launch)
 }

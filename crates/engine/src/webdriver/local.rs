@@ -12,13 +12,30 @@ use std::{
 use serde_json::json;
 use tokio::net::TcpStream;
 
-use super::{Server, Session, classic::Classic, proxy::Proxy};
+use super::{Server, Session, capabilities::merge, classic::Classic, content_filter, proxy::Proxy};
 use crate::{
     Engine, Error, Launch, Result,
     process::{Brand, Process, await_launch, spawn_tied},
 };
 
+const TRIES: u32 = 10;
+
+/// WebKit's browser has no window while it compiles its content filter, and the driver may ask for one just then.
+fn came_too_early(error: &Error) -> bool {
+    matches!(error, Error::NoSession { reason, .. } if reason.contains("failed to create a new browsing context"))
+}
+
 pub(crate) async fn start(brand: Brand, driver: &Path, launch: &Launch) -> Result<Box<dyn Engine>> {
+    for _ in 1..TRIES {
+        match try_to_start(brand, driver, launch).await {
+            Err(error) if came_too_early(&error) => tracing::debug!("starting again: {error}"),
+            started => return started,
+        }
+    }
+    try_to_start(brand, driver, launch).await
+}
+
+async fn try_to_start(brand: Brand, driver: &Path, launch: &Launch) -> Result<Box<dyn Engine>> {
     if launch.user_data_dir.is_some() {
         return Err(Error::Unsupported("keep a profile in --user-data-dir"));
     }
@@ -51,12 +68,19 @@ pub(crate) async fn start(brand: Brand, driver: &Path, launch: &Launch) -> Resul
     let ready = async {
         let server = await_driver(&mut process, port).await?;
         let proxy = (brand == Brand::Webkit).then(Proxy::bind).transpose().map_err(failed)?;
-        let extra = proxy.as_ref().map_or(json!({}), Proxy::capabilities);
+        let mut extra = proxy.as_ref().map_or(json!({}), Proxy::capabilities);
+        if brand == Brand::Webkit {
+            merge(&mut extra, content_filter::write(&launch.filter.file_scope(), process.scratch()).map_err(failed)?);
+        }
         Ok((Session::create(&server, &Launch { brand: Some(brand), ..launch.clone() }, extra).await?, proxy))
     };
     let screen = screen.map(|(screen, _)| screen);
     let (session, proxy) = match await_launch(ready).await {
         Ok(ready) => ready,
+        Err(error) if came_too_early(&error) => {
+            futures::future::join_all([process].into_iter().chain(screen).map(Process::stop)).await;
+            return Err(error);
+        }
         Err(error) => {
             let error = process.explain_failure(error).await;
             futures::future::join_all(screen.map(Process::stop)).await;

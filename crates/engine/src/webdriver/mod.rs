@@ -5,6 +5,7 @@
 
 mod capabilities;
 mod classic;
+mod content_filter;
 mod ie;
 mod local;
 mod proxy;
@@ -12,17 +13,20 @@ mod server;
 mod session;
 mod transfer;
 
-use std::sync::Arc;
+use std::{fs, path::Path, sync::Arc};
 
-use serde_json::json;
+use serde_json::{Value, json};
 use url::Url;
 
 pub use self::{capabilities::Capabilities, ie::programs as ie_programs, server::Server};
 use self::{capabilities::brand_of, classic::Classic, server::Http};
 pub(crate) use self::{ie::start as start_ie, local::start, session::Session};
-use crate::{Endpoint, Engine, Launch, Result, bidi::Bidi, cdp::Cdp, loopback, process::Brand, wire::text};
+use crate::{Endpoint, Engine, Error, Launch, Result, bidi::Bidi, cdp::Cdp, loopback, process::Brand, wire::text};
 
 pub(crate) async fn connect(server: &Server, launch: &Launch) -> Result<Box<dyn Engine>> {
+    if let Some(profile) = launch.user_data_dir.as_deref().filter(|profile| is_untouched_by_drivers(profile)) {
+        return Err(Error::ProfileAtRisk(profile.to_owned()));
+    }
     let session = Session::create(server, launch, json!({})).await?;
     let engine = async {
         if *launch.capabilities.get("webSocketUrl") != false
@@ -40,6 +44,14 @@ pub(crate) async fn connect(server: &Server, launch: &Launch) -> Result<Box<dyn 
         session.end().await;
     }
     engine
+}
+
+/// Whether this is a profile in use that still has Safe Browsing on. Drivers turn that and much else off, for good.
+fn is_untouched_by_drivers(profile: &Path) -> bool {
+    let read = |file| fs::read_to_string(profile.join(file)).ok();
+    let chromium = read("Default/Preferences").and_then(|settings| serde_json::from_str::<Value>(&settings).ok());
+    chromium.is_some_and(|settings| settings["safebrowsing"]["enabled"] != false)
+        || read("prefs.js").is_some_and(|settings| !settings.contains("app.update.disabledForTesting"))
 }
 
 /// The engine for the richer protocol that a session offers, if we can reach it.

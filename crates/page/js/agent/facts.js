@@ -6,6 +6,8 @@
  * @property {string} kind
  * @property {string} name
  * @property {string} [value]
+ * @property {boolean} [code] It takes a one-time code.
+ * @property {boolean} [first_box] It is the first in a row of boxes that take one.
  * @property {string[]} state
  * @property {string[]} [options] The first options of a select.
  * @property {number} [count] How many options or rows there are.
@@ -111,6 +113,10 @@ var facts = (function () {
       // A label can hide what the control shows, such as a count or the present choice.
       var shown = names.text(el);
       if (util.speaks(shown) && found.name.toLowerCase().indexOf(shown.toLowerCase()) < 0) found.value = shown;
+    }
+    if (codes.takes(field)) {
+      found.code = true;
+      found.first_box = codes.isFirstBox(field);
     }
     if (kind === "table") found.count = tables.rowCount(el);
     if (kind === "select") {

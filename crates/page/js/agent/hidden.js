@@ -84,7 +84,7 @@ var hidden = (function () {
     var all = request.pieces.length ? dom.query("*") : request.fields ? dom.query("input,textarea,[contenteditable]") : [];
     for (var i = 0; i < all.length; i++) {
       var el = all[i];
-      var secret = (isPassword(el) && el.value) || standIns.get(el) || (request.pieces.length && shows(el, request.pieces));
+      var secret = (el.value && (isPassword(el) || codes.takes(el))) || standIns.get(el) || (request.pieces.length && shows(el, request.pieces));
       if (secret && el.type !== "password" && el.style && dom.shown(el)) addVeil(el);
     }
     for (i = 0; i < request.frames.length; i++) addVeil(nodes.any(request.frames[i]));
@@ -94,8 +94,8 @@ var hidden = (function () {
 
   return {
     isPassword: isPassword, passwords: passwords, veil: veil, unveil: unveil,
-    /** @param {El} el */
-    standIn: function (el) { return standIns.get(el) || ""; },
+    /** What to say in place of a field's value, if it has a secret or a code. @param {El} el */
+    standIn: function (el) { return standIns.get(el) || (el.value && codes.takes(el) ? "(masked)" : ""); },
     /** @param {{node: number, as: string}} request */
     conceal: function (request) {
       standIns.set(nodes.any(request.node), request.as);

@@ -1,7 +1,7 @@
 // Gathers what an element says of what a click or a key would do there, for the policy to judge.
 
-/** @typedef {{labels: {kind: string, text: string}[], submits: boolean, downloads: boolean, editing: boolean,
- *   secret: boolean, dialog: string}} Purpose */
+/** @typedef {{labels: {kind: string, text: string, hint?: boolean}[], submits: boolean, downloads: boolean, editing: boolean,
+ *   secret: boolean, dialog: string, language: string, page_text: string, command: boolean}} Purpose */
 
 /* exported purpose */
 var purpose = (function () {
@@ -40,7 +40,8 @@ var purpose = (function () {
     var hints = util.speaks(shown) || dom.tag(el) === "input" ? [] : ["data-testid", "id", "name"];
     var texts = [name, shown, dom.attr(el, "title")];
     for (var i = 0; i < hints.length; i++) texts.push(dom.attr(el, hints[i]));
-    for (i = 0; i < texts.length; i++) if (texts[i]) found.labels.push({ kind: kind, text: util.cut(texts[i] || "", 200) });
+    for (i = 0; i < texts.length; i++) if (texts[i]) found.labels.push({ kind: kind, text: util.cut(texts[i] || "", 200), hint: i > 2 });
+    found.command = found.command || /^(button|link|menuitem)$/.test(kind) || (kind === "clickable" && dom.tag(el) !== "canvas" && kinds.isLeaf(el));
     found.submits = found.submits || (isSubmitter(el) && sends(el, el));
     found.downloads = found.downloads || (kind === "link" && dom.attr(el, "download") !== null);
   }
@@ -79,6 +80,24 @@ var purpose = (function () {
     return nearest;
   }
 
+  /** @param {El | null} el */
+  function language(el) {
+    for (var node = el; node; node = dom.parent(node)) if (dom.attr(node, "lang")) return dom.attr(node, "lang") || "";
+    return dom.attr(document.documentElement, "lang") || dom.attr(document.documentElement, "xml:lang") || "";
+  }
+
+  /** Words that the application has chosen, rather than its data. */
+  function pageText() {
+    var text = document.title;
+    var groups = ["button,label,th,legend,h1,h2,h3,[role=button],[role=tab],[role=menuitem]", "a,p"];
+    for (var group = 0; group < groups.length; group++) {
+      for (var all = dom.query(groups[group]), i = 0; i < all.length && i < 50; i++) {
+        text += " " + util.cut(util.squash(dom.text(all[i]) || dom.attr(all[i], "aria-label") || ""), 80);
+      }
+    }
+    return text;
+  }
+
   /** @param {Purpose} found @param {El} el @param {string} by */
   function addKey(found, el, by) {
     var enter = /enter$/.test(by);
@@ -106,7 +125,8 @@ var purpose = (function () {
     /** @type {Purpose} */
     var found = {
       labels: [], submits: false, downloads: false, editing: !!el && /^(keys|value)$/.test(fields.way(el)), dialog: "",
-      secret: !!el && (hidden.isPassword(el) || !!hidden.standIn(el))
+      secret: !!el && (hidden.isPassword(el) || !!hidden.standIn(el)),
+      language: language(el), page_text: pageText(), command: false
     };
     for (var all = request.access ? dom.query("[accesskey]") : [], i = 0; i < all.length; i++) {
       if ((dom.attr(all[i], "accesskey") || "").toLowerCase() === request.access) addClick(found, all[i], all[i]);

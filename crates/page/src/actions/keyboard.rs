@@ -36,9 +36,7 @@ impl Browser {
         }
         require_subject(&typing.expect, element.as_ref())?;
         let (mut permit, text) = self.authorize_typing(element.as_ref(), &written, 0, call).await?;
-        if element.as_ref().is_some_and(Element::is_password) {
-            self.passwords.remember(&text.value);
-        }
+        self.note_keys(element.as_ref(), &text, 0);
         let watch = self.watch(&frame, call).await?;
         if let (Some(element), Some(_)) = (&element, &typing.target) {
             self.ask_about::<bool>(element, "focus", json!({ "select": "end" })).await?;
@@ -46,11 +44,14 @@ impl Browser {
 
         let place =
             element.as_ref().map_or_else(|| "the page, where no field has the focus".to_owned(), Element::to_string);
-        let (total, mut judged) = (text.value.chars().count(), element.clone());
+        let (total, mut judged, mut after_tab) = (text.value.chars().count(), element.clone(), false);
         for (index, key) in text.value.chars().map(Key::typing).enumerate() {
-            match self.focus_if_moved(judged.as_ref()).await {
+            match self.focus_if_moved(judged.as_ref(), std::mem::replace(&mut after_tab, key.key == "Tab")).await {
                 Ok(None) => {}
                 Ok(Some(now)) => {
+                    if index == 0 || text.value.chars().nth(index - 1) == Some('\t') {
+                        self.note_keys(now.as_ref(), &text, index);
+                    }
                     (permit, judged) = (self.authorize_typing(now.as_ref(), &written, index, call).await?.0, now)
                 }
                 Err(error) if error.is_reaction() && index > 0 => break,
@@ -71,6 +72,14 @@ impl Browser {
             }
         }
         self.conclude(watch, Ending { subject: element, ..Ending::default() }, &typing.expect, call).await
+    }
+
+    /// Notes the keys from number `from` on, up to a Tab, as going to this element.
+    fn note_keys(&self, element: Option<&Element>, text: &Expanded, from: usize) {
+        if let Some(element) = element.filter(|_| text.stand_in.is_none()) {
+            let keys: String = text.value.chars().skip(from).take_while(|key| *key != '\t').collect();
+            self.passwords.note_entry(&element.facts, &keys);
+        }
     }
 
     /// Judges the keys from number `from` on, up to a Tab, as going to this element.
@@ -99,9 +108,10 @@ impl Browser {
         Ok((permit, text))
     }
 
-    /// What has the focus, if the policy cares and that is not what it has judged. A page can move it at any key.
-    async fn focus_if_moved(&self, judged: Option<&Element>) -> Result<Option<Option<Element>>> {
-        if !self.policy.judges_elements() {
+    /// What has the focus, if the policy cares and that is not what it has judged. A page can move it at any key. After a
+    /// Tab it always matters, as a password may follow.
+    async fn focus_if_moved(&self, judged: Option<&Element>, after_tab: bool) -> Result<Option<Option<Element>>> {
+        if !self.policy.judges_elements() && !after_tab {
             return Ok(None);
         }
         let now = self.unless_leaving(self.focused(Frame::top(&self.current))).await?;
@@ -126,12 +136,14 @@ impl Browser {
             self.ask_about::<bool>(element, "focus", json!({ "select": "end" })).await?;
         }
 
-        let secret = element.as_ref().is_some_and(Element::is_password) && press.key.chars().count() == 1;
+        let field = element.as_ref().filter(|_| press.key.chars().count() == 1).map(|element| &element.facts);
+        field.inspect(|field| self.passwords.note_entry(field, &press.key));
+        let secret = field.is_some_and(Facts::is_confidential);
         let name = if secret { "a key".to_owned() } else { text::inline(&press.key) };
         let place = element.as_ref().map(|element| format!(" on {element}")).unwrap_or_default();
         let mut stayed = true;
         for done in 0..times {
-            match self.focus_if_moved(judged.as_ref()).await {
+            match self.focus_if_moved(judged.as_ref(), false).await {
                 Ok(None) => {}
                 Ok(Some(now)) => {
                     let (frame, act) = (self.frame_of(now.as_ref()), Act::Key(now.as_ref(), &chord));

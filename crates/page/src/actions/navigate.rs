@@ -50,6 +50,7 @@ impl Browser {
             self.check_arrival(watch.since)?;
             return self.conclude(watch, Ending::default(), &navigate.expect, call).await;
         }
+        self.spare_persons_tab(permit.get(), call).await?;
         self.require_no_dialog(&self.current)?;
         let watch = Watch::begin();
         let stuck = !self.responds().await;

@@ -5,6 +5,7 @@ mod mock;
 mod origins;
 mod pdf;
 mod state;
+mod state_file;
 mod storage;
 
 use std::collections::BTreeSet;

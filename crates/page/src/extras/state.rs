@@ -7,34 +7,16 @@ use std::{
     time::{SystemTime, UNIX_EPOCH},
 };
 
-use serde::{Deserialize, Serialize};
 use url::Url;
 use webhelm_engine::{Cookie, TabId};
 
-use super::origins::{Item, origin_of};
+use super::{
+    origins::origin_of,
+    state_file::{Origin, State},
+};
 use crate::{Browser, Call, Error, Result, text};
 
-const VERSION: u64 = 1;
-
 const LARGEST_FILE: u64 = 100 << 20;
-
-#[derive(Default, Serialize, Deserialize)]
-struct State {
-    /// Playwright writes none, and passes over ours.
-    version: Option<u64>,
-    cookies: Vec<Cookie>,
-    #[serde(default)]
-    origins: Vec<Origin>,
-}
-
-#[derive(Serialize, Deserialize)]
-struct Origin {
-    origin: String,
-    #[serde(rename = "localStorage", default)]
-    items: Vec<Item>,
-    #[serde(rename = "indexedDB", default, skip_serializing)]
-    databases: Vec<serde::de::IgnoredAny>,
-}
 
 fn host_of(origin: &str) -> String {
     Url::parse(origin).ok().and_then(|url| url.host_str().map(str::to_owned)).unwrap_or_default()
@@ -45,25 +27,6 @@ fn is_same(one: &Cookie, other: &Cookie) -> bool {
 }
 
 impl State {
-    /// The error says where a fault is, and never what stands there.
-    fn read(bytes: &[u8]) -> Result<Self, String> {
-        let bytes = bytes.strip_prefix(b"\xef\xbb\xbf").unwrap_or(bytes);
-        let state: Self = serde_json::from_slice(bytes).map_err(|error| {
-            let lacks = error.to_string().starts_with("missing field").then(|| error.to_string());
-            lacks.unwrap_or(format!(
-                "line {}, column {} is not as in Playwright's storage state",
-                error.line(),
-                error.column()
-            ))
-        })?;
-        match (state.version.unwrap_or(VERSION), state.origins.iter().position(|one| origin_of(&one.origin).is_none()))
-        {
-            (VERSION, None) => Ok(state),
-            (VERSION, Some(index)) => Err(format!("origin number {} is no http or https address", index + 1)),
-            (version, _) => Err(format!("it has version {version}, and this webhelm reads version {VERSION}")),
-        }
-    }
-
     fn summary(&self) -> String {
         let items = self.origins.iter().map(|origin| origin.items.len()).sum();
         let hosts = self.cookies.iter().map(|cookie| cookie.host().to_owned());
@@ -79,12 +42,12 @@ impl Browser {
         let policy = self.policy.clone();
         let destination = policy.authorize_file(path)?;
         self.note_origins();
-        let (mut state, mut spare) = (State { version: Some(VERSION), ..State::default() }, None);
+        let (mut state, mut spare) = (State::empty(), None);
         let gathered = self.gather(&mut state, &mut spare, call).await;
         self.close_spare(spare).await.and(gathered)?;
         let path = destination.write_private(&serde_json::to_vec_pretty(&state).unwrap_or_default())?;
         call.say(format!("Saved {} to {path}", state.summary()));
-        call.say("Whoever has that file is signed in as the user. Keep it out of uploads and version control.");
+        call.say("Whoever has that file is signed in as the user. Keep it out of version control.");
         Ok(())
     }
 
@@ -99,7 +62,7 @@ impl Browser {
             let tab = self.tab_at(origin, spare, call).await?;
             match self.local_storage(&tab, origin, &[], &[]).await {
                 Ok(items) if items.is_empty() => {}
-                Ok(items) => state.origins.push(Origin { origin: (*origin).clone(), items, databases: Vec::new() }),
+                Ok(items) => state.origins.push(Origin { origin: (*origin).clone(), items, databases: 0 }),
                 Err(error @ Error::Usage(_)) => call.notice(error.to_string()),
                 Err(error) => return Err(error),
             }
@@ -130,7 +93,7 @@ impl Browser {
         let expired = state.cookies.extract_if(.., |cookie| (0.0..now).contains(&cookie.expires)).count();
         let outside = state.cookies.extract_if(.., |cookie| !self.policy.allows_cookie(cookie)).count()
             + state.origins.extract_if(.., |one| self.policy.authorize_tab(&one.origin).is_err()).count();
-        let databases = state.origins.iter().map(|origin| origin.databases.len()).sum();
+        let databases = state.origins.iter().map(|origin| origin.databases).sum();
 
         let mut spare = None;
         let restored = self.restore(&mut state, &mut spare, call).await;
@@ -152,9 +115,8 @@ impl Browser {
     /// Leaves in `state` the cookies that the browser took, and returns how many it did not.
     async fn restore(&mut self, state: &mut State, spare: &mut Option<TabId>, call: &Call) -> Result<usize> {
         for Origin { origin, items, .. } in &state.origins {
-            let origin = origin_of(origin).unwrap_or_default();
-            self.local_storage(&self.tab_at(&origin, spare, call).await?, &origin, items, &[]).await?;
-            self.extras.origins.insert(origin);
+            self.local_storage(&self.tab_at(origin, spare, call).await?, origin, items, &[]).await?;
+            self.extras.origins.insert(origin.clone());
         }
         let per_page = self.description().quirks.cookies_per_page;
         // All of a host's cookies are set from one page, where a page is needed.

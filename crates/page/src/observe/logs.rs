@@ -50,7 +50,7 @@ impl Browser {
             (false, ..) => call.say(format!("… {}: narrow them with filter.", text::counted(earlier, "earlier line"))),
         }
         let (lines, entries): (Vec<_>, Vec<_>) = entries.into_iter().skip(earlier).unzip();
-        lines.into_iter().for_each(|line| call.say(line));
+        lines.into_iter().for_each(|line| call.restate(line));
         call.structure(json!({ "entries": entries, "left_out": earlier + dropped }));
         Ok(())
     }
@@ -92,17 +92,17 @@ impl Browser {
         let bodies = self.engine.bodies(&self.current, id).await?;
         let request = logged().ok_or(Error::NoRequest(id))?;
         let (line, mut entry) = self.request_entry(id, &request);
-        call.say(line);
+        call.restate(line);
         let sides = [
             ("request", &request.request_headers, bodies.request, 3),
             ("response", &request.response_headers, bodies.response, 1),
         ];
         for (side, headers, body, share) in sides {
             let mut listed = serde_json::Map::new();
-            call.say(format!("{side} headers:"));
+            call.restate(format!("{side} headers:"));
             for (name, value) in headers.iter().take(LISTED_HEADERS) {
                 let (name, value) = (text::cut(name, 40), text::cut(&self.passwords.mask_header(name, value), 150));
-                call.say(text::inline(&format!("  {name}: {value}")));
+                call.restate(text::inline(&format!("  {name}: {value}")));
                 listed.insert(name, value.into());
             }
             entry[format!("{side}_headers")] = listed.into();
@@ -117,7 +117,7 @@ impl Browser {
             } else {
                 String::new()
             };
-            call.say(format!("{side} body: {}{more}", text::quote(shown)));
+            call.restate(format!("{side} body: {}{more}", text::quote(shown)));
             entry[format!("{side}_body")] = shown.into();
             entry[format!("{side}_body_truncated")] = cut.into();
         }

@@ -10,6 +10,7 @@ use crate::{
     call::Patience,
     element::Element,
     operation::Wait,
+    policy::MASK,
     resolve::Described,
     settle::Watch,
     target::Locator,
@@ -170,11 +171,13 @@ impl Browser {
                 );
             }
             Condition::Value(element, wanted) => {
-                return match self.ask_about::<ReadBack>(element, "value", json!({})).await {
+                let code = element.facts.code && !self.policy.conceals();
+                let shown = |value: &str| if code { MASK.to_owned() } else { text::excerpt(value) };
+                return match self.ask_about::<ReadBack>(element, "value", json!({ "secret_too": code })).await {
                     Err(error) if error.is_stale() => Ok(Some(format!("{element} is no longer there"))),
-                    read => Ok(Some(read?.value).filter(|holds| holds != wanted).map(|holds| {
-                        format!("{element} holds {}, not {}", text::excerpt(&holds), text::excerpt(wanted))
-                    })),
+                    read => Ok(Some(read?.value)
+                        .filter(|holds| holds != wanted)
+                        .map(|holds| format!("{element} holds {}, not {}", shown(&holds), shown(wanted)))),
                 };
             }
         };

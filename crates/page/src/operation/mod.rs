@@ -115,6 +115,22 @@ impl Operation {
         )
     }
 
+    /// Whether it reads or uses what a page shows.
+    pub(crate) fn works_in_page(&self) -> bool {
+        self.changes_page()
+            || matches!(
+                self,
+                Self::Snapshot(_)
+                    | Self::Read(_)
+                    | Self::Hover(_)
+                    | Self::Scroll(_)
+                    | Self::Screenshot(_)
+                    | Self::Table(_)
+                    | Self::Grid(_)
+                    | Self::Items(_)
+            )
+    }
+
     /// Whether it would change the current tab, whichever that is. A ref brings its own tab.
     pub(crate) fn changes_current_tab(&self) -> bool {
         matches!(self, Self::Navigate(_) | Self::Tabs(Tabs { action: TabAction::Close, tab: None, .. }))

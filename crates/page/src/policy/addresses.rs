@@ -1,7 +1,7 @@
 //! Which addresses may be requested, opened and shown.
 
 use url::Url;
-use webhelm_engine::{Cookie, Navigation, UrlFilter};
+use webhelm_engine::{Cookie, FileScope, Navigation, OriginPattern, UrlFilter};
 
 use super::{Denied, Origin, Permit, Policy, origins, rules::PasswordRule};
 use crate::{operation::History, text};
@@ -87,7 +87,7 @@ impl Policy {
             "file" => {
                 self.check_scheme("file")?;
                 let path = url.to_file_path().map_err(|()| Denied::NotAUrl(text::excerpt(url.as_str())))?;
-                self.files.resolve(&path).map(drop)
+                self.files.openable(&path, None).map(drop)
             }
             "http" | "https" | "ws" | "wss"
                 if !allowed.is_empty() && !allowed.iter().chain(also).any(|origin| origin.covers(url)) =>
@@ -133,5 +133,20 @@ impl UrlFilter for Policy {
     fn shows(&self, url: &str) -> bool {
         let sited = ["http:", "https:", "blob:", "file:", "data:"].iter().any(|scheme| url.starts_with(scheme));
         !self.hides(url) && (sited || !self.hides_tabs())
+    }
+
+    fn origin_patterns(&self) -> Vec<OriginPattern> {
+        let origins: Vec<_> = self.rules.allowed.iter().chain(&self.rules.resources).collect();
+        let patterns = |secure| match origins.is_empty() {
+            true => vec![OriginPattern { secure, host: "*".into(), port: None }],
+            false => origins.iter().filter_map(|origin| origin.pattern(secure)).collect(),
+        };
+        let schemes =
+            [("http", false), ("https", true)].into_iter().filter(|(name, _)| self.check_scheme(name).is_ok());
+        schemes.flat_map(|(_, secure)| patterns(secure)).collect()
+    }
+
+    fn file_scope(&self) -> FileScope {
+        self.files.scope()
     }
 }

@@ -65,6 +65,15 @@ pub(crate) fn includes(chord: &Chord, part: &Chord) -> bool {
 pub(crate) struct Label {
     pub kind: String,
     pub text: String,
+    /// It is the author's own name for it, such as an id, which no person sees.
+    #[serde(default)]
+    pub hint: bool,
+}
+
+impl Label {
+    pub fn shown(kind: &str, text: &str) -> Self {
+        Self { kind: kind.into(), text: text.into(), hint: false }
+    }
 }
 
 /// What is known of an action's consequences.
@@ -74,6 +83,12 @@ pub(crate) struct Signs {
     pub labels: Vec<Label>,
     /// What the dialog around the element says.
     pub dialog: String,
+    /// The `lang` that holds for the element.
+    pub language: String,
+    /// Some of the page's headings, labels and controls.
+    pub page_text: String,
+    /// The element is there to do something, as a button is.
+    pub command: bool,
     pub chord: Option<Chord>,
     /// The keys go to a text field, where those without a modifier only edit.
     pub editing: bool,
@@ -84,11 +99,11 @@ pub(crate) struct Signs {
 impl Signs {
     /// Takes these phrases out of the labels. Each leaves a word in its place, so that no other becomes the first.
     pub(super) fn forget(&mut self, harmless: &[Phrase]) {
-        for label in &mut self.labels {
+        for label in self.labels.iter_mut().filter(|label| !words(&label.text).is_empty()) {
             let mut said = words(&label.text);
             for Phrase(phrase) in harmless {
-                while let Some(at) = said.windows(phrase.len()).position(|there| there == phrase && there != ["x"]) {
-                    said.splice(at..at + phrase.len(), ["x".to_owned()]);
+                while let Some(at) = said.windows(phrase.len()).position(|there| there == phrase && there != ["the"]) {
+                    said.splice(at..at + phrase.len(), ["the".to_owned()]);
                 }
             }
             label.text = said.join(" ");
@@ -96,7 +111,7 @@ impl Signs {
     }
 }
 
-fn assents(said: &[String]) -> bool {
+pub(super) fn assents(said: &[String]) -> bool {
     said.first().is_some_and(|first| ASSENT.contains(&&**first))
 }
 
@@ -111,6 +126,10 @@ pub(super) struct Rule {
 impl Rule {
     pub fn new(kind: &str, level: Level) -> Self {
         Self { kind: kind.to_owned(), level, phrases: Vec::new(), shortcuts: Vec::new() }
+    }
+
+    pub fn has_word(&self, word: &str) -> bool {
+        self.phrases.iter().any(|Phrase(phrase)| phrase.iter().any(|own| own == word))
     }
 
     pub fn can_apply(&self) -> bool {
@@ -145,7 +164,7 @@ impl Rule {
 }
 
 /// In lower case. `saveAll` has two, and in scripts without spaces each character is one.
-fn words(text: &str) -> Vec<String> {
+pub(super) fn words(text: &str) -> Vec<String> {
     let mut spaced = String::new();
     let mut before = ' ';
     for character in text::inline(text).chars() {
@@ -200,7 +219,7 @@ mod tests {
             ("button", "OK", "delete"),
             ("button", "Cancel", ""),
         ] {
-            let labels = vec![Label { kind: kind.into(), text: text.into() }];
+            let labels = vec![Label::shown(kind, text)];
             let dialog =
                 if matches!(text, "OK" | "Cancel" | "I understand") { "Delete the mesh?" } else { "" }.to_owned();
             assert_eq!(kinds(Signs { labels, dialog, ..Signs::default() }), expected, "{text}");

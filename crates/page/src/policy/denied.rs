@@ -2,7 +2,7 @@
 
 use std::{io, path::PathBuf};
 
-use super::Feature;
+use super::{Feature, Sensitive};
 
 #[derive(Debug, thiserror::Error)]
 pub enum Denied {
@@ -31,6 +31,10 @@ pub enum Denied {
     BadPath { path: PathBuf, reason: String, root: PathBuf },
     #[error("{} exists, and this server did not write it, so it was left alone. Give another name.", .0.display())]
     Exists(PathBuf),
+    #[error("{} has been changed since this server saved it, so it was left alone. Give another name.", .0.display())]
+    Edited(PathBuf),
+    #[error("{} is {why}. No tool uploads, opens or writes such a file.", .path.display())]
+    Sensitive { path: PathBuf, why: Sensitive },
     #[error(
         "That upload is too large: it has {bytes} bytes, and the policy's limit is {limit_mb} MB. Only the user can \
          raise max-upload-mb."

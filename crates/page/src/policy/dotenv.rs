@@ -1,5 +1,7 @@
 //! Reads a dotenv file. The crates for this expand `$name`, which would mangle a password, and quote a bad line whole.
 
+use crate::typed_files::CURLY_QUOTES;
+
 /// A name, its value, and the line that it starts on.
 pub(super) type Entry = (String, String, usize);
 
@@ -26,9 +28,15 @@ pub(super) fn parse(file: &str) -> Result<Vec<Entry>, String> {
             return Err(fault("write NAME=value, with letters, digits and _ in the name"));
         }
         let (value, after) = match value.trim_start().chars().next() {
+            Some(quote) if CURLY_QUOTES.contains(&quote) => {
+                let unclear =
+                    "its curly quotation marks leave it unclear where the value ends. Type straight ones around it";
+                (uncurl(&value.trim_start()[quote.len_utf8()..]).ok_or_else(|| fault(unclear))?.to_owned(), after)
+            }
             Some(quote @ ('"' | '\'')) => {
                 let inside = &rest[line.len() - value.trim_start().len() + 1..];
-                let (value, end) = unquote(inside, quote).ok_or_else(|| fault("its quotation mark is never closed"))?;
+                let (value, end) = unquote(inside, quote)
+                    .ok_or_else(|| fault("its quotation mark is never closed by a straight one"))?;
                 let (tail, after) = split_line(end);
                 if !tail.trim().is_empty() && !tail.trim().starts_with('#') {
                     return Err(fault("something follows the closing quotation mark"));
@@ -45,6 +53,12 @@ pub(super) fn parse(file: &str) -> Result<Vec<Entry>, String> {
 
 fn split_line(text: &str) -> (&str, &str) {
     text.split_once('\n').unwrap_or((text, ""))
+}
+
+/// The value between curly quotation marks. With a third, an editor may have curled one that belongs to the value.
+fn uncurl(text: &str) -> Option<&str> {
+    let (value, tail) = text.split_once(CURLY_QUOTES)?;
+    (tail.trim().is_empty() || (tail.trim().starts_with('#') && !tail.contains(CURLY_QUOTES))).then_some(value)
 }
 
 /// The value up to the closing mark, and what follows that. Only double quotes have escapes.
@@ -76,6 +90,16 @@ mod tests {
         let entries: Vec<_> =
             parse(file).unwrap().into_iter().map(|(name, value, line)| format!("{line}{name}{value}")).collect();
         assert_eq!(entries, ["3Apa$$w#rd=1", "4Bx\\n y ", "5Ctwo\nlines", "7Dcorp\\ann"]);
+    }
+
+    #[test]
+    fn curly_quotation_marks_are_read_as_such_or_named() {
+        for written in ["“horse #7”", "‘horse #7’ # note", "„horse #7“", " «horse #7» "] {
+            assert_eq!(parse(&format!("A={written}")).unwrap()[0].1, "horse #7");
+        }
+        for written in ["“horse #7", "“horse\"", "‘it’s’", "\"horse”"] {
+            assert!(parse(&format!("A={written}")).unwrap_err().contains("straight"), "{written}");
+        }
     }
 
     proptest! {

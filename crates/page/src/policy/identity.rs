@@ -7,7 +7,7 @@ use serde::Deserialize;
 use serde_json::Value;
 use url::Url;
 
-use crate::text;
+use crate::{text, typed_files};
 
 #[derive(Clone, Debug, Deserialize)]
 #[serde(try_from = "String")]
@@ -25,6 +25,10 @@ impl TryFrom<String> for Pattern {
     type Error = String;
 
     fn try_from(written: String) -> Result<Self, String> {
+        // A backspace is what TOML has made of `\b`.
+        if written.contains('\u{8}') {
+            return Err(typed_files::BACKSLASH_CURE.into());
+        }
         Regex::new(&written).map(Self).map_err(|error| format!("{} is not a pattern: {error}", text::excerpt(&written)))
     }
 }

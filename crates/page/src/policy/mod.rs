@@ -8,6 +8,7 @@ mod denied;
 mod dotenv;
 mod files;
 mod identity;
+mod language;
 mod masks;
 mod origins;
 mod passwords;
@@ -17,12 +18,13 @@ mod secrets;
 use std::{
     io,
     path::{Path, PathBuf},
+    sync::Arc,
 };
 
 use serde_json::json;
 use webhelm_engine::FrameId;
 
-use self::{audit::Audit, confirm::Level, files::FileRoot};
+use self::{audit::Audit, confirm::Level, files::Files, passwords::Entered};
 pub(crate) use self::{
     audit::bare,
     confirm::{Label, SUBMIT, Signs, includes},
@@ -35,12 +37,17 @@ pub use self::{
     confirm::{DOWNLOAD, UPLOAD},
     consent::{Consent, Purpose},
     denied::Denied,
+    files::Sensitive,
     identity::Identity,
     origins::Origin,
+    passwords::MASK,
     rules::{Feature, Rules, Site},
     secrets::Secrets,
 };
 use crate::text;
+
+/// The audit log's kind for an action whose words the policy cannot read.
+const UNREAD: &str = "unread";
 
 /// Proof that the policy allows something, holding the very value that was judged.
 pub(crate) struct Permit<T>(T);
@@ -71,24 +78,27 @@ pub(crate) enum Downloading {
     Awaited,
 }
 
-#[derive(Debug)]
+/// Each session has a clone, whose file root follows the client that calls it.
+#[derive(Clone, Debug)]
 pub struct Policy {
-    pub(crate) files: FileRoot,
-    rules: Rules,
-    secrets: Secrets,
-    audit: Option<Audit>,
+    pub(crate) files: Files,
+    rules: Arc<Rules>,
+    secrets: Arc<Secrets>,
+    audit: Option<Arc<Audit>>,
+    entered: Arc<Entered>,
     /// The port on loopback at which a person approves actions.
     console: Option<u16>,
 }
 
 impl Policy {
-    /// Fails if the file root is not a folder.
-    pub fn new(file_root: &Path, rules: Rules, secrets: Secrets) -> io::Result<Self> {
+    /// Fails if the user has named a file root that is not a folder.
+    pub fn new(file_root: Option<&Path>, rules: Rules, secrets: Secrets) -> io::Result<Self> {
         Ok(Self {
-            files: FileRoot::new(file_root, rules.downloads.as_deref())?,
-            rules,
-            secrets,
+            files: Files::new(file_root, rules.downloads.as_deref())?,
+            rules: rules.into(),
+            secrets: secrets.into(),
             audit: None,
+            entered: Arc::default(),
             console: None,
         })
     }
@@ -115,7 +125,7 @@ impl Policy {
 
     /// From now on, nothing is done that cannot be written to this log.
     pub fn audit_to(&mut self, path: &Path) -> io::Result<()> {
-        self.audit = Some(Audit::open(path)?);
+        self.audit = Some(Audit::open(path)?.into());
         self.keep_private(path);
         Ok(())
     }
@@ -124,7 +134,12 @@ impl Policy {
         self.audit.as_ref().map(|audit| &*audit.path)
     }
 
-    pub fn file_root(&self) -> &Path {
+    /// Takes the client's first MCP root, or its lack of one, for the file root, unless the user has named that.
+    pub fn follow_client(&self, root: Option<&Path>) {
+        self.files.follow_client(root);
+    }
+
+    pub fn file_root(&self) -> PathBuf {
         self.files.root()
     }
 
@@ -203,16 +218,28 @@ impl Policy {
         deed.signs.forget(&self.rules.harmless);
         let in_force = || self.rules.confirm.iter().filter(|rule| rule.level != Level::None);
         let needed: Vec<_> = in_force().filter(|rule| rule.applies(&deed.signs)).collect();
-        let kinds: Vec<_> = needed.iter().map(|rule| &*rule.kind).collect();
-        let (action, listed) = (deed.action, kinds.join(" and "));
+        let mut kinds: Vec<_> = needed.iter().map(|rule| &*rule.kind).collect();
+        // Such a control could be of any kind that is known by its words.
+        let unread = language::why_unread(&deed.signs, &self.rules.languages, |word| {
+            self.rules.confirm.iter().any(|rule| rule.has_word(word))
+        });
+        let worded = || in_force().filter(|rule| !rule.phrases.is_empty()).map(|rule| rule.level).max();
+        let level = needed.iter().map(|rule| rule.level).max();
+        let by_words = needed.iter().any(|rule| !confirm::BUILT_IN.contains(&&*rule.kind));
+        let unread = unread.filter(|_| !by_words && worded() > level);
+        let level = if unread.is_some() { worded() } else { level };
+        kinds.extend(unread.map(|_| UNREAD));
+        let listed: Vec<_> = kinds.iter().map(|kind| unread.filter(|_| *kind == UNREAD).unwrap_or(kind)).collect();
+        let (action, listed) = (deed.action, listed.join(" and "));
         let identity = self.identity(deed.url);
 
-        let how = match needed.iter().map(|rule| rule.level).max() {
+        let how = match level {
             Some(Level::Approve) => {
                 let ids = if identity.is_empty() { String::new() } else { format!(" ({identity})") };
                 let question = format!(
-                    "The agent wants to {action} at {}{ids}. The policy counts that as {listed}.",
-                    bare(deed.url)
+                    "The agent wants to {action} at {}{ids}, in session {}. The policy counts that as {listed}.",
+                    bare(deed.url),
+                    text::quote(&consent.session)
                 );
                 let question = self.secrets.mask(&question).into_owned();
                 if !consent.approved.contains(&question) {
@@ -252,7 +279,7 @@ impl Policy {
     }
 
     pub(crate) fn authorize_upload(&self, paths: &[PathBuf]) -> Result<Permit<Vec<PathBuf>>, Denied> {
-        let files = paths.iter().map(|path| self.files.readable_file(path)).collect::<Result<Vec<_>, _>>()?;
+        let files = paths.iter().map(|path| self.files.readable_file(path, None)).collect::<Result<Vec<_>, _>>()?;
         let bytes: u64 = files.iter().map(|(_, bytes)| bytes).sum();
         if let Some([each_file, in_all]) = self.rules.upload_limits {
             let sizes = files.iter().map(|(path, bytes)| (path.display().to_string(), *bytes, each_file));
@@ -279,9 +306,9 @@ impl Policy {
         self.files.destination(path)
     }
 
-    /// The real path and the size of a file to read.
+    /// The real path and the size of a storage state to load.
     pub(crate) fn authorize_load(&self, path: &Path) -> Result<(PathBuf, u64), Denied> {
-        self.files.readable_file(path)
+        self.files.readable_file(path, Some(Sensitive::SignIn))
     }
 
     /// An answer of the agent's own can be a script, and one that nothing here could judge.

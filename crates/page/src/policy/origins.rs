@@ -4,6 +4,7 @@ use std::{fmt, str::FromStr};
 
 use serde::Deserialize;
 use url::{Host, Url};
+use webhelm_engine::OriginPattern;
 
 /// `https://app.example`, `https://*.example` or `localhost:8000`. Without a scheme, both http and https. Without a
 /// port, the scheme's own; `:*` is any.
@@ -39,6 +40,17 @@ impl Origin {
             Port::Only(port) => url.port_or_known_default() == Some(port),
         };
         host && port && self.secure.is_none_or(|wanted| wanted == secure)
+    }
+
+    /// What it covers of secure origins, or of the others.
+    pub(super) fn pattern(&self, secure: bool) -> Option<OriginPattern> {
+        let port = match self.port {
+            Port::Default => Some(if secure { 443 } else { 80 }),
+            Port::Any => None,
+            Port::Only(port) => Some(port),
+        };
+        let host = format!("{}{}", if self.subdomains { "*." } else { "" }, self.host);
+        (self.secure != Some(!secure)).then_some(OriginPattern { secure, host, port })
     }
 
     /// Cookies know no ports.

@@ -1,6 +1,11 @@
-//! Masks passwords where they travel on from their field: in URLs, request bodies, headers and logs.
+//! Masks passwords and one-time codes where they travel on from their field: in pages, URLs, bodies, headers and logs.
 
-use std::sync::{Arc, LazyLock};
+use std::{
+    collections::VecDeque,
+    hash::{BuildHasher, RandomState},
+    sync::{Arc, LazyLock},
+    time::{Duration, Instant},
+};
 
 use parking_lot::Mutex;
 use regex_lite::Regex;
@@ -10,45 +15,122 @@ use super::{
     Policy,
     masks::{self, Needle},
 };
-use crate::Reply;
+use crate::{Reply, element::Facts};
 
-pub(crate) const MASK: &str = "(masked)";
+pub const MASK: &str = "(masked)";
 
 /// Shorter passwords are masked only by their field's name: they would match too much else.
 const SHORTEST: usize = 4;
 const REMEMBERED: usize = 100;
 
+/// How long a code is masked in what pages show. Later it is spent, and the same digits mean something else.
+const CODE_LIFE: Duration = Duration::from_secs(600);
+
 /// A value whose name says that it is a password: in a query or form, in JSON, in a multipart body, or in a URL's login.
 #[expect(clippy::unwrap_used, reason = "the patterns are constants")]
-static NAMED: LazyLock<[Regex; 4]> = LazyLock::new(|| {
-    let name = r"[\w.%\[\]-]*(?:passw(?:or)?d|passphrase|passcode|pwd)[\w%\[\]]*|pass|pw|pin";
+static NAMED: LazyLock<[Regex; 5]> = LazyLock::new(|| {
+    let password = r"[\w.%\[\]-]*(?:passw(?:or)?d|passphrase|passcode|pwd)[\w%\[\]]*|pass|pw|pin";
+    let code = r"(?:\w+[._-])?(?:t?otp|2fa|mfa|cv[vc]2?)(?:[_-]?(?:code|token))?|(?:one[_-]?time|verification|security|sms)[_-]?code";
+    let name = format!("{password}|{code}");
     [
         format!(r"(?i)((?:^|[?&;])(?:{name})=)[^&#\s]+()"),
         format!(r#"(?i)("(?:{name})"\s*:\s*")(?:[^"\\]|\\.)+(")"#),
+        format!(r#"(?i)("(?:{name})"\s*:\s*)\d+()"#),
         format!(r#"(?i)(name="(?:{name})"\r\n\r\n)[^\r]+()"#),
         r"(://[^/:@\s]*:)[^/@\s]+(@)".to_owned(),
     ]
     .map(|pattern| Regex::new(&pattern).unwrap())
 });
 
-/// The passwords that have been in this browser's fields, and the policy's secrets.
+struct Known {
+    value: String,
+    needle: Needle,
+    /// When it was entered, if it is a one-time code.
+    code_since: Option<Instant>,
+}
+
+impl Known {
+    /// Whether to mask it in a page's own text. A password such as `admin` is also a word that pages need.
+    fn is_distinct(&self) -> bool {
+        match self.code_since {
+            Some(since) => since.elapsed() < CODE_LIFE,
+            None => self.value.chars().count() >= 8 && !self.value.chars().all(char::is_alphabetic),
+        }
+    }
+}
+
+fn add(all: &Mutex<Vec<Known>>, value: &str, code_since: Option<Instant>) {
+    let mut all = all.lock();
+    if value.chars().count() >= SHORTEST && all.iter().all(|known| known.value != value) {
+        all.push(Known { value: value.to_owned(), needle: Needle::new(value), code_since });
+        let excess = all.len().saturating_sub(REMEMBERED);
+        all.drain(..excess);
+    }
+}
+
+/// What has been entered in any session, for the logs and the console.
+#[derive(Default)]
+pub(super) struct Entered {
+    credentials: Mutex<Vec<Known>>,
+    /// Digests of the latest texts that went into ordinary fields.
+    ordinary: Mutex<VecDeque<u64>>,
+    digests: RandomState,
+}
+
+impl std::fmt::Debug for Entered {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Entered").finish_non_exhaustive()
+    }
+}
+
+impl Policy {
+    /// Masks the secrets, and every session's passwords and codes.
+    pub fn mask_credentials(&self, text: &str) -> String {
+        let known = self.entered.credentials.lock();
+        by_name(&masks::mask(text, self.secrets.needles().chain(known.iter().map(|known| (&known.needle, MASK)))))
+    }
+
+    /// Whether the agent has lately given this very text to a field that takes no password or code.
+    pub fn is_ordinary_entry(&self, text: &str) -> bool {
+        self.entered.ordinary.lock().contains(&self.entered.digests.hash_one(text))
+    }
+}
+
+/// The passwords and codes that have been in this browser's fields, and the policy's secrets.
 pub(crate) struct Passwords {
     policy: Arc<Policy>,
-    known: Mutex<Vec<(String, Needle)>>,
+    known: Mutex<Vec<Known>>,
+    /// The characters that were last entered one at a time, as into a row of boxes.
+    spelt: Mutex<String>,
 }
 
 impl Passwords {
     pub fn new(policy: Arc<Policy>) -> Self {
-        Self { policy, known: Mutex::default() }
+        Self { policy, known: Mutex::default(), spelt: Mutex::default() }
     }
 
     pub fn remember(&self, password: &str) {
-        let mut known = self.known.lock();
-        if password.chars().count() >= SHORTEST && known.iter().all(|(known, _)| known != password) {
-            known.push((password.to_owned(), Needle::new(password)));
-            let excess = known.len().saturating_sub(REMEMBERED);
-            known.drain(..excess);
+        self.add(password, None);
+    }
+
+    fn add(&self, value: &str, code_since: Option<Instant>) {
+        [&self.known, &self.policy.entered.credentials].into_iter().for_each(|all| add(all, value, code_since));
+    }
+
+    /// Notes what a field is given.
+    pub fn note_entry(&self, field: &Facts, text: &str) {
+        let mut spelt = self.spelt.lock();
+        if !field.is_confidential() {
+            let Entered { ordinary, digests, .. } = &*self.policy.entered;
+            let mut ordinary = ordinary.lock();
+            ordinary.push_front(digests.hash_one(text));
+            ordinary.truncate(10 * REMEMBERED);
+            return spelt.clear();
+        } else if text.chars().count() != 1 || field.first_box {
+            spelt.clear();
         }
+        spelt.push_str(text);
+        self.add(&spelt, field.code.then(Instant::now));
     }
 
     /// For bodies, logs and messages.
@@ -74,7 +156,7 @@ impl Passwords {
         work: impl for<'a> FnOnce(&mut dyn Iterator<Item = (&'a Needle, &'a str)>) -> T,
     ) -> T {
         let known = self.known.lock();
-        let known = known.iter().filter(|_| passwords).map(|(_, needle)| (needle, MASK));
+        let known = known.iter().filter(|_| passwords).map(|known| (&known.needle, MASK));
         work(&mut self.policy.secrets.needles().chain(known))
     }
 
@@ -84,12 +166,18 @@ impl Passwords {
         }
     }
 
-    pub fn scrub_reply(&self, reply: &mut Reply) {
-        if self.policy.conceals() {
-            let texts = [&mut reply.text].into_iter().chain(&mut reply.data).chain(&mut reply.notices);
-            texts.for_each(|text| *text = self.scrub(text));
-            reply.structured.iter_mut().chain([&mut reply.facts]).for_each(|value| self.scrub_value(value));
+    /// With `echoes`, it also masks an entered password or code that a page repeats, where no policy asks for that.
+    pub fn scrub_reply(&self, reply: &mut Reply, echoes: bool) {
+        let known = self.known.lock();
+        let masked = known.iter().filter(|known| self.policy.guards_passwords() || (echoes && known.is_distinct()));
+        let needles: Vec<_> = self.policy.secrets.needles().chain(masked.map(|known| (&known.needle, MASK))).collect();
+        if needles.is_empty() {
+            return;
         }
+        let scrub = |text: &str| masks::mask(text, needles.iter().copied()).into_owned();
+        let texts = [&mut reply.text].into_iter().chain(&mut reply.data).chain(&mut reply.notices);
+        texts.chain(&mut reply.restated).for_each(|text| *text = scrub(text));
+        reply.structured.iter_mut().chain([&mut reply.facts]).for_each(|value| each_string(value, &scrub));
     }
 
     /// Of a password, it masks whole query values only, so that the password `admin` leaves `/admin/` alone.
@@ -100,7 +188,7 @@ impl Passwords {
         }
         let known = self.known.lock();
         let is_known =
-            |value: &str| known.iter().any(|(_, needle)| needle.places(value).next() == Some(0..value.len()));
+            |value: &str| known.iter().any(|known| known.needle.places(value).next() == Some(0..value.len()));
         let mask_pair = |pair: &str| match pair.trim_end_matches(['&', '#']).split_once('=') {
             Some((name, value)) if is_known(value) => format!("{name}={MASK}{}", &pair[name.len() + 1 + value.len()..]),
             _ => pair.to_owned(),
@@ -136,7 +224,7 @@ mod tests {
     use super::*;
 
     fn passwords() -> Passwords {
-        Passwords::new(Arc::new(Policy::new(".".as_ref(), Default::default(), Default::default()).unwrap()))
+        Passwords::new(Arc::new(Policy::new(None, Default::default(), Default::default()).unwrap()))
     }
 
     #[test]
@@ -147,6 +235,8 @@ mod tests {
             "user=ada&new_password2=(masked)&passenger=1"
         );
         assert_eq!(passwords.mask(r#"{"pwd": "a\"b", "n": "c"}"#), r#"{"pwd": "(masked)", "n": "c"}"#);
+        assert_eq!(passwords.mask("app_otp=123456&footprint=2&code=NO"), "app_otp=(masked)&footprint=2&code=NO");
+        assert_eq!(passwords.mask(r#"{"verificationCode":123456}"#), r#"{"verificationCode":(masked)}"#);
         assert_eq!(passwords.mask_url("http://ada:secret@host/?pin=12"), "http://ada:(masked)@host/?pin=(masked)");
     }
 

@@ -10,8 +10,9 @@ use super::{
     Origin,
     confirm::{self, Level, Rule},
     identity::{Pattern, Source},
+    language,
 };
-use crate::text;
+use crate::{text, typed_files};
 
 const VERSION: u32 = 1;
 
@@ -109,6 +110,8 @@ pub struct Rules {
     pub(super) confirm: Vec<Rule>,
     /// Phrases in which a word of `confirm` means nothing.
     pub(super) harmless: Vec<confirm::Phrase>,
+    /// Those that the words cover. A control in another needs confirmation, unless this is empty.
+    pub(super) languages: Vec<String>,
     pub(super) identity: Vec<Source>,
     pub(super) pin: Option<String>,
     pub(super) site: Site,
@@ -126,6 +129,7 @@ struct File {
     restore: Vec<Spanned<Feature>>,
     pin: Option<Spanned<String>>,
     harmless: Vec<confirm::Phrase>,
+    languages: Vec<Spanned<String>>,
     origins: Origins,
     files: Files,
     confirm: Table<Level>,
@@ -172,10 +176,8 @@ impl Rules {
 
     /// An error starts with its line.
     pub fn parse(file: &str) -> Result<Self, String> {
-        let unread = |error: toml::de::Error| (error.span().unwrap_or_default(), error.message().to_owned());
-        toml::from_str(file).map_err(unread).and_then(Self::of).map_err(|(at, fault)| {
-            format!("line {}: {fault}", file.get(..at.start).unwrap_or_default().split('\n').count())
-        })
+        let read = toml::from_str(file).map_err(|error| typed_files::explain_toml(file, &error))?;
+        Self::of(read).map_err(|(at, fault)| format!("line {}: {fault}", typed_files::line_at(file, at.start)))
     }
 
     /// Adds to the allowed origins.
@@ -221,8 +223,9 @@ impl Rules {
             rules.resources = resources.into_inner();
         }
         if let Some(folder) = file.files.downloads {
+            ensure(!folder.get_ref().contains(char::is_control), &folder, || typed_files::BACKSLASH_CURE.into())?;
             let mut parts = std::path::Path::new(folder.get_ref()).components();
-            let plain = parts.all(|part| matches!(part, Component::Normal(_)));
+            let plain = parts.all(|part| matches!(part, Component::Normal(name) if name != "~"));
             ensure(plain, &folder, || "downloads is a folder under the file root, such as \"results\"".into())?;
             rules.downloads = Some(folder.into_inner());
         }
@@ -230,6 +233,12 @@ impl Rules {
 
         rules.add_confirmations(file.confirm, file.words, file.keys)?;
         rules.harmless.extend(file.harmless);
+        for tag in file.languages {
+            let code = language::of_tag(tag.get_ref());
+            let is_code = (2..=3).contains(&code.len()) && code.chars().all(|letter| letter.is_ascii_lowercase());
+            ensure(is_code, &tag, || "languages takes codes such as \"nl\" or \"ja\"".into())?;
+            rules.languages.push(code);
+        }
         rules.identity.splice(..0, file.identity);
         if let Some(pin) = file.pin {
             let known = rules.identity.iter().any(|source| source.name() == pin.get_ref());
@@ -308,6 +317,11 @@ mod tests {
             ("[[identity]]\nname = 'a'\npart = 'path'\npattern = '('", "line 5: \"(\" is not a pattern"),
             ("[[identity]]\nname = 'a'\npart = 'query'", "line 4: \"query\" is not a part"),
             ("[files]\ndownloads = '../out'", "line 3: downloads is a folder under"),
+            ("[files]\ndownloads = '~/out'", "line 3: downloads is a folder under"),
+            ("[files]\ndownloads = \"out\\new\"", "line 3: between double quotation marks, a backslash"),
+            ("[[identity]]\npattern = \"(\\d+)\"", "line 3: between double quotation marks, a backslash"),
+            ("[[identity]]\npattern = \"\\bid\"", "line 3: between double quotation marks, a backslash"),
+            ("extends = “guarded”", "line 2: it has curly quotation marks"),
         ] {
             let error = Rules::parse(&format!("version = 1\n{rest}")).unwrap_err();
             assert!(error.contains(fault), "{error}");

@@ -90,6 +90,10 @@ impl Secrets {
         self.0.is_empty()
     }
 
+    pub fn is_stand_in(&self, text: &str) -> bool {
+        self.0.iter().any(|secret| secret.stand_in == text.trim())
+    }
+
     /// Each stand-in with its origins, for the agent.
     pub fn listed(&self) -> String {
         let one = |secret: &Secret| format!("{} (on {})", secret.stand_in, origins(secret));

@@ -60,6 +60,9 @@ struct Purpose {
     editing: bool,
     secret: bool,
     dialog: String,
+    language: String,
+    page_text: String,
+    command: bool,
 }
 
 impl Purpose {
@@ -67,6 +70,8 @@ impl Purpose {
         signs.kinds.extend(self.submits.then_some(SUBMIT).into_iter().chain(self.downloads.then_some(DOWNLOAD)));
         signs.labels.extend(self.labels);
         (signs.dialog, signs.editing) = (self.dialog, self.editing);
+        (signs.language, signs.page_text) = (self.language, self.page_text);
+        signs.command |= self.command;
     }
 }
 
@@ -104,7 +109,10 @@ impl Browser {
                     self.give(Gift::Secret).ok_or(Denied::SecretAfterScript)?;
                 }
             }
-            Act::Choose(_, labels) => signs.labels.push(Label { kind: "option".into(), text: labels.to_owned() }),
+            Act::Choose(element, labels) => {
+                self.purpose(Some(element), "", None).await?.add_to(signs);
+                signs.labels.push(Label::shown("option", labels));
+            }
             Act::Key(element, chord) => self.examine_key(element, chord, signs).await?,
             Act::Upload { element, click, .. } => {
                 if let Some(button) = element.filter(|_| click) {
@@ -119,7 +127,7 @@ impl Browser {
             }
             Act::Answer { dialog, accept: true, .. } if dialog.kind != "alert" => {
                 signs.kinds.push(SUBMIT);
-                signs.labels.push(Label { kind: "dialog".into(), text: text::cut(&dialog.message, 400) });
+                signs.labels.push(Label::shown("dialog", &text::cut(&dialog.message, 400)));
             }
             Act::Answer { .. } => {}
             Act::Script => {

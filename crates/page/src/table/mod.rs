@@ -125,6 +125,7 @@ fn tell(table: &str, mut haul: Haul, lack: Option<&str>, path: Option<String>, c
     let header = Some(&names).filter(|names| !names.is_empty()).map(|names| text::cut(&line(names), 2000));
     let mut lines: Vec<_> =
         header.into_iter().chain(haul.shown.iter().map(line)).map(|line| format!("  {line}")).collect();
+    call.draft.lock().restated.clone_from(&lines);
     if haul.shown.len() < haul.count {
         let advice = if path.is_some() { " in the file" } else { ": use save_as" };
         lines.push(format!("… {}{advice}", text::counted(haul.count - haul.shown.len(), "more row")));

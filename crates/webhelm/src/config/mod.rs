@@ -1,6 +1,7 @@
 //! The settings, each of which is a flag, a `WEBHELM_` variable and a key of the config file.
 
 mod file;
+mod paths;
 mod policy;
 mod ranks;
 mod resolve;
@@ -23,6 +24,7 @@ use webhelm_page::policy::Origin;
 
 use self::values::{Seconds, Token, Tries, Viewport, names, one_or_more, parsed};
 pub use self::{
+    paths::expand_path,
     policy::is_embedded,
     values::{Listen, Protocol},
     variables::FirefoxLimits,
@@ -145,7 +147,7 @@ pub struct Settings {
     #[serde(deserialize_with = "parsed")]
     http: Option<Listen>,
 
-    /// The bearer token that HTTP clients must send. Any address but loopback needs one
+    /// The bearer token that HTTP clients must send. Without one, only this account is served, on loopback
     #[arg(long, env = "WEBHELM_HTTP_TOKEN", hide_env_values = true, value_name = "TOKEN", global = true)]
     #[serde(alias = "http_token", deserialize_with = "parsed")]
     http_token: Option<Token>,
@@ -155,7 +157,7 @@ pub struct Settings {
     #[serde(alias = "allow_origin", deserialize_with = "one_or_more")]
     allow_origin: Vec<Origin>,
 
-    /// Read and write files only under this folder [default: the working directory]
+    /// Read and write files only under this folder [default: the client's first root, or the working directory]
     #[arg(long, env = "WEBHELM_FILE_ROOT", value_name = "DIR", global = true)]
     #[serde(alias = "file_root")]
     file_root: Option<PathBuf>,

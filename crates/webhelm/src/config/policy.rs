@@ -72,9 +72,9 @@ impl Settings {
             secrets.with_context(|| format!("cannot use the secrets file {}", file.display()))
         };
         let secrets = self.secrets.as_ref().map(read).transpose()?.unwrap_or_default();
-        let root = self.file_root.as_deref().unwrap_or(Path::new("."));
+        let root = self.file_root.as_deref();
         let mut policy = Policy::new(root, rules, secrets)
-            .with_context(|| format!("cannot use {} as the file root", root.display()))?;
+            .with_context(|| format!("cannot use {} as the file root", root.unwrap_or(Path::new(".")).display()))?;
 
         if self.toolset().is_unconfined() && self.file_root.is_none() && !self.is_guarded() {
             policy.unconfine();
@@ -96,7 +96,8 @@ impl Settings {
     fn private_paths(&self) -> Vec<PathBuf> {
         let attached = if let Some(Endpoint::Profile(profile)) = &self.cdp { Some(profile.clone()) } else { None };
         let profiles = self.profile().into_iter().flat_map(|profile| [sessions::profiles_beside(&profile), profile]);
-        self.files().chain(attached).chain(profiles).chain(state_folder().ok()).collect()
+        let logs = self.log_file.clone().into_iter().chain(state_folder().ok());
+        self.files().chain(attached).chain(profiles).chain(logs).collect()
     }
 
     fn files(&self) -> impl Iterator<Item = PathBuf> {

@@ -1,5 +1,7 @@
 //! Which setting counts where several places give it.
 
+use std::path::Path;
+
 use webhelm_engine::process::Brand;
 
 use super::Settings;
@@ -8,16 +10,17 @@ use crate::toolsets::Toolset;
 impl Settings {
     /// These settings over the variables of the server that the toolset replaces, and those over the file's.
     pub fn complete(self, file: Self) -> anyhow::Result<Self> {
-        let plain = self.clone().over(file.clone());
+        let own = self.read_paths(Path::new(""))?;
+        let plain = own.clone().over(file.clone());
         let variables = match (plain.toolset(), plain.brand()) {
-            (Toolset::Simscale, _) => Self::of_simscale_variables(self.browser.is_some())?,
+            (Toolset::Simscale, _) => Self::of_simscale_variables(own.browser.is_some())?,
             (Toolset::Firefox, _) => Self::of_firefox_variables()?,
             (Toolset::Ie, brand) | (_, brand @ Some(Brand::Ie)) => {
                 Self::of_ie_variables(brand.unwrap_or(Brand::Chromium))?
             }
             _ => return Ok(plain),
         };
-        Ok(self.over(variables).over(file))
+        Ok(own.over(variables.read_paths(Path::new(""))?).over(file))
     }
 
     /// A switch that is off looks like one that was not given, so `denied` says which were turned off from above.

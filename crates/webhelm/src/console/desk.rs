@@ -11,6 +11,7 @@ use serde_json::{Value, json};
 use tokio::sync::{oneshot, watch};
 use webhelm_page::{Reply, text};
 
+use super::arguments;
 use crate::toolsets::{Asking, Offer};
 
 const KEPT_CALLS: usize = 200;
@@ -40,10 +41,16 @@ struct Row {
     pictures: usize,
 }
 
+struct Question {
+    session: String,
+    text: String,
+    answer: oneshot::Sender<bool>,
+}
+
 #[derive(Default)]
 struct State {
     rows: VecDeque<Row>,
-    questions: BTreeMap<u64, (String, oneshot::Sender<bool>)>,
+    questions: BTreeMap<u64, Question>,
     /// The requests for news that are waiting, and when the last one ended.
     watchers: usize,
     last_watched: Option<Instant>,
@@ -67,6 +74,8 @@ impl<F: FnMut()> Drop for Finally<F> {
 /// A call that is under way. If this is dropped first, the call was cancelled.
 pub struct Entry<'a> {
     desk: &'a Desk,
+    asking: &'a Asking,
+    offer: &'a Offer,
     id: u64,
     started: Instant,
 }
@@ -79,8 +88,17 @@ impl Entry<'_> {
             let said = reply.data.iter().chain([&reply.text]).map(String::as_str).collect::<Vec<_>>().join("\n");
             row.state = if reply.failed { "failed" } else { "done" };
             row.bytes = said.trim_end().len() + reply.pngs.iter().map(Vec::len).sum::<usize>();
-            (row.text, row.pictures) = (text::cut(said.trim_end(), KEPT_CHARS), reply.pngs.len());
+            (row.text, row.pictures) = (self.masked(said.trim_end(), KEPT_CHARS), reply.pngs.len());
         });
+    }
+
+    /// Masking sees a little more than is kept, so that the cut cannot halve a password.
+    fn masked(&self, written: &str, most: usize) -> String {
+        text::cut(&self.offer.sessions.policy().mask_credentials(&text::cut(written, most + 1000)), most)
+    }
+
+    fn arguments(&self) -> String {
+        text::cut(&arguments::shown(self.asking, self.offer), KEPT_CHARS / 4)
     }
 
     fn finish(&self, change: impl FnOnce(&mut Row)) {
@@ -88,6 +106,7 @@ impl Entry<'_> {
             self.desk.state.lock().rows.iter_mut().find(|row| row.id == self.id && row.state == "running")
         {
             (row.revision, row.ms) = (self.desk.revise(), self.started.elapsed().as_millis() as u64);
+            row.arguments = self.arguments();
             change(row);
         }
     }
@@ -105,9 +124,9 @@ impl Desk {
         *self.revision.borrow()
     }
 
-    pub fn begin(&self, asking: &Asking, by_person: bool, offer: &Offer) -> Entry<'_> {
-        let shown = |written: &str, most| text::cut(&offer.sessions.policy().secrets().mask(written), most);
+    pub fn begin<'a>(&'a self, asking: &'a Asking, by_person: bool, offer: &'a Offer) -> Entry<'a> {
         let (id, rows) = (self.revise(), &mut self.state.lock().rows);
+        let entry = Entry { desk: self, asking, offer, id, started: Instant::now() };
         if rows.len() == KEPT_CALLS {
             rows.pop_front();
         }
@@ -117,15 +136,15 @@ impl Desk {
             time: SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_millis() as u64,
             by_person,
             session: offer.caller(asking).session,
-            tool: shown(&asking.tool, 100),
-            arguments: shown(&json!(asking.arguments).to_string(), KEPT_CHARS / 4),
+            tool: entry.masked(&asking.tool, 100),
+            arguments: entry.arguments(),
             state: "running",
             ms: 0,
             bytes: 0,
             text: String::new(),
             pictures: 0,
         });
-        Entry { desk: self, id, started: Instant::now() }
+        entry
     }
 
     /// What has changed since a revision, once something has. Without one, everything, at once.
@@ -142,8 +161,11 @@ impl Desk {
         .await;
         let state = self.state.lock();
         let calls: Vec<_> = state.rows.iter().filter(|row| Some(row.revision) > since).collect();
-        let questions: Value =
-            state.questions.iter().map(|(id, (text, _))| json!({ "id": id, "text": text })).collect();
+        let questions: Value = state
+            .questions
+            .iter()
+            .map(|(id, asked)| json!({ "id": id, "session": asked.session, "text": asked.text }))
+            .collect();
         json!({ "revision": *self.revision.borrow(), "calls": calls, "questions": questions })
     }
 
@@ -153,9 +175,9 @@ impl Desk {
     }
 
     /// Whether the person agrees. `None` if nobody has the console open, or once they have closed it.
-    pub async fn ask(&self, question: &str) -> Option<bool> {
+    pub async fn ask(&self, session: String, question: &str) -> Option<bool> {
         let (id, (sender, mut answer)) = (self.revise(), oneshot::channel());
-        self.state.lock().questions.insert(id, (question.to_owned(), sender));
+        self.state.lock().questions.insert(id, Question { session, text: question.to_owned(), answer: sender });
         let _shown = Finally(|| {
             self.state.lock().questions.remove(&id);
             self.revise();
@@ -170,6 +192,6 @@ impl Desk {
 
     /// False if that question no longer waits.
     pub(super) fn answer(&self, id: u64, agreed: bool) -> bool {
-        self.state.lock().questions.remove(&id).is_some_and(|(_, sender)| sender.send(agreed).is_ok())
+        self.state.lock().questions.remove(&id).is_some_and(|question| question.answer.send(agreed).is_ok())
     }
 }

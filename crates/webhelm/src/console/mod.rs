@@ -3,6 +3,7 @@
 //! It has a port of its own on loopback, wherever MCP is served. Its token is in the link's fragment, which no request
 //! carries, and the page sends it as a header, which no other site can.
 
+mod arguments;
 mod desk;
 mod shortcuts;
 
@@ -69,6 +70,8 @@ impl Console {
             .route("/common.js", script(include_str!("page/common.js")))
             .route("/composer.js", script(include_str!("page/composer.js")))
             .route("/log.js", script(include_str!("page/log.js")))
+            .route("/questions.js", script(include_str!("page/questions.js")))
+            .route("/sessions.js", script(include_str!("page/sessions.js")))
             .route("/view.js", script(include_str!("page/view.js")))
             .route("/api/about", get(about))
             .route("/api/news", get(news))
@@ -141,7 +144,7 @@ struct Order {
 /// The reply's text reaches the page as news. Its pictures are not kept, so they come here.
 async fn call(State(service): Served, Json(Order { tool, arguments, session }): Json<Order>) -> Json<Value> {
     let client = Client::Shared(Some(session).filter(|session| session != DEFAULT_SESSION));
-    let reply = service.reply(&Asking { tool, arguments, client }, Caller::Console).await;
+    let reply = service.reply(&Asking { tool, arguments, client, client_root: None }, Caller::Console).await;
     Json(
         json!({ "failed": reply.failed, "pictures": reply.pngs.iter().map(|png| BASE64_STANDARD.encode(png)).collect::<Value>() }),
     )

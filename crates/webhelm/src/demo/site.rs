@@ -56,7 +56,7 @@ impl Site {
             .with_state(claims.clone());
         let listener = TcpListener::bind("127.0.0.1:0").await?;
         let url = format!("http://{}/", listener.local_addr()?);
-        tokio::spawn(async { axum::serve(listener, routes).await });
+        tokio::spawn(crate::listener::serve_samples(listener, routes));
         Ok(Self { url, claims })
     }
 

@@ -69,7 +69,7 @@ pub async fn run(settings: &Settings, owner: Arc<Owner>) -> anyhow::Result<ExitC
         report.fail(&format!("{error:#}"), "mend or make what that names, or correct its setting.");
     }
     // The user's policy would keep the built-in pages out.
-    let policy = Arc::new(Policy::new(&std::env::temp_dir(), Rules::default(), Secrets::default())?);
+    let policy = Arc::new(Policy::new(Some(&std::env::temp_dir()), Rules::default(), Secrets::default())?);
     let launch = settings.launch(policy.clone(), owner.clone())?;
     checks::all(settings, &launch, &mut report)?;
     if !report.failed {

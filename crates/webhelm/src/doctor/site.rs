@@ -19,7 +19,8 @@ use webhelm_engine::Route;
 type Posts = Arc<Mutex<Vec<String>>>;
 
 pub struct Site {
-    address: SocketAddr,
+    /// It ends in a token, since a WebDriver server's browser may run under any account.
+    base: String,
     posts: Posts,
 }
 
@@ -29,13 +30,14 @@ impl Site {
         let posts = Posts::default();
         let routes = Router::new().route("/{mode}/{page}", get(page).post(file)).with_state(posts.clone());
         let listener = TcpListener::bind((facing(route).unwrap_or(Ipv4Addr::LOCALHOST.into()), 0)).await?;
-        let address = listener.local_addr()?;
+        let token = format!("/{}", uuid::Uuid::new_v4().simple());
+        let (base, routes) = (format!("http://{}{token}", listener.local_addr()?), Router::new().nest(&token, routes));
         tokio::spawn(async { axum::serve(listener, routes).await });
-        Ok(Self { address, posts })
+        Ok(Self { base, posts })
     }
 
     pub fn url(&self, mode: Option<u64>, page: &str) -> String {
-        format!("http://{}/{}/{page}", self.address, mode.unwrap_or(11))
+        format!("{}/{}/{page}", self.base, mode.unwrap_or(11))
     }
 
     pub fn take_posts(&self) -> Vec<String> {

@@ -15,7 +15,10 @@ use std::{
 };
 
 use anyhow::{Context, bail, ensure};
-use webhelm_engine::process::{self, Owner};
+use webhelm_engine::{
+    account,
+    process::{self, Owner},
+};
 
 use self::record::Record;
 use crate::{
@@ -87,6 +90,24 @@ pub async fn console(settings: Settings, configured: bool, owner: Arc<Owner>) ->
     Hosts::new(hosts.settings.at(address))?.serve(None, true, owner).await
 }
 
+/// Gives the host our own arguments. Every account can read a command line, so credentials go into variables.
+fn pass_on_arguments(host: &mut Command) -> &mut Command {
+    let mut arguments = env::args_os().skip(1);
+    while let Some(argument) = arguments.next() {
+        let written = argument.to_string_lossy();
+        let (flag, value) =
+            written.split_once('=').map_or((&*written, None), |(flag, value)| (flag, Some(value.into())));
+        match flag {
+            "--http-token" | "--webdriver" | "--capabilities" => {
+                let variable = format!("WEBHELM_{}", flag[2..].replace('-', "_").to_uppercase());
+                host.env(variable, value.or_else(|| arguments.next()).unwrap_or_default())
+            }
+            _ => host.arg(&argument),
+        };
+    }
+    host
+}
+
 fn say(line: &str) -> std::io::Result<()> {
     writeln!(std::io::stdout(), "{line}")
 }
@@ -152,14 +173,10 @@ impl Hosts {
             return Ok(say(&described(host))?);
         }
         self.make_folder()?;
-        let log = File::create(self.log()).with_context(|| format!("cannot write {}", self.log().display()))?;
+        let log = File::create(self.log()).and_then(|log| account::make_private(&self.log()).map(|()| log));
+        let log = log.with_context(|| format!("cannot write {}", self.log().display()))?;
         let mut command = Command::new(env::current_exe()?);
-        command
-            .args(env::args_os().skip(1))
-            .arg("--detached")
-            .stdin(Stdio::null())
-            .stdout(log.try_clone()?)
-            .stderr(log);
+        pass_on_arguments(&mut command).arg("--detached").stdin(Stdio::null()).stdout(log.try_clone()?).stderr(log);
         let mut child = process::spawn_detached(&mut command).context("cannot start the host")?;
         let pid = child.id();
         let begun = until(|| {

@@ -2,28 +2,34 @@
 
 use std::{
     convert::Infallible,
+    path::PathBuf,
     sync::Arc,
     time::{Duration, Instant},
 };
 
-use axum::http::request::Parts;
+use axum::{extract::ConnectInfo, http::request::Parts};
 use base64::{Engine as _, prelude::BASE64_STANDARD};
 use rmcp::{
     ErrorData, RoleServer, ServerHandler,
     model::{
         self, CallToolRequestParams, CallToolResponse, CallToolResult, ConstString, ContentBlock, Implementation,
-        ListResourceTemplatesRequestMethod, ListResourceTemplatesResult, ListResourcesRequestMethod,
-        ListResourcesResult, ListToolsResult, PaginatedRequestParams, ProgressNotificationParam,
-        ReadResourceRequestMethod, ReadResourceRequestParams, ReadResourceResponse, ReadResourceResult, Resource,
-        ResourceContents, ServerCapabilities, ServerConfig, ToolAnnotations,
+        InputRequiredResult, ListResourceTemplatesRequestMethod, ListResourceTemplatesResult,
+        ListResourcesRequestMethod, ListResourcesResult, ListToolsResult, PaginatedRequestParams,
+        ProgressNotificationParam, ProtocolVersion, ReadResourceRequestMethod, ReadResourceRequestParams,
+        ReadResourceResponse, ReadResourceResult, Resource, ResourceContents, ServerCapabilities, ServerConfig,
+        ToolAnnotations,
     },
-    service::RequestContext,
+    service::{NotificationContext, RequestContext},
 };
 use serde_json::{Map, Value, json};
 use webhelm_page::Reply;
 
-use super::service::{Caller, Service};
+use super::{
+    roots::Roots,
+    service::{Caller, Service},
+};
 use crate::{
+    listener::Peer,
     sessions::Client,
     tools::{Effect, Tool},
     toolsets::{Asking, Progress, STATUS_URI},
@@ -31,8 +37,12 @@ use crate::{
 
 const PROGRESS_EVERY: Duration = Duration::from_secs(1);
 
+/// Serves one client.
 #[derive(Clone)]
-pub struct Handler(pub Arc<Service>);
+pub struct Handler {
+    service: Arc<Service>,
+    roots: Arc<Roots>,
+}
 
 /// Tells a client that asked for progress how many seconds have passed, and what the call waits for.
 async fn report_progress(call: &Progress, context: &RequestContext<RoleServer>) -> Infallible {
@@ -69,7 +79,20 @@ impl ServerHandler for Handler {
         capabilities.resources = self.has_resources().then(Default::default);
         ServerConfig::new(capabilities)
             .with_server_info(Implementation::new("webhelm", env!("CARGO_PKG_VERSION")))
-            .with_instructions(self.0.offer.instructions())
+            .with_instructions(self.service.offer.instructions())
+    }
+
+    /// On stdio, the answer is then there before the first call. Over HTTP, a request needs a call's stream to travel on.
+    async fn on_initialized(&self, context: NotificationContext<RoleServer>) {
+        let has_roots = context.peer.peer_info().is_some_and(|client| client.capabilities.roots.is_some());
+        if has_roots && context.extensions.get::<Parts>().is_none() {
+            self.roots.by_request(&context.peer).await;
+        }
+    }
+
+    async fn on_roots_list_changed(&self, context: NotificationContext<RoleServer>) {
+        self.roots.changed().await;
+        self.on_initialized(context).await;
     }
 
     async fn list_tools(
@@ -77,7 +100,7 @@ impl ServerHandler for Handler {
         _: Option<PaginatedRequestParams>,
         _: RequestContext<RoleServer>,
     ) -> Result<ListToolsResult, ErrorData> {
-        Ok(ListToolsResult::with_all_items(self.0.offer.tools().map(describe).collect()))
+        Ok(ListToolsResult::with_all_items(self.service.offer.tools().map(describe).collect()))
     }
 
     /// Every failure is a result, even an unknown tool: clients show results to the model, and may not show errors.
@@ -86,17 +109,22 @@ impl ServerHandler for Handler {
         mut call: CallToolRequestParams,
         context: RequestContext<RoleServer>,
     ) -> Result<CallToolResponse, ErrorData> {
+        let (progress, answers) = (Progress::default(), json!(call.input_responses));
+        let client_root = match self.client_root(&context, &answers).await {
+            Ok(root) => root,
+            Err(question) => return Ok(question.into()),
+        };
         let asking = Asking {
             tool: call.name.to_string(),
             arguments: call.arguments.take().unwrap_or_default(),
             client: client(&context)?,
+            client_root,
         };
-        let (progress, answers) = (Progress::default(), json!(call.input_responses));
         let caller = Caller::Client { context: &context, answer: call.request_state.map(|key| (key, answers)) };
         let outcome = tokio::select! {
             biased;
             () = context.ct.cancelled() => Ok(Reply::failure("Cancelled.")),
-            outcome = self.0.call(&asking, caller, &progress) => outcome,
+            outcome = self.service.call(&asking, caller, &progress) => outcome,
             never = report_progress(&progress, &context) => match never {},
         };
         Ok(outcome.map_or_else(Into::into, |reply| result(reply).into()))
@@ -130,14 +158,38 @@ impl ServerHandler for Handler {
     ) -> Result<ReadResourceResponse, ErrorData> {
         self.require_resources::<ReadResourceRequestMethod>()?;
         let unknown = || ErrorData::resource_not_found(format!("The only resource is {STATUS_URI}."), None);
-        let text = self.0.offer.resource(&asked.uri, &client(&context)?).ok_or_else(unknown)?;
+        let text = self.service.offer.resource(&asked.uri, &client(&context)?).ok_or_else(unknown)?;
         Ok(ReadResourceResult::new(vec![ResourceContents::text(text, asked.uri)]).into())
     }
 }
 
 impl Handler {
+    pub fn new(service: Arc<Service>) -> Self {
+        Self { service, roots: Arc::default() }
+    }
+
+    async fn client_root(
+        &self,
+        context: &RequestContext<RoleServer>,
+        answers: &Value,
+    ) -> Result<Option<PathBuf>, InputRequiredResult> {
+        let http = context.extensions.get::<Parts>();
+        // A client of another account or machine must not choose among this account's folders.
+        let is_ours =
+            |request: &Parts| request.extensions.get::<ConnectInfo<Peer>>().is_some_and(|peer| peer.same_account);
+        if !http.is_none_or(is_ours) || context.client_capabilities().is_none_or(|client| client.roots.is_none()) {
+            return Ok(None);
+        }
+        match context.protocol_version().is_some_and(|revision| revision >= ProtocolVersion::V_2026_07_28) {
+            false => Ok(self.roots.by_request(&context.peer).await),
+            true if http.is_none() => self.roots.by_result(answers).await,
+            // Nothing ties such a client's requests together, so each call would have to ask anew.
+            true => Ok(None),
+        }
+    }
+
     fn has_resources(&self) -> bool {
-        self.0.offer.resource(STATUS_URI, &Client::Sole).is_some()
+        self.service.offer.resource(STATUS_URI, &Client::Sole).is_some()
     }
 
     fn require_resources<Method: ConstString>(&self) -> Result<(), ErrorData> {

@@ -4,10 +4,9 @@ use std::{net::SocketAddr, sync::Arc, time::Duration};
 
 use axum::{
     Router,
-    extract::Request,
+    extract::{ConnectInfo, Request},
     http::{HeaderMap, HeaderValue, StatusCode, header},
     response::{IntoResponse, Response},
-    serve::ListenerExt,
 };
 use rmcp::transport::streamable_http_server::{
     StreamableHttpServerConfig, StreamableHttpService, session::local::LocalSessionManager,
@@ -19,6 +18,7 @@ use url::{Host, Url};
 use super::{Service, handler::Handler};
 use crate::{
     config::{Protocol, Settings},
+    listener::{self, Peer},
     sessions::Client,
 };
 
@@ -56,10 +56,10 @@ impl Door {
         // `admit` checks the host, for every path.
         let config =
             StreamableHttpServerConfig::default().disable_allowed_hosts().with_max_request_body_bytes(LARGEST_BODY);
-        let service = StreamableHttpService::new(move || Ok(Handler(service.clone())), Arc::new(sessions), config);
+        let service = StreamableHttpService::new(move || Ok(Handler::new(service.clone())), Arc::new(sessions), config);
         let token = self.token;
-        let answer = async move |request: Request| {
-            let mut response = match admit(&request, token.as_deref()) {
+        let answer = async move |ConnectInfo(peer): ConnectInfo<Peer>, request: Request| {
+            let mut response = match admit(&request, peer, token.as_deref()) {
                 Ok(()) => service.handle(request).await.into_response(),
                 Err(refusal) => refused(refusal),
             };
@@ -67,9 +67,7 @@ impl Door {
             response.headers_mut().insert(header::CONTENT_SECURITY_POLICY, HeaderValue::from_static("sandbox"));
             response
         };
-        // An event stream writes small pieces, and each would wait for the last one's acknowledgement.
-        let listener = self.listener.tap_io(|stream| _ = stream.set_nodelay(true));
-        axum::serve(listener, Router::new().fallback(answer)).await
+        listener::serve(self.listener, Router::new().fallback(answer)).await
     }
 }
 
@@ -99,7 +97,7 @@ fn is_loopback(host: &str) -> bool {
     }
 }
 
-fn admit(request: &Request, token: Option<&str>) -> Result<(), Refusal> {
+fn admit(request: &Request, peer: Peer, token: Option<&str>) -> Result<(), Refusal> {
     let require = |holds: bool, status, reason: &str| if holds { Ok(()) } else { Err((status, reason.to_owned())) };
     let headers = request.headers();
     let host = single(headers, header::HOST).unwrap_or_default();
@@ -127,6 +125,12 @@ fn admit(request: &Request, token: Option<&str>) -> Result<(), Refusal> {
         let right = given.as_bytes().ct_eq(token.as_bytes()).into();
         require(right, StatusCode::UNAUTHORIZED, "Send the server's token, as Authorization: Bearer TOKEN.")?;
     }
+    require(
+        token.is_some() || peer.same_account,
+        StatusCode::UNAUTHORIZED,
+        "Nothing shows that this client runs under the server's account, so it needs a token. Start the server with \
+         WEBHELM_HTTP_TOKEN set, and send that as Authorization: Bearer TOKEN.",
+    )?;
     require(request.uri().path().trim_end_matches('/') == "/mcp", StatusCode::NOT_FOUND, "MCP is served at /mcp.")?;
     Client::at(request.uri().query().unwrap_or_default()).map(drop).map_err(|fault| (StatusCode::BAD_REQUEST, fault))
 }

@@ -110,7 +110,7 @@ async fn answer(service: &Service, mut command: Value) -> Result<Value, String> 
     match command["type"].as_str() {
         Some("tool_call") => {
             let (tool, id) = (command["name"].as_str().unwrap_or_default().to_owned(), command["tool_call_id"].take());
-            let asking = |arguments| Asking { tool, arguments, client: Client::Sole };
+            let asking = |arguments| Asking { tool, arguments, client: Client::Sole, client_root: None };
             let reply = match command["params"].take() {
                 Value::Object(arguments) => service.reply(&asking(arguments), Caller::Lines).await,
                 Value::Null => service.reply(&asking(Map::new()), Caller::Lines).await,

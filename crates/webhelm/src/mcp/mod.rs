@@ -5,6 +5,7 @@ mod handler;
 mod http;
 mod input;
 mod lines;
+mod roots;
 mod service;
 mod stdio;
 
@@ -37,7 +38,7 @@ pub struct Server {
 pub async fn serve(settings: Settings, owner: Arc<Owner>) -> anyhow::Result<()> {
     let (protocol, server) = (settings.protocol(), Server::new(settings, None, owner)?);
     match protocol {
-        Protocol::Mcp => server.run(serve_stdio(Handler(server.service.clone()))).await,
+        Protocol::Mcp => server.run(serve_stdio(Handler::new(server.service.clone()))).await,
         Protocol::Lines => server.run(lines::serve(&server.service)).await,
     }
 }

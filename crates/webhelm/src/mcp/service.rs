@@ -97,7 +97,7 @@ impl Service {
             standing.notices = reply.notices.clone();
             progress.follow(Call::new(None, Duration::ZERO)).waiting_for("a person's approval".to_owned());
             // A person who has the console open is asked there. If they close it, the client asks.
-            let at_console = async { self.desk.as_ref()?.ask(&question).await };
+            let at_console = async { self.desk.as_ref()?.ask(self.offer.caller(asking).session, &question).await };
             let agreed = match (
                 tokio::time::timeout(approval::PATIENCE, at_console).await,
                 context.and_then(approval::way).zip(context),

@@ -46,7 +46,7 @@ impl Sessions {
                     )
                 }
             };
-            call.say(format!("Session {}: {line}", text::quote(name)));
+            call.restate(format!("Session {}: {line}", text::quote(name)));
             facts["session"] = name.as_str().into();
             described.push(facts);
         }

@@ -61,7 +61,7 @@ impl Sessions {
             }
             session.set_launch(self.launch_of(name, brand));
         }
-        session.start(None, &self.policy, call).await?;
+        session.start(None, call).await?;
         drop(session);
         self.describe(name, None, call);
         Ok(())
@@ -77,7 +77,7 @@ impl Sessions {
         let mut launch = self.launch_in_family(name, brand);
         adjust(&mut launch);
         session.set_launch(launch);
-        session.start(None, &self.policy, call).await?;
+        session.start(None, call).await?;
         drop(session);
         self.describe(name, None, call);
         Ok(())

@@ -91,11 +91,11 @@ impl Sessions {
                 | Operation::Tabs(Tabs { action: TabAction::New, url: Some(url), .. })
                     if session.launch.is_ie() =>
                 {
-                    Some(self.policy.openable(url)?).filter(|url| url != "about:blank")
+                    Some(session.policy.openable(url)?).filter(|url| url != "about:blank")
                 }
                 _ => None,
             };
-            let restarted = session.start(first_url, &self.policy, call).await?;
+            let restarted = session.start(first_url, call).await?;
             // A script can reach a site too, and a browser that is signed in there must not be started anew.
             session.siteless &= !matches!(operation, Operation::Evaluate(_) | Operation::Batch(_));
             let starts_anew = match operation.first() {
@@ -134,13 +134,13 @@ impl Sessions {
                     "There are already {MOST_SESSIONS} sessions. Close one with browser_session."
                 )));
             }
-            let new = || Arc::new(Mutex::new(Session::new(self.usual_launch(name))));
+            let new = || Arc::new(Mutex::new(Session::new(self.usual_launch(name), self.policy().clone())));
             named.entry(name.to_owned()).or_insert_with(new).clone()
         };
         call.waiting_for("an earlier call in this session".to_owned());
         let turn = timeout_at(call.deadline().into(), session.lock_owned()).await;
         call.waiting_for(None);
-        turn.map_err(|_| Error::Queued)
+        turn.inspect(|session| session.policy.follow_client(call.client_root.as_deref())).map_err(|_| Error::Queued)
     }
 
     pub fn names(&self) -> Vec<String> {

@@ -17,6 +17,7 @@ const LEAVING_PATIENCE: Duration = Duration::from_secs(3);
 
 pub(super) struct Session {
     pub launch: Launch,
+    pub policy: Arc<Policy>,
     pub browser: Option<Browser>,
     /// A browser that an earlier call ran out of time for. It keeps its place in a queue, or its prompt.
     coming: Option<Coming>,
@@ -28,8 +29,8 @@ pub(super) struct Session {
 type Coming = JoinSet<webhelm_engine::Result<Box<dyn Engine>>>;
 
 impl Session {
-    pub fn new(launch: Launch) -> Self {
-        Self { launch, browser: None, coming: None, siteless: false }
+    pub fn new(launch: Launch, policy: Policy) -> Self {
+        Self { launch, policy: policy.into(), browser: None, coming: None, siteless: false }
     }
 
     /// Whether it has a browser, or waits for one.
@@ -43,7 +44,7 @@ impl Session {
     }
 
     /// Makes sure that the session has a running browser. True if the one that it had is gone.
-    pub async fn start(&mut self, first_url: Option<String>, policy: &Arc<Policy>, call: &Call) -> Result<bool> {
+    pub async fn start(&mut self, first_url: Option<String>, call: &Call) -> Result<bool> {
         let started = Instant::now();
         // The way from the driver's page to a site can lose the browser, so the first site gets a start of its own.
         if let Some(browser) = self.browser.take_if(|_| self.siteless && first_url.is_some()) {
@@ -67,7 +68,7 @@ impl Session {
             }
             let engine = engine?;
             engine.description().remarks.iter().for_each(|remark| call.notice(remark));
-            self.browser = Some(Browser::new(engine, policy.clone())?);
+            self.browser = Some(Browser::new(engine, self.policy.clone())?);
             call.waiting_for(None);
             call.extend(started.elapsed());
         }
@@ -81,6 +82,7 @@ impl Session {
             Route::Cdp(_) | Route::Rdp(_) => "the browser, where the user may have to allow remote debugging",
         };
         call.waiting_for(what.to_owned());
+        self.launch.filter = self.policy.clone();
         let Some(overdue) = self.launch.overdue() else { return Ok(self.launch.connect().await?) };
         let coming = self.coming.get_or_insert_with(|| {
             let mut launch = self.launch.clone();

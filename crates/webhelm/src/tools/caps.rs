@@ -4,7 +4,7 @@ use std::str::FromStr;
 
 use super::catalog::ANYWHERE;
 use super::schema::{
-    Effect::{Changes, Moves, Reads},
+    Effect::{Changes, Moves, Saves},
     Kind::{Choice, Count, Flag, Text, Word},
     Tool, optional, required, tool,
 };
@@ -18,7 +18,7 @@ pub const EXTRAS: &[Tool] = &[
         optional("value", Text, ""),
         optional("file", Word, "For save and load: Playwright's storage state"),
     ]),
-    tool("browser_pdf", Reads, "Print the page to a PDF file.", ANYWHERE, &[
+    tool("browser_pdf", Saves, "Print the page to a PDF file.", ANYWHERE, &[
         required("save_as", Word, "A .pdf file"),
         optional("paper", Choice(&["a4", "a3", "letter", "legal"]), "Default a4"),
         optional("landscape", Flag, ""),

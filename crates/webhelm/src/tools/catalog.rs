@@ -1,7 +1,7 @@
 //! The default tools. Every word here is sent to a model in each conversation, so each must earn its place.
 
 use super::schema::{
-    Effect::{Changes, Moves, Reads},
+    Effect::{Changes, Moves, Reads, Saves},
     Kind::{Choice, Count, Flag, Number, Objects, Steps, Text, Word, Words},
     Parameter, Tool, optional, required,
 };
@@ -77,7 +77,7 @@ pub const TOOLS: &[Tool] = &[
     Tool {
         name: "browser_read",
         about: "Read the page or one element in full, without refs.",
-        effect: Reads,
+        effect: Saves,
         parameters: &[
             TARGET,
             optional("format", Choice(&["text", "markdown", "html", "value", "attribute"]), ""),
@@ -213,7 +213,7 @@ pub const TOOLS: &[Tool] = &[
     Tool {
         name: "browser_screenshot",
         about: "A picture of the viewport, an element or the whole page.",
-        effect: Reads,
+        effect: Saves,
         parameters: &[TARGET, optional("full_page", Flag, ""), optional("annotate", Flag, "Draw the refs"), SAVE_AS],
         shared: IN_FRAME,
     },

@@ -38,7 +38,7 @@ pub fn reference(toolset: Toolset) -> String {
     for tool in toolset.tools().iter().chain(extras) {
         let effect = match tool.effect {
             Effect::Reads => "read-only",
-            Effect::Moves => "not destructive",
+            Effect::Saves | Effect::Moves => "not destructive",
             Effect::Changes => "destructive",
         };
         let shared: Vec<_> = tool.shared.iter().map(|parameter| format!("`{}`", parameter.name)).collect();

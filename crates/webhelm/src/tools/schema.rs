@@ -15,6 +15,8 @@ pub struct Tool {
 pub enum Effect {
     /// Changes nothing in the page or its account.
     Reads,
+    /// The same, but it can write a file. Clients run a read-only tool without asking.
+    Saves,
     /// Changes what is shown, but no data.
     Moves,
     /// May change or destroy data.

@@ -8,7 +8,7 @@ mod offer;
 mod selenium;
 pub mod simscale;
 
-use std::{str::FromStr, sync::Arc, time::Duration};
+use std::{path::Path, str::FromStr, sync::Arc, time::Duration};
 
 use parking_lot::Mutex;
 use serde_json::{Map, Value};
@@ -82,6 +82,7 @@ struct Context<'a> {
     settings: &'a Settings,
     progress: &'a Progress,
     client: &'a Client,
+    client_root: Option<&'a Path>,
     consent: &'a Arc<Consent>,
 }
 
@@ -90,7 +91,8 @@ impl<'a> Context<'a> {
         &self.consent.session
     }
 
-    fn follow(&self, call: Call) -> Arc<Call> {
+    fn follow(&self, mut call: Call) -> Arc<Call> {
+        call.client_root = self.client_root.map(Path::to_owned);
         self.progress.follow(call.with_consent(self.consent.clone()))
     }
 

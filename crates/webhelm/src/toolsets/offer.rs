@@ -1,6 +1,6 @@
 //! A toolset as this server offers it: with what the policy takes away, and what it adds to every call and result.
 
-use std::{sync::Arc, time::Instant};
+use std::{path::PathBuf, sync::Arc, time::Instant};
 
 use serde_json::{Map, Value, json};
 use webhelm_page::{
@@ -45,6 +45,8 @@ pub struct Asking {
     pub tool: String,
     pub arguments: Map<String, Value>,
     pub client: Client,
+    /// That client's first MCP root.
+    pub client_root: Option<PathBuf>,
 }
 
 /// Puts a call into the audit log when it ends, even by being cancelled.
@@ -69,7 +71,7 @@ impl Offer {
         self.settings.toolset()
     }
 
-    fn all_tools(&self) -> impl Iterator<Item = &'static Tool> {
+    pub fn all_tools(&self) -> impl Iterator<Item = &'static Tool> {
         let extras = tools::EXTRAS.iter().filter(|tool| self.settings.caps.contains(&Cap(tool.verb())));
         self.toolset().tools().iter().chain(extras)
     }
@@ -89,7 +91,7 @@ impl Offer {
         };
         self.all_tools().filter(left).map(|tool| {
             let mut schema = tool.schema();
-            if tool.effect != Effect::Reads && !HARMLESS.contains(&tool.verb()) {
+            if !matches!(tool.effect, Effect::Reads | Effect::Saves) && !HARMLESS.contains(&tool.verb()) {
                 if let Some(name) = self.id_argument() {
                     schema["properties"][name] = json!({ "type": "string" });
                 }
@@ -170,7 +172,8 @@ impl Offer {
         let read = self.read_consent(&mut consent, &mut arguments);
         let (consent, sessions) = (&Arc::new(consent), &self.sessions);
         let mut entry = Entry { policy: sessions.policy(), consent, started: Instant::now(), outcome: "cancelled" };
-        let context = Context { sessions, settings: &self.settings, progress, client: &asking.client, consent };
+        let (client, client_root) = (&asking.client, asking.client_root.as_deref());
+        let context = Context { sessions, settings: &self.settings, progress, client, client_root, consent };
         let reply = match read {
             Ok(()) => self.toolset().call(&asking.tool, arguments, context).await,
             Err(fault) => Reply::failure(fault),
@@ -190,6 +193,7 @@ impl Offer {
             Toolset::Firefox => return object(json!({ "identity": identity.to_json() }), reply),
             _ => {}
         }
+        reply.complete_structured();
         if !identity.is_empty() {
             reply.text = format!("{}\nCurrent {identity}.", reply.text).trim_start().to_owned();
             reply.structured.iter_mut().for_each(|structured| structured["identity"] = identity.to_json());

@@ -30,7 +30,7 @@ use tokio::{
 use self::forward::{Body, Forwarder};
 pub(super) use self::{documents::file_name, questions::Question, traffic::Traffic};
 use super::Session;
-use crate::{Error, Launch, Result, TabId, connection::Duplex};
+use crate::{Error, Launch, Result, TabId, account, connection::Duplex};
 
 /// The first byte of a TLS handshake.
 const HANDSHAKE: u8 = 0x16;
@@ -72,7 +72,13 @@ impl Proxy {
             while let Ok((stream, _)) = listener.accept().await {
                 let _ = stream.set_nodelay(true);
                 while connections.try_join_next().is_some() {}
-                connections.spawn(serve(stream, None, forwarder.clone()));
+                let forwarder = forwarder.clone();
+                // Another account could raise dialogs and downloads here that would pass for the page's.
+                connections.spawn(async move {
+                    if account::is_same_account(&stream).await {
+                        serve(stream, None, forwarder).await;
+                    }
+                });
             }
         });
         Ok(traffic)

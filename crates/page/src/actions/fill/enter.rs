@@ -44,6 +44,7 @@ impl Browser {
         let element = self.issue(&target.node.document, inspected.element.clone());
         let mut text = self.policy.secrets().expand(&field.value, &element.node.document.url)?;
         if text.stand_in.is_none() {
+            self.passwords.note_entry(&element.facts, &text.value);
             match self.fill_widget(&element, &inspected, field, &text.value, watch, call).await? {
                 Widget::Filled(entered) => return Ok(*entered),
                 Widget::Takes(written) => text.value = written,
@@ -140,9 +141,6 @@ impl Browser {
         value: &str,
         call: &Call,
     ) -> Result<()> {
-        if element.is_password() {
-            self.passwords.remember(value);
-        }
         let focus = || self.ask_about::<bool>(element, "focus", json!({ "select": "all" }));
         match focus().await {
             // WebKit lets no script take the focus into a frame of another origin before a click there.
@@ -279,7 +277,7 @@ fn checked_text(element: &Element, inspected: &Inspected, text: &Expanded) -> Re
         }
         _ => return Ok(value),
     };
-    let given = if element.is_password() {
+    let given = if element.facts.is_confidential() {
         "what you gave".to_owned()
     } else {
         text::excerpt(text.stand_in.as_ref().unwrap_or(&value))

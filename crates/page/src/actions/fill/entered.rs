@@ -71,7 +71,7 @@ impl Browser {
             entered.read = true;
             return Ok(());
         }
-        let secret = entered.element.is_password() || entered.stand_in.is_some();
+        let secret = entered.element.facts.is_confidential() || entered.stand_in.is_some();
         let shown = entered.element.facts.value.as_ref().filter(|_| !self.policy.secrets().is_empty());
         let holds = if secret { "something else".to_owned() } else { text::excerpt(shown.unwrap_or(&read.value)) };
         Err(Error::NotKept { target: entered.element.to_string(), holds })

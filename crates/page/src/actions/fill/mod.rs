@@ -115,7 +115,7 @@ fn outcome_line(result: &Result<Entered>, index: usize, fill: &Fill) -> String {
     let line = match result {
         Ok(Entered { element, value, stand_in, read: false, .. }) => {
             let value = stand_in.as_ref().unwrap_or(value);
-            let given = if element.is_password() { "its value".to_owned() } else { text::excerpt(value) };
+            let given = if element.facts.is_confidential() { "its value".to_owned() } else { text::excerpt(value) };
             format!("Gave {given} to {element}, but could not read it back: the page opened a dialog, or moved on.")
         }
         Ok(Entered { element, way: Way::List, value, .. }) => {

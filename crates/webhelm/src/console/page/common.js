@@ -7,6 +7,16 @@ if (location.hash) {
 }
 addEventListener("hashchange", () => location.reload());
 
+/** Longer than a slow double click. */
+export const STEADY_MS = 800;
+
+// The second click of a double click may land on what the first has moved under the pointer.
+addEventListener("click", (event) => {
+  if (event.detail < 2 || !(event.target instanceof Element && event.target.closest("button"))) return;
+  event.preventDefault();
+  event.stopPropagation();
+}, true);
+
 /** @param {string} route @param {object} [body] @returns {Promise<any>} */
 export async function api(route, body) {
   const headers = { "X-Console-Token": sessionStorage.getItem("token") ?? "", "Content-Type": "application/json" };

@@ -1,6 +1,7 @@
 // The form in which a person chooses a tool and edits its arguments, and the quick buttons.
 
-import { api, byId, make, pictureUrl, showTrouble } from "./common.js";
+import { STEADY_MS, api, byId, make, pause, pictureUrl, showTrouble } from "./common.js";
+import { chooseSession, ownSession } from "./sessions.js";
 
 /**
  * @typedef {{type: string, enum?: string[], description?: string, items?: Schema, properties?: Record<string, Schema>,
@@ -15,6 +16,8 @@ let tools = [];
 let shortcuts = {};
 /** What was last written for each tool. @type {Map<string, string>} */
 const drafts = new Map();
+/** The calls that are under way, or have only just been sent. @type {Set<string>} */
+const recent = new Set();
 
 const chosen = () => /** @type {Tool} */ (tools.find((tool) => tool.name === byId("tool").value));
 
@@ -79,10 +82,18 @@ export function useTarget(reference) {
   }
 }
 
-/** @param {string} tool @param {Arguments} given */
+/** Makes a call, unless it repeats one that is under way: a slow double click, or a key that is held.
+ * @param {string} tool @param {Arguments} given */
 async function send(tool, given) {
+  const call = { tool, arguments: given, session: ownSession() };
+  const key = JSON.stringify(call);
+  if (recent.has(key)) return;
+  chooseSession(call.session);
+  const answer = api("call", call);
+  recent.add(key);
+  Promise.allSettled([answer, pause(STEADY_MS)]).then(() => recent.delete(key));
   try {
-    const { pictures } = await api("call", { tool, arguments: given, session: byId("session").value });
+    const { pictures } = await answer;
     if (!pictures.length) return;
     byId("tiles").replaceChildren(...pictures.map((/** @type {string} */ png) => make("img", { src: pictureUrl(png), alt: "Screenshot" })));
     byId("save").href = pictureUrl(pictures[0]);
@@ -107,7 +118,7 @@ export function startComposer(about) {
   byId("tool").onchange = showTool;
   byId("arguments").oninput = () => drafts.set(chosen().name, byId("arguments").value);
   byId("order").onkeydown = (/** @type {KeyboardEvent} */ event) => {
-    if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) byId("order").requestSubmit();
+    if (event.key === "Enter" && (event.ctrlKey || event.metaKey) && !event.repeat) byId("order").requestSubmit();
   };
   onSubmit(byId("order"), () => {
     const written = read();

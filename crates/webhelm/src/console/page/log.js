@@ -1,6 +1,6 @@
-// The list of calls, and the questions that wait for a person.
+// The list of calls.
 
-import { api, byId, make, showTrouble } from "./common.js";
+import { byId, make } from "./common.js";
 
 /**
  * @typedef {{id: number, time: number, by_person: boolean, session: string, tool: string, arguments: string, state: string,
@@ -55,18 +55,4 @@ export function showCalls(calls) {
   const bytes = [...rows.values()].reduce((sum, row) => sum + row.bytes, 0);
   byId("totals").textContent = rows.size ? `${rows.size} · ${size(bytes)}` : "";
   if (following) list.scrollTop = list.scrollHeight;
-}
-
-/** @param {{id: number, text: string}[]} questions All that wait. */
-export function showQuestions(questions) {
-  const box = byId("questions");
-  // A button must not be replaced under the pointer.
-  for (const card of [...box.children]) if (!questions.some(({ id }) => card.id === `question-${id}`)) card.remove();
-  for (const { id, text } of questions.filter((question) => !byId(`question-${question.id}`))) {
-    const answer = (/** @type {boolean} */ approve) => () => api("answer", { id, approve }).catch(showTrouble);
-    box.append(make("div", { id: `question-${id}`, className: "question" },
-      make("strong", {}, "Needs your approval"), make("p", {}, text),
-      make("button", { onclick: answer(false) }, "Deny"), make("button", { className: "primary", onclick: answer(true) }, "Approve once")));
-  }
-  document.title = `${questions.length ? "(!) " : ""}webhelm console`;
 }

@@ -2,25 +2,15 @@
 
 import { api, byId, make, pause, showTrouble } from "./common.js";
 import { startComposer } from "./composer.js";
-import { showCalls, showQuestions } from "./log.js";
+import { showCalls } from "./log.js";
+import { showQuestions } from "./questions.js";
+import { showSessions } from "./sessions.js";
 import { refreshView, startView } from "./view.js";
 
 /** @param {unknown} [error] */
 function showConnection(error) {
   Object.assign(byId("connection"), { className: error ? "" : "live", textContent: error ? "Disconnected" : "Live" });
   showTrouble(error);
-}
-
-/** Until the person has chosen a session, the picture is of one that has a browser. @param {string[]} open */
-function showSessions(open) {
-  const select = byId("session");
-  select.oninput = () => { select.dataset.chosen = "true"; };
-  const current = select.dataset.chosen || open.includes(select.value) ? select.value : open[0] ?? "default";
-  const names = [...new Set(["default", current, ...open])].sort();
-  if (`${names}` !== `${[...select.options].map((option) => option.value)}`) {
-    select.replaceChildren(...names.map((name) => make("option", { value: name }, name)));
-  }
-  select.value = current;
 }
 
 async function follow() {

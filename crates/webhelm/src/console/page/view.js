@@ -2,6 +2,7 @@
 
 import { api, byId, make, pictureUrl } from "./common.js";
 import { useTarget } from "./composer.js";
+import { chooseSession, ownSession, picturedSession } from "./sessions.js";
 
 /**
  * @typedef {{x: number, y: number}} Point
@@ -12,6 +13,8 @@ const EVERY_MS = 1000;
 
 let drawn = "";
 let chosen = "";
+/** The session that the picture is of. */
+let pictured = "default";
 /** Ends the pause between two pictures. */
 let wake = () => {};
 let stale = false;
@@ -29,6 +32,9 @@ function drawMarks({ width, height, marks }) {
     button.onclick = () => {
       chosen = reference;
       for (const other of byId("marks").children) other.classList.toggle("chosen", other === button);
+      // A ref means something only in its own session.
+      chooseSession(pictured);
+      refreshView();
       useTarget(reference);
     };
     return button;
@@ -52,18 +58,29 @@ function show({ state, reason, png, view }) {
 
 /** Asks for the next picture now. */
 export function refreshView() {
+  if (pictured !== picturedSession()) {
+    pictured = picturedSession();
+    byId("frame").hidden = true;
+    byId("shown").textContent = "";
+  }
+  byId("whose").textContent = `Session ${pictured}${pictured === ownSession() ? "" : `. Your calls go to ${ownSession()}.`}`;
   stale = true;
   wake();
 }
 
 export async function startView() {
   byId("drawn").onchange = () => { byId("marks").hidden = !byId("drawn").checked; };
-  byId("session").onchange = refreshView;
+  byId("session").onchange = () => {
+    chooseSession(ownSession());
+    refreshView();
+  };
   for (;;) {
     const started = performance.now();
     stale = false;
+    const asked = pictured;
     // The header tells of a server that is gone.
-    if (!document.hidden) await api(`view?session=${encodeURIComponent(byId("session").value)}`).then(show, () => {});
+    const answer = !document.hidden && await api(`view?session=${encodeURIComponent(asked)}`).catch(() => null);
+    if (answer && asked === pictured) show(answer);
     // The agent waits while a picture is taken, so a slow page is pictured less often.
     const cost = performance.now() - started;
     await new Promise((resolve) => {

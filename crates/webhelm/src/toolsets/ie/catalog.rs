@@ -3,7 +3,7 @@
 use webhelm_engine::ie::Interaction;
 
 use crate::tools::{
-    Effect::{Changes, Moves, Reads},
+    Effect::{Changes, Moves, Reads, Saves},
     Kind::{Choice, Count, Flag, Number, Text, Word, Words},
     Parameter, Tool, optional, required, tool,
 };
@@ -84,7 +84,7 @@ pub const TOOLS: &[Tool] = &[
         &[optional("action", Choice(&["accept", "dismiss", "text", "sendkeys"]), ""), optional("text", Text, "")]),
     tool("ie_js", Changes, "Run a function body in the page or a frame, and get its value as JSON, even where the page has no JSON.",
         &[FRAME], &[required("script", Word, ""), optional("limit", Count, "Characters; default 8000")]),
-    tool("ie_screenshot", Reads, "A PNG of the window, or of an element.", ANY_ELEMENT,
+    tool("ie_screenshot", Saves, "A PNG of the window, or of an element.", ANY_ELEMENT,
         &[optional("save_path", Word, ""), optional("no_inline", Flag, "Only save it")]),
     tool("ie_wait_text", Reads, "Wait for text to show in any frame, or to go.", &[FRAME], &[
         required("contains", Word, ""), optional("timeout", Number, "Default 45"), INTERVAL,

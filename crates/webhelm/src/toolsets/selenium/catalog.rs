@@ -1,7 +1,7 @@
 //! selenium-mcp's commands, and our advice in their words.
 
 use crate::tools::{
-    Effect::{Changes, Moves, Reads},
+    Effect::{Changes, Moves, Reads, Saves},
     Kind::{Choice, Count, Flag, Object, Text, Word, Words},
     Parameter, Tool, optional, required, tool,
 };
@@ -65,7 +65,7 @@ pub const TOOLS: &[Tool] = &[
     tool("press_key", Changes, "Press a key on whatever has the focus.", &[],
         &[required("key", Word, "Enter, Tab, ARROW_DOWN, Control+a, a character")]),
     tool("upload_file", Changes, "Give a file to a file input.", ELEMENT, &[required("filePath", Word, "")]),
-    tool("take_screenshot", Reads, "A picture of the viewport.", &[],
+    tool("take_screenshot", Saves, "A picture of the viewport.", &[],
         &[optional("outputPath", Word, "A PNG file to write, in place of replying with it")]),
     tool("close_session", Changes, "Close the browser.", &[], &[]),
 ];

@@ -29,6 +29,9 @@ const RUNNING: [&str; 14] = [
 /// The same, as whole names. The last four are those of the shell scripts that distributions put before a browser.
 const ALSO_RUNNING: [&str; 9] = ["type", "app", "override", "greomni", "appomni", "g", "d", "a", "debug"];
 
+/// Parts of the names of flags that open a debugging port, or let a local page read hidden files.
+const OPENING: [&str; 5] = ["remote-debugging", "marionette", "file-access", "web-security", "system-access"];
+
 /// All that is allowed where a policy or a file root is in force.
 const HARMLESS: [&str; 13] = [
     "window-size",
@@ -72,6 +75,8 @@ impl Options {
                 && !name.starts_with("disable-plugins")
             {
                 return refused("could run another program. Leave it out");
+            } else if OPENING.iter().any(|part| name.contains(part)) && !is_value {
+                return refused("would open the browser to other accounts, or its pages to every file. Leave it out");
             } else if name == "headless" {
                 options.headless = Some(true);
                 continue;

@@ -1,7 +1,7 @@
 //! SimScale Edge MCP's tools, and our advice in their words.
 
 use crate::tools::{
-    Effect::{Changes, Moves, Reads},
+    Effect::{Changes, Moves, Reads, Saves},
     Kind::{Choice, Count, Flag, Text, Word},
     Parameter, Tool, optional, required, tool,
 };
@@ -95,7 +95,7 @@ pub const TOOLS: &[Tool] = &[
         optional("text_filter", Word, "Only items with this text, in any case"),
         optional("offset", Count, "Items to skip"), optional("max_items", Count, "Default 100"),
     ]),
-    tool("simscale_screenshot", Reads, "A picture of the page, or of an element.", ELEMENT,
+    tool("simscale_screenshot", Saves, "A picture of the page, or of an element.", ELEMENT,
         &[optional("full_page", Flag, ""), optional("path", Word, "File to write it to")]),
     tool("simscale_navigate", Moves, "Open an HTTPS SimScale address, or go back, forward or reload.", ON_PAGE,
         &[optional("url", Word, ""), optional("history", Choice(&["back", "forward", "reload"]), "")]),

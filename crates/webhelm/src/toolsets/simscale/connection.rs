@@ -117,6 +117,8 @@ impl Asked<'_> {
             let missing = program.components().count() > 1 && !program.exists();
             if missing { Err(format!("{} does not exist.", program.display())) } else { Ok(path(&program)) }
         });
+        let for_client = policy.clone();
+        for_client.follow_client(self.context.client_root);
         let mut status = self.status().await;
         status.structured.get_or_insert(json!({}))["diagnostics"] = json!({
             "version": env!("CARGO_PKG_VERSION"), "system": std::env::consts::OS, "attaching": attaching,
@@ -125,8 +127,8 @@ impl Asked<'_> {
                 "isFallback": launch.route.attaches() && launch.falls_back, "executable": program.as_ref().ok(),
                 "problem": program.as_ref().err(), "profileDir": launch.user_data_dir.as_deref().map(path),
             },
-            "dashboardUrl": self.context.settings.default_url(policy.site()), "fileRoot": path(policy.file_root()),
-            "downloadDir": path(&policy.downloads()), "cssSelectors": policy.require(Feature::Selectors).is_ok(),
+            "dashboardUrl": self.context.settings.default_url(policy.site()), "fileRoot": path(&for_client.file_root()),
+            "downloadDir": path(&for_client.downloads()), "cssSelectors": policy.require(Feature::Selectors).is_ok(),
             "allowedOrigins": policy.origins().iter().map(ToString::to_string).collect::<Vec<_>>(),
             "policy": self.context.settings.policy_name().map(path), "auditLog": policy.audit_log().map(path),
         });

@@ -1,0 +1,24 @@
+//! Keeps sockets of every kind to the allowed origins. Request interception sees none of them.
+
+use serde_json::{Value, json};
+
+use crate::{OriginPattern, UrlFilter};
+
+pub(super) const SET_RULES: &str = "Network.emulateNetworkConditionsByRule";
+
+/// For a browser that we start. No rule reaches WebRTC, WebTransport or a shared worker's sockets.
+pub(super) const REMOVE_UNFILTERED: &str = include_str!("../../js/unfiltered.js");
+
+/// Has a session's WebSockets find the network offline, unless their origin is allowed. The first rule that fits counts.
+pub(super) fn rules(filter: &dyn UrlFilter, all_offline: bool) -> Value {
+    let rule = |pattern: &str, offline: bool| json!({ "urlPattern": pattern, "offline": offline, "latency": 0, "downloadThroughput": -1, "uploadThroughput": -1 });
+    let allowed = filter.origin_patterns().into_iter().map(|OriginPattern { secure, host, port }| {
+        let port = port.map_or("*".into(), |port| port.to_string());
+        rule(&format!("{}://{}:{port}/*", if secure { "wss" } else { "ws" }, host.replace(':', "\\:")), false)
+    });
+    let rules = match all_offline {
+        true => vec![rule("", true)],
+        false => allowed.chain(["ws://*:*/*", "wss://*:*/*"].map(|rest| rule(rest, true))).collect(),
+    };
+    json!({ "matchedNetworkConditions": rules })
+}
