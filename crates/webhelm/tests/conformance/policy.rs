@@ -93,7 +93,7 @@ fn saving_replaces_only_what_this_server_saved() {
 }
 
 #[test]
-fn the_allow_list_stops_redirects_scripts_forms_frames_and_popups_and_reports_sockets() {
+fn the_allow_list_stops_redirects_scripts_forms_frames_popups_and_sockets() {
     let (site, other) = (Site::start(), Site::start());
     let out = other.url("/out");
     site.answer("/away", Answer::redirect(&out)).page(
@@ -112,13 +112,11 @@ fn the_allow_list_stops_redirects_scripts_forms_frames_and_popups_and_reports_so
     server.go(&site.url("/"));
     server.refused("navigate", json!({ "url": out })).has("outside the allowed origins");
     server.refused("navigate", json!({ "url": site.url("/away") })).has("outside the allowed origins");
-    let socket = server.click("#f");
-    let admitted = socket.has("/socket").text.contains("not stoppable: a WebSocket to ws://");
-    assert!(admitted || (socket.text.contains("Blocked by policy") && !other.was_asked("/socket")));
+    server.click("#f").has("Blocked by policy").has("/socket");
     for target in ["#a", "#b", "#c", "#d", "#g", "#e"] {
         server.click(target).has(&format!("! Blocked by policy: {out}"));
     }
-    assert!(!other.was_asked("/out"));
+    assert!(!other.was_asked("/out") && !other.was_asked("/socket"));
 }
 
 #[test]

@@ -1,7 +1,7 @@
 //! The built binary over Streamable HTTP, and a client that writes its requests by hand.
 
 use std::{
-    io::{BufRead, BufReader, Read, Write},
+    io::{BufRead, BufReader, Write},
     net::TcpStream,
     path::PathBuf,
     process::{Child, Command, Stdio},
@@ -71,12 +71,19 @@ impl HttpAnswer {
     pub fn message(&self) -> Value {
         let mut messages =
             self.body.lines().filter_map(|line| serde_json::from_str::<Value>(line.trim_start_matches("data:")).ok());
-        messages.find(|message| message.get("id").is_some()).unwrap_or_else(|| panic!("{}: {}", self.status, self.body))
+        messages
+            .find(|message| message.get("id").is_some() && message.get("method").is_none())
+            .unwrap_or_else(|| panic!("{}: {}", self.status, self.body))
     }
 }
 
 /// One request on a connection of its own. A header that is given replaces the usual one.
 pub fn http(method: &str, url: &str, headers: &[(&str, &str)], body: &str) -> HttpAnswer {
+    http_hearing(method, url, headers, body, |_| {})
+}
+
+/// The same. `hear` gets each line of the answer as it comes.
+fn http_hearing(method: &str, url: &str, headers: &[(&str, &str)], body: &str, hear: impl Fn(&str)) -> HttpAnswer {
     let url = Url::parse(url).unwrap();
     let (host, length) = (&url[Position::BeforeHost..Position::AfterPort], body.len().to_string());
     let usual = [
@@ -92,33 +99,46 @@ pub fn http(method: &str, url: &str, headers: &[(&str, &str)], body: &str) -> Ht
     stream
         .write_all(format!("{method} {} HTTP/1.0\r\n{lines}\r\n{body}", &url[Position::BeforePath..]).as_bytes())
         .unwrap();
-    let mut answer = String::new();
-    stream.read_to_string(&mut answer).unwrap();
+    let (mut answer, mut stream) = (String::new(), BufReader::new(stream));
+    while let read @ 1.. = stream.read_line(&mut answer).unwrap() {
+        hear(&answer[answer.len() - read..]);
+    }
     let (head, body) = answer.split_once("\r\n\r\n").unwrap();
     HttpAnswer { status: head[9..12].parse().unwrap(), head: head.to_lowercase(), body: body.to_owned() }
 }
 
 pub fn greeting() -> String {
-    json!({ "jsonrpc": "2.0", "id": 0, "method": "initialize", "params": hello(json!({})) }).to_string()
+    greeting_of(json!({}))
+}
+
+fn greeting_of(capabilities: Value) -> String {
+    json!({ "jsonrpc": "2.0", "id": 0, "method": "initialize", "params": hello(capabilities) }).to_string()
 }
 
 pub struct HttpClient {
     url: String,
     /// `None` speaks the revision that has no sessions.
     session: Option<String>,
+    /// Its answer to `roots/list`.
+    roots: Value,
 }
 
 impl HttpClient {
     pub fn greet(url: &str) -> Self {
-        let head = http("POST", url, &[], &greeting()).head;
+        Self::greet_with_roots(url, Value::Null)
+    }
+
+    pub fn greet_with_roots(url: &str, roots: Value) -> Self {
+        let capabilities = if roots.is_null() { json!({}) } else { json!({ "roots": {} }) };
+        let head = http("POST", url, &[], &greeting_of(capabilities)).head;
         let session = head.lines().find_map(|line| line.strip_prefix("mcp-session-id: ")).unwrap();
         let begun = json!({ "jsonrpc": "2.0", "method": "notifications/initialized" }).to_string();
         assert_eq!(http("POST", url, &[("Mcp-Session-Id", session)], &begun).status, 202);
-        Self { url: url.to_owned(), session: Some(session.to_owned()) }
+        Self { url: url.to_owned(), session: Some(session.to_owned()), roots }
     }
 
     pub fn stateless(url: &str) -> Self {
-        Self { url: url.to_owned(), session: None }
+        Self { url: url.to_owned(), session: None, roots: Value::Null }
     }
 
     pub fn leave(self) {
@@ -136,7 +156,14 @@ impl HttpClient {
             }
         };
         let request = json!({ "jsonrpc": "2.0", "id": 1, "method": method, "params": params });
-        http("POST", &self.url, &headers, &request.to_string()).message()
+        let answer_roots = |line: &str| {
+            let asked = serde_json::from_str::<Value>(line.trim_start_matches("data:")).unwrap_or_default();
+            if asked["method"] == "roots/list" {
+                let answer = json!({ "jsonrpc": "2.0", "id": asked["id"], "result": self.roots });
+                http("POST", &self.url, &headers, &answer.to_string());
+            }
+        };
+        http_hearing("POST", &self.url, &headers, &request.to_string(), answer_roots).message()
     }
 
     pub fn attempt(&self, tool: &str, arguments: Value) -> Reply {

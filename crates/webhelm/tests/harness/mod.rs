@@ -56,6 +56,11 @@ pub fn in_repository(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("../..").join(path)
 }
 
+/// A temporary folder whose name does not start with a dot, as the usual ones do.
+pub fn visible_folder() -> tempfile::TempDir {
+    tempfile::TempDir::with_prefix("test").unwrap()
+}
+
 /// A server whose browser shows this page.
 pub fn open(html: &str) -> (Site, Lent, Reply) {
     let (site, server) = (Site::start(), Server::lent());

@@ -13,7 +13,7 @@ use std::{
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
-use super::{Beside, Engine, PATIENCE, Reply, comes_true, transcribe};
+use super::{Beside, Engine, PATIENCE, Reply, comes_true, transcribe, visible_folder};
 
 /// A slash marks a name that has no toolset's prefix.
 pub(super) fn full_name(tool: &str) -> String {
@@ -92,7 +92,7 @@ impl Server {
     }
 
     pub fn ungreeted(engine: Engine, configure: impl FnOnce(&mut Command) -> &mut Command) -> Self {
-        let home = tempfile::tempdir().unwrap();
+        let home = visible_folder();
         let (mut command, beside) = engine.command(home.path());
         let mut process = configure(&mut command).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
         let (stdout, stdin) = (process.stdout.take().unwrap(), process.stdin.take());

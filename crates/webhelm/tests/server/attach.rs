@@ -174,6 +174,7 @@ fn history_cannot_lead_the_persons_tab_out_of_the_policy() {
     let server = Server::on(Engine::Unset, |command| {
         command.args(["--allow-origin", &site.url(""), "--cdp"]).arg(&person.profile)
     });
+    server.snapshot();
     server.refused("navigate", json!({ "history": "back" })).has("outside").lacks("rivate");
     server.attempt("click", json!({ "target": "text=Return" })).lacks("Private");
     assert!(!site.was_asked("/private?1"));

@@ -127,6 +127,88 @@ fn the_console_needs_its_token_and_is_closed_to_the_agent() {
     agent.call("evaluate", json!({ "script": format!("location = {origin:?}") }));
     browser.open_tab(&link);
     eventually("the person has it open", || browser.tabs().iter().any(|tab| tab["title"] == "webhelm console"));
-    agent.call("tabs", json!({})).has(&site.url("/")).lacks(token).lacks("t2");
-    assert!(agent.attempt("tabs", json!({ "action": "select", "tab": "t2" })).failed);
+    agent.call("tabs", json!({})).has(&site.url("/")).lacks(token).lacks("t3");
+    assert!(agent.attempt("tabs", json!({ "action": "select", "tab": "t3" })).failed);
+}
+
+/// Two clicks at one point: as the system counts a double click, or as two that are a moment apart.
+fn click_twice(person: &Server, button: &str, slow: bool) {
+    let target = format!("role=button[name=\"{button}\"]");
+    if !slow {
+        return drop(person.attempt("click", json!({ "target": target, "count": 2, "timeout_ms": 60_000 })));
+    }
+    person.call("hover", json!({ "target": target }));
+    let script = "const { x, y } = element.getBoundingClientRect();
+        const until = async holds => { while (!holds()) await new Promise(next => setTimeout(next)); };
+        await until(() => !element.disabled);
+        element.click();
+        await until(() => element.form || (!element.isConnected && document.querySelector('.question')));
+        document.elementFromPoint(x + 9, y + 9).click();";
+    person.call("evaluate", json!({ "target": target, "script": script }));
+}
+
+#[test]
+fn a_double_click_approves_one_request_which_is_shown_with_its_own_session() {
+    let site = Site::start();
+    let policy = "version = 1\nextends = 'guarded'\nconfirm.delete = 'approve'";
+    let server = HttpServer::start(Engine::Cdp, |command| give_files(command, &[("--policy", policy)]));
+    let agents = ["first", "second"].map(|name| {
+        let agent = HttpClient::greet(&format!("{}?session={name}", server.url));
+        site.page(&format!("/{name}"), &format!("<button onclick=\"log('{name}')\">Delete</button>"));
+        agent.call("navigate", json!({ "url": site.url(&format!("/{name}")) }));
+        agent
+    });
+    let person = person(&server.console_link());
+    let sees = |text: &str| drop(person.call("wait", json!({ "text": text, "timeout_ms": 60_000 })));
+    let sees_request_of = |name: &str| {
+        sees(&format!("in session \"{name}\""));
+        let shown = "[whose, shown].map(line => line.textContent).join(' ')";
+        eventually("the picture is of that session", || {
+            person.js(shown) == format!("Session {name}. Your calls go to default. {}", site.url(&format!("/{name}")))
+        });
+    };
+    for slow in [false, true] {
+        thread::scope(|scope| {
+            let ask = |index: usize| {
+                scope.spawn({
+                    let agent = &agents[index];
+                    move || agent.attempt("click", json!({ "target": "text=Delete" })).failed
+                })
+            };
+            let approved = ask(1);
+            sees_request_of("second");
+            let unread = ask(0);
+            sees("1 more waiting");
+            click_twice(&person, "Approve once", slow);
+            sees_request_of("first");
+            person.call("click", json!({ "target": "role=button[name=\"Deny\"]", "timeout_ms": 60_000 }));
+            assert_eq!([approved, unread].map(|call| call.join().unwrap()), [false, true]);
+        });
+    }
+    assert_eq!(site.log(), ["second"; 2]);
+}
+
+#[test]
+fn the_persons_calls_stay_in_their_session_and_a_double_click_sends_one() {
+    let (site, server) = (site(), HttpServer::start(Engine::Cdp, |command| command));
+    let agent = HttpClient::greet(&format!("{}?session=work", server.url));
+    agent.call("navigate", json!({ "url": site.url("/inner") }));
+    let person = person(&server.console_link());
+    click(&person, "text=Start browser", "Session \"default\"");
+    click(&person, "text=Close browser", "No browser is running");
+    person.fill(&[("label=Address", &site.url("/"))]);
+    click(&person, "role=button[name=\"Navigate\"]", "<img src=x onerror=alert(1)>");
+    agent.call("snapshot", json!({})).has("/inner").lacks("Note");
+
+    person.fill(&[("label=Tool", "browser_click")]);
+    for (slow, target, reply) in
+        [(false, "text=Delete", "Clicked button \"Delete"), (true, "text=Inner", "Clicked button \"Inner")]
+    {
+        person.fill(&[("label=Arguments", &json!({ "target": target }).to_string())]);
+        click_twice(&person, "Send", slow);
+        person.call("wait", json!({ "text": reply, "timeout_ms": 60_000 }));
+    }
+    // Calls run in turn, so a second click would have come before this one ends.
+    click(&person, "role=button[name=\"Screenshot\"]", "Done");
+    assert_eq!(site.log(), ["deleted", "inner"]);
 }

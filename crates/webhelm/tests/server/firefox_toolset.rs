@@ -29,7 +29,7 @@ fn attach(port: &str, variables: &[(&str, &str)]) -> Server {
 
 #[test]
 fn every_tool_works_over_the_websocket() {
-    let (site, home) = (Site::start(), tempfile::tempdir().unwrap());
+    let (site, home) = (Site::start(), visible_folder());
     site.page("/", PAGE).page("/other", "<title>Other</title>").page("/sent", "Sent");
     let (_firefox, port) = firefox("ws:", home.path(), "about:blank");
     let server = attach(&port, &[("FIREFOX_RDP_HOST", "localhost")]);
@@ -91,7 +91,7 @@ fn every_tool_works_over_the_websocket() {
 
 #[test]
 fn the_variables_set_the_limits_and_plain_tcp_is_the_fallback() {
-    let (site, home) = (Site::start(), tempfile::tempdir().unwrap());
+    let (site, home) = (Site::start(), visible_folder());
     site.page("/", PAGE);
     let (_firefox, port) = firefox("", home.path(), "about:blank");
     let limits = [

@@ -114,7 +114,7 @@ fn work_through(site: &Site, server: &Server) {
 
     // Both files are outside the working directory.
     let (upload, picture) = (server.home.path().join("a.txt"), server.home.path().join("shot.png"));
-    [&upload, &picture].iter().for_each(|path| fs::write(path, "x").unwrap());
+    fs::write(&upload, "x").unwrap();
     call("ie_upload", json!({ "by": "id", "value": "f", "path": upload })).has("a.txt");
     assert!(call("ie_screenshot", json!({ "save_path": picture, "no_inline": true })).pngs.is_empty());
     assert!(fs::read(&picture).unwrap().starts_with(b"\x89PNG"));

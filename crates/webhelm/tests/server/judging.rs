@@ -88,3 +88,44 @@ fn each_step_of_a_batch_and_each_option_of_a_list_is_judged() {
     server.refused_fill(&[("label=Action", "Archive all")]).has("counts that as delete");
     assert_eq!(site.log(), ["deleted"]);
 }
+
+#[test]
+fn a_control_whose_words_the_policy_cannot_read_needs_acknowledgement() {
+    let logging = "<script>onclick = event => log(event.target.textContent)</script>";
+    let (site, server) = guarded("", &[]);
+    for (html, name) in [
+        ("<html lang=pl><button>Kasuj</button>", "Kasuj"),
+        ("<button>削除</button>", "削除"),
+        ("<html lang=en><h1>Mijn facturen</h1><a href=#>Verwijderen</a>", "Verwijderen"),
+        ("<div role=dialog>Factuur definitief verwijderen?<button>OK</button></div>", "OK"),
+        ("<html lang=en><h1>Invoices</h1><button>🗑</button>", "🗑"),
+    ] {
+        server.go(&site.page("/", &format!("{html}{logging}")).url("/"));
+        let (target, before) = (format!("text={name}"), site.log().len());
+        server.refused_click(&target).has("a possible change").has("confirm_action: true");
+        server.refused("press", json!({ "target": target, "key": "Enter" })).has("a possible change");
+        server.call("click", json!({ "target": target, "confirm_action": true }));
+        assert_eq!(site.log()[before..], [name]);
+    }
+    server.go(&site.page("/", "<html lang=de><button>Weiter</button><button>Archivieren</button>").url("/"));
+    server.click("text=Weiter");
+    server.refused_click("text=Archivieren").has("counts that as delete");
+}
+
+#[test]
+fn an_unread_control_needs_the_highest_level_until_the_policy_has_its_language() {
+    let site = Site::start();
+    site.page("/", "<html lang=nl><button onclick=log(1)>Verwijderen</button><button onclick=log(2)>Volgende</button>");
+    let start = |more: &str| {
+        let policy = format!("version = 1\nextends = 'guarded'\nconfirm.delete = 'approve'\n{more}");
+        let server = Server::on(Engine::Cdp, |command| give_files(command, &[("--policy", &policy)]));
+        server.go(&site.url("/"));
+        server
+            .refused("click", json!({ "target": "text=Verwijderen", "confirm_action": true }))
+            .has("a person must approve");
+        server
+    };
+    start("").refused_click("text=Volgende");
+    start("languages = ['nl']\nwords.delete = ['verwijderen']").click("text=Volgende");
+    assert_eq!(site.log(), ["2"]);
+}

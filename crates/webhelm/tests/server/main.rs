@@ -6,15 +6,20 @@
 #[path = "../harness/mod.rs"]
 mod harness;
 
+mod accounts;
 mod approval;
 mod attach;
 mod caps;
+mod clients;
 mod command_line;
+mod confinement;
 mod console;
+mod credentials;
 mod doctor;
 mod drivers;
 #[cfg(target_os = "linux")]
 mod faults;
+mod files;
 mod firefox;
 mod firefox_toolset;
 mod http;
@@ -35,7 +40,10 @@ mod settling;
 mod simscale;
 #[cfg(target_os = "linux")]
 mod simscale_safety;
+mod stored;
 mod tables;
+mod their_browser;
+mod typed_settings;
 mod widgets;
 mod wine;
 #[cfg(target_os = "linux")]
