@@ -27,21 +27,26 @@ pub fn explain_toml(file: &str, error: &toml::de::Error) -> String {
     let value = line.split_once('=').map_or(line, |(_, value)| value).trim();
     let is_truth =
         ["true", "false", "yes", "no", "on", "off"].contains(&value.to_lowercase().trim_matches(['"', '\'']));
-    let cause = match error.message() {
-        message if is_truth && message.contains("boolean") => {
+    let (message, is_toml) = (error.message(), file.parse::<toml::Table>().is_ok());
+    let cause = match line {
+        line if is_truth && line.is_ascii() && (!is_toml || message.contains("boolean")) => {
             "write true or false, in small letters and without quotation marks"
         }
-        message if file.parse::<toml::Table>().is_ok() => message,
-        _ if is_truth => "write true or false, in small letters and without quotation marks",
-        _ if line.contains(CURLY_QUOTES) => "it has curly quotation marks. Type straight ones: \" or '",
-        _ if line.contains('\\') && line.contains('"') => BACKSLASH_CURE,
-        _ if line.contains('\\') && !line.contains('\'') => {
+        _ if message.starts_with("invalid type: string") && message.ends_with("u32") => {
+            "write the number without quotation marks"
+        }
+        _ if is_toml => message,
+        line if line.trim_end().contains('\r') => "its lines end in carriage returns alone: save it with LF or CRLF",
+        line if line.starts_with("```") => "take out the lines of ``` around the settings",
+        line if line.contains(CURLY_QUOTES) => "it has curly quotation marks. Type straight ones: \" or '",
+        line if line.contains(['\u{a0}', '\u{200b}', '\u{3000}']) => {
+            "it has a no-break, wide or invisible space. Type it anew"
+        }
+        line if line.contains('\\') && line.contains('"') => BACKSLASH_CURE,
+        line if line.contains('\\') && !line.contains('\'') => {
             "put the path in single quotation marks, as in 'C:\\Users\\me'"
         }
-        message if message.contains("carriage return") => {
-            "its lines end in carriage returns alone: save it with LF or CRLF"
-        }
-        message => message,
+        _ => message,
     };
     format!("line {number}: {cause}")
 }

@@ -10,20 +10,44 @@ use std::{
     io,
     net::SocketAddr,
     path::Path,
+    sync::Arc,
+    time::Duration,
 };
 
-use tokio::net::TcpStream;
+use tokio::{net::TcpStream, sync::OnceCell};
 
 #[cfg(unix)]
 use self::unix as system;
 #[cfg(windows)]
 use self::windows as system;
 
-/// Whether the system says that the other end of a connection that we accepted belongs to our own account.
-pub async fn is_same_account(stream: &TcpStream) -> bool {
-    let (Ok(theirs), Ok(ours)) = (stream.peer_addr(), stream.local_addr()) else { return false };
-    let [theirs, ours] = [theirs, ours].map(canonical);
-    tokio::task::spawn_blocking(move || system::owns_socket(theirs, ours)).await.unwrap_or(false)
+/// How long the system gets to say whose a socket is.
+const PATIENCE: Duration = Duration::from_secs(10);
+
+/// The other end of a connection that we have accepted.
+#[derive(Clone, Debug)]
+pub struct Peer {
+    /// Its address, and ours.
+    ends: Option<[SocketAddr; 2]>,
+    same_account: Arc<OnceCell<bool>>,
+}
+
+impl Peer {
+    pub fn of(stream: &TcpStream) -> Self {
+        let ends =
+            stream.peer_addr().ok().zip(stream.local_addr().ok()).map(|ends| <[_; 2]>::from(ends).map(canonical));
+        Self { ends, same_account: Arc::default() }
+    }
+
+    /// Whether the system says that it belongs to our own account. That is asked once.
+    pub async fn is_same_account(&self) -> bool {
+        let Some([theirs, ours]) = self.ends else { return false };
+        let ask = async || {
+            let answer = tokio::task::spawn_blocking(move || system::owns_socket(theirs, ours));
+            matches!(tokio::time::timeout(PATIENCE, answer).await, Ok(Ok(true)))
+        };
+        *self.same_account.get_or_init(ask).await
+    }
 }
 
 /// An IPv6 socket can carry IPv4, and then has another spelling of the same address.
@@ -60,8 +84,8 @@ mod tests {
         let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();
         let client = TcpStream::connect(listener.local_addr().unwrap()).await.unwrap();
         let (accepted, _) = listener.accept().await.unwrap();
-        assert!(is_same_account(&accepted).await);
+        assert!(Peer::of(&accepted).is_same_account().await);
         drop(client);
-        assert!(!is_same_account(&accepted).await);
+        assert!(!Peer::of(&accepted).is_same_account().await);
     }
 }

@@ -32,15 +32,16 @@ pub(super) async fn confine(connection: &Connection, filter: &dyn UrlFilter, scr
         "scopeFile": scope.0.to_string_lossy(), "origins": filter.restricts_network().then(|| filter.origin_patterns()),
     });
     let request = json!({ "source": include_str!("../../js/firefox/confine.js"), "settings": settings });
+    let window = windows().await.map(|mut tree| tree["contexts"][0]["context"].take())?;
     let call = json!({
         "functionDeclaration": format!("({}\n)", include_str!("../../js/firefox/start.js")), "arguments": [values::local(&request)],
-        "target": { "context": windows().await?["contexts"][0]["context"] }, "awaitPromise": true,
+        "target": { "context": window }, "awaitPromise": true,
     });
     let outcome = connection.send(None, "script.callFunction", call).await?;
     match (outcome.get("exceptionDetails"), windows().await) {
         (None, Err(Error::Protocol { .. })) => Ok(scope),
         (fault, _) => Err(Error::Protocol {
-            method: "to be kept to the allowed files and origins",
+            method: "to be kept to the allowed files and origins (it may be too old)",
             message: fault.map_or("its own pages stay open to scripts", |fault| text(&fault["text"])).to_owned(),
         }),
     }

@@ -3,10 +3,17 @@
 /* exported codes */
 var codes = (function () {
   var SAID = new RegExp("(^|[^a-z])(t?otp|2fa|mfa|cv[vc]2?|passcode|two.?(factor|step))([^a-z]|code|token|$)|" +
-    "(one.?time|verification|security|authenticat(ion|or)|sms|log.?in|sign.?in|recovery|backup|digit).?(code|pin|token|password)|" +
+    "(one.?time|verification|security|authenticat(ion|or)|sms|log.?in|sign.?in|recovery|backup).?(code|pin|token|password)|" +
     "(einmal|best\u00e4tigungs|sicherheits)code|c[o\u00f3]d(e|igo) de (v[e\u00e9]rifica|s[e\u00e9][cg]uri)", "i");
-  /** These say it only together with the words around them. */
-  var BARE = /^((enter|your|the) )*(code|token)[ :*]*$/i;
+  /** A field for where a code is sent, or for how codes are made. */
+  var ABOUT = /(phone|number|mail|address|name|issuer|length|digits|label|method|type)[^a-z]*$/i;
+  /** These, and a row of boxes, say it only together with the words around them. */
+  var BARE = /^((enter|your|the|\d.?digit) )*(code|token|pin)[ :*]*$/i;
+  var SENT = /verif|authenticat|\bsent\b|sign.?in|log.?in/i;
+  var POSTAL = /\bzip|post(al)?.?code|pincode/i;
+
+  /** No page knows a code beforehand, so a field that came with a value holds data. @type {Store<boolean>} */
+  var wasEmpty = dom.store();
 
   /** The row of boxes that a field is in, where each takes one character and no words stand between. @param {El} el */
   function boxes(el) {
@@ -29,20 +36,40 @@ var codes = (function () {
     return false;
   }
 
+  /** What a field is called, with `camelCase` as two words. @param {El} el */
+  function callings(el) {
+    var label = dom.labels(el)[0];
+    var all = [el.name, dom.attr(el, "id"), dom.attr(el, "aria-label"), dom.attr(el, "placeholder"), label && dom.text(label)];
+    var found = [];
+    for (var i = 0; i < all.length; i++) found.push(util.squash(all[i] || "").replace(/([a-z])([A-Z])/g, "$1 $2"));
+    return found;
+  }
+
   /** @param {El} el */
   function takes(el) {
     if (dom.tag(el) !== "input" || !/^(text|tel|number)$/.test(el.type)) return false;
-    if (/one-time-code|cc-csc/.test(dom.attr(el, "autocomplete") || "") || boxes(el).length) return true;
-    var label = dom.labels(el)[0];
-    var said = [el.name, dom.attr(el, "id"), dom.attr(el, "aria-label"), dom.attr(el, "placeholder"), label && dom.text(label)];
-    for (var i = 0, bare = false; i < said.length; i++) {
-      var words = util.squash(said[i] || "");
-      if (SAID.test(words) && !/phone|number|e-?mail|name|issuer/i.test(words)) return true;
-      bare = bare || BARE.test(words);
+    var row = boxes(el);
+    if (/one-time-code|cc-csc/.test(dom.attr(row[0] || el, "autocomplete") || "")) return true;
+    if (!el.value) wasEmpty.set(el, true);
+    if (!wasEmpty.get(el) && !(row.length ? /^\d$/ : /^(\d{3}|\d{6,8})$/).test(el.value)) return false;
+    for (var called = callings(el), i = 0, bare = false; i < called.length; i++) {
+      if (SAID.test(called[i]) && !ABOUT.test(called[i])) return true;
+      bare = bare || BARE.test(called[i]);
     }
-    if (!bare) return false;
-    var around = util.squash(dom.shownText(dom.parent(el.form || el) || el) || "");
-    return SAID.test(document.title) || (around.length < 1000 && SAID.test(around));
+    if (!bare && !row.length) return false;
+    var around = document.title + " " + called.join(" ") + " " + surroundings(el);
+    return !POSTAL.test(around) && (SAID.test(around) || SENT.test(around) || (!!row.length && /\b(code|digit|pin)\b/i.test(around)));
+  }
+
+  /** The text of the largest small part of the page that has the field. @param {El} el */
+  function surroundings(el) {
+    var found = "";
+    for (var node = dom.parent(el); node && dom.byTag(node, "*").length < 200; node = dom.parent(node)) {
+      var text = dom.shownText(node) || "";
+      if (text.length > 600) break;
+      found = text;
+    }
+    return found;
   }
 
   return {

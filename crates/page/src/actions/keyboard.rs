@@ -10,7 +10,7 @@ use crate::{
     Browser, Call, Error, Result, Target,
     element::{Element, Facts, Frame},
     operation::{Press, Type},
-    policy::{Expanded, Permit},
+    policy::{Denied, Expanded, Permit},
     resolve::Need,
     safeguards::Act,
     text,
@@ -28,6 +28,10 @@ impl Browser {
         let (frame, mut element) = self.keyboard_target(typing.target.as_ref(), typing.frame.as_deref(), call).await?;
         if let Some(target) = &element {
             let inspected: Inspected = self.ask_about(target, "inspect", json!({})).await?;
+            let lines = self.policy.secrets().expand(&written, &target.node.document.url)?.has_lines_of_a_secret();
+            if lines && inspected.takes_one_line() {
+                return Err(Denied::SecretOfLines.into());
+            }
             let field = self.issue(&target.node.document, inspected.element);
             if inspected.readonly {
                 return Err(Error::ReadOnly(field.to_string()));

@@ -66,6 +66,11 @@ pub enum Denied {
     SecretElsewhere { name: String, origins: String, here: String },
     #[error("A secret can go only into a text field of a page.")]
     SecretMisplaced,
+    #[error(
+        "Nothing was entered: that secret has a line break, and this field takes one line. Between double quotation marks, \\n \
+         is a line break. Ask the user to put the value in single quotation marks."
+    )]
+    SecretOfLines,
     #[error("A script of yours has run in this page, so it gets no secret. Reload it with browser_navigate first.")]
     SecretAfterScript,
     #[error("This page was given a secret, so no script of yours runs in it until it has been left or reloaded.")]

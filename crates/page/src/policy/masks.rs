@@ -18,7 +18,19 @@ const ENTITIES: [(char, &str); 7] = [
 ];
 
 /// A value to look for: each of its characters, in every spelling.
-pub(super) struct Needle(Vec<Vec<String>>);
+pub(super) struct Needle {
+    characters: Vec<Vec<String>>,
+    /// It counts only as all of a word or figure.
+    alone: bool,
+}
+
+/// Whether the characters beside a place, from the nearest on, make it part of a longer word, a date or an amount.
+fn goes_on(mut beside: impl Iterator<Item = char>) -> bool {
+    match beside.next() {
+        Some('-' | '.' | ',' | '/') => beside.next().is_some_and(char::is_numeric),
+        next => next.is_some_and(char::is_alphanumeric),
+    }
+}
 
 fn spellings(character: char) -> Vec<String> {
     let percent: String = character.encode_utf8(&mut [0; 4]).bytes().map(|byte| format!("%{byte:02X}")).collect();
@@ -43,7 +55,11 @@ fn spellings(character: char) -> Vec<String> {
 
 impl Needle {
     pub fn new(value: &str) -> Self {
-        Self(value.trim().chars().map(spellings).collect())
+        Self { characters: value.trim().chars().map(spellings).collect(), alone: false }
+    }
+
+    pub fn alone(value: &str) -> Self {
+        Self { alone: true, ..Self::new(value) }
     }
 
     /// Where it ends if it starts at `start`. What was cut short with `…` counts too.
@@ -52,12 +68,13 @@ impl Needle {
             let end = at + spelling.len();
             text.get(at..end).is_some_and(|there| there.eq_ignore_ascii_case(spelling)).then_some(end)
         };
-        let mut ends: Vec<_> = self.0.first()?.iter().filter_map(|spelling| past(start, spelling)).collect();
-        for (matched, spellings) in self.0.iter().enumerate().skip(1) {
+        let mut ends: Vec<_> = self.characters.first()?.iter().filter_map(|spelling| past(start, spelling)).collect();
+        for (matched, spellings) in self.characters.iter().enumerate().skip(1) {
             // Card numbers and keys are shown in groups.
             let apart =
                 |&at: &usize| text[at..].chars().next().filter(|gap| GAPS.contains(gap)).map(|gap| at + gap.len_utf8());
-            let starts = ends.iter().copied().chain(ends.iter().filter(|_| self.0.len() >= TELLING).filter_map(apart));
+            let starts =
+                ends.iter().copied().chain(ends.iter().filter(|_| self.characters.len() >= TELLING).filter_map(apart));
             let next = starts.flat_map(|at| spellings.iter().filter_map(move |spelling| past(at, spelling)));
             let mut next: Vec<_> = next.collect();
             if next.is_empty() {
@@ -68,8 +85,11 @@ impl Needle {
             ends = next;
         }
         let end = ends.into_iter().max()?;
+        if self.alone {
+            return (!goes_on(text[..start].chars().rev()) && !goes_on(text[end..].chars())).then_some(end);
+        }
         let joined = text[..start].ends_with(char::is_alphanumeric) || text[end..].starts_with(char::is_alphanumeric);
-        (self.0.len() >= TELLING || !joined).then_some(end)
+        (self.characters.len() >= TELLING || !joined).then_some(end)
     }
 
     pub fn places<'a>(&'a self, text: &'a str) -> impl Iterator<Item = Range<usize>> + 'a {

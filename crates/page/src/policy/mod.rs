@@ -220,9 +220,7 @@ impl Policy {
         let needed: Vec<_> = in_force().filter(|rule| rule.applies(&deed.signs)).collect();
         let mut kinds: Vec<_> = needed.iter().map(|rule| &*rule.kind).collect();
         // Such a control could be of any kind that is known by its words.
-        let unread = language::why_unread(&deed.signs, &self.rules.languages, |word| {
-            self.rules.confirm.iter().any(|rule| rule.has_word(word))
-        });
+        let unread = language::Reader::new(&deed.signs, &self.rules).why_unread();
         let worded = || in_force().filter(|rule| !rule.phrases.is_empty()).map(|rule| rule.level).max();
         let level = needed.iter().map(|rule| rule.level).max();
         let by_words = needed.iter().any(|rule| !confirm::BUILT_IN.contains(&&*rule.kind));

@@ -45,24 +45,26 @@ static NAMED: LazyLock<[Regex; 5]> = LazyLock::new(|| {
 struct Known {
     value: String,
     needle: Needle,
-    /// When it was entered, if it is a one-time code.
-    code_since: Option<Instant>,
+    /// For a one-time code: when it was entered, and how to find it among a page's other figures.
+    code: Option<(Instant, Needle)>,
 }
 
 impl Known {
-    /// Whether to mask it in a page's own text. A password such as `admin` is also a word that pages need.
-    fn is_distinct(&self) -> bool {
-        match self.code_since {
-            Some(since) => since.elapsed() < CODE_LIFE,
-            None => self.value.chars().count() >= 8 && !self.value.chars().all(char::is_alphabetic),
+    /// What to mask of it in a page's own text. A password such as `admin` is also a word that pages need.
+    fn echo(&self) -> Option<&Needle> {
+        let distinct = || self.value.chars().count() >= 8 && !self.value.chars().all(char::is_alphabetic);
+        match &self.code {
+            Some((since, alone)) => (since.elapsed() < CODE_LIFE).then_some(alone),
+            None => distinct().then_some(&self.needle),
         }
     }
 }
 
-fn add(all: &Mutex<Vec<Known>>, value: &str, code_since: Option<Instant>) {
+fn add(all: &Mutex<Vec<Known>>, value: &str, is_code: bool) {
     let mut all = all.lock();
     if value.chars().count() >= SHORTEST && all.iter().all(|known| known.value != value) {
-        all.push(Known { value: value.to_owned(), needle: Needle::new(value), code_since });
+        let code = is_code.then(|| (Instant::now(), Needle::alone(value)));
+        all.push(Known { value: value.to_owned(), needle: Needle::new(value), code });
         let excess = all.len().saturating_sub(REMEMBERED);
         all.drain(..excess);
     }
@@ -110,11 +112,11 @@ impl Passwords {
     }
 
     pub fn remember(&self, password: &str) {
-        self.add(password, None);
+        self.add(password, false);
     }
 
-    fn add(&self, value: &str, code_since: Option<Instant>) {
-        [&self.known, &self.policy.entered.credentials].into_iter().for_each(|all| add(all, value, code_since));
+    fn add(&self, value: &str, is_code: bool) {
+        [&self.known, &self.policy.entered.credentials].into_iter().for_each(|all| add(all, value, is_code));
     }
 
     /// Notes what a field is given.
@@ -130,33 +132,42 @@ impl Passwords {
             spelt.clear();
         }
         spelt.push_str(text);
-        self.add(&spelt, field.code.then(Instant::now));
+        self.add(&spelt, field.code);
     }
 
     /// For bodies, logs and messages.
     pub fn mask(&self, text: &str) -> String {
-        by_name(&self.with_needles(true, |needles| masks::mask(text, needles).into_owned()))
+        by_name(&self.with_needles(|_| true, |needles| masks::mask(text, needles).into_owned()))
     }
 
     /// Masks what no reply may have anywhere: secrets, and passwords if the policy guards them.
     pub fn scrub(&self, text: &str) -> String {
-        self.with_needles(self.policy.guards_passwords(), |needles| masks::mask(text, needles).into_owned())
+        self.with_needles(|known| self.is_guarded(known), |needles| masks::mask(text, needles).into_owned())
     }
 
     /// The pieces of the text that `scrub` would mask.
     pub fn found_in(&self, text: &str) -> Vec<String> {
-        self.with_needles(self.policy.guards_passwords(), |needles| {
-            needles.flat_map(|(needle, _)| needle.places(text).take(20).map(|place| text[place].to_owned())).collect()
-        })
+        self.with_needles(
+            |known| self.is_guarded(known),
+            |needles| {
+                needles
+                    .flat_map(|(needle, _)| needle.places(text).take(20).map(|place| text[place].to_owned()))
+                    .collect()
+            },
+        )
+    }
+
+    fn is_guarded(&self, known: &Known) -> bool {
+        self.policy.guards_passwords() && known.code.is_none()
     }
 
     fn with_needles<T>(
         &self,
-        passwords: bool,
+        wanted: impl Fn(&Known) -> bool,
         work: impl for<'a> FnOnce(&mut dyn Iterator<Item = (&'a Needle, &'a str)>) -> T,
     ) -> T {
         let known = self.known.lock();
-        let known = known.iter().filter(|_| passwords).map(|known| (&known.needle, MASK));
+        let known = known.iter().filter(|known| wanted(known)).map(|known| (&known.needle, MASK));
         work(&mut self.policy.secrets.needles().chain(known))
     }
 
@@ -169,8 +180,11 @@ impl Passwords {
     /// With `echoes`, it also masks an entered password or code that a page repeats, where no policy asks for that.
     pub fn scrub_reply(&self, reply: &mut Reply, echoes: bool) {
         let known = self.known.lock();
-        let masked = known.iter().filter(|known| self.policy.guards_passwords() || (echoes && known.is_distinct()));
-        let needles: Vec<_> = self.policy.secrets.needles().chain(masked.map(|known| (&known.needle, MASK))).collect();
+        let masked = known.iter().filter_map(|known| match self.is_guarded(known) {
+            true => Some(&known.needle),
+            false => known.echo().filter(|_| echoes),
+        });
+        let needles: Vec<_> = self.policy.secrets.needles().chain(masked.map(|needle| (needle, MASK))).collect();
         if needles.is_empty() {
             return;
         }

@@ -202,7 +202,8 @@ impl Rules {
         let version = file.version.ok_or_else(|| (0..0, format!("a policy starts with version = {VERSION}")))?;
         ensure(*version.get_ref() == VERSION, &version, || format!("this webhelm reads version {VERSION}"))?;
         let base = file.extends.map(|name| {
-            Self::embedded(name.get_ref()).ok_or_else(|| (name.span(), "extends takes guarded or simscale".into()))
+            Self::embedded(&name.get_ref().trim().to_lowercase())
+                .ok_or_else(|| (name.span(), "extends takes guarded or simscale".into()))
         });
         let mut rules = base.transpose()?.unwrap_or_default();
 

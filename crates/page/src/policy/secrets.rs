@@ -37,6 +37,14 @@ pub(crate) struct Expanded {
     pub whole: bool,
 }
 
+impl Expanded {
+    /// Whether a secret has brought a line break into it.
+    pub fn has_lines_of_a_secret(&self) -> bool {
+        let breaks = |text: &str| text.matches('\n').count();
+        self.stand_in.as_deref().is_some_and(|written| breaks(&self.value) > breaks(written))
+    }
+}
+
 impl Secrets {
     /// Reads a dotenv file, in which `NAME_ORIGINS` binds `NAME`. A secret without one is bound to `usual`. An error
     /// starts with its line, and has no value in it.

@@ -5,7 +5,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use anyhow::{Context, bail};
+use anyhow::{Context, bail, ensure};
 use webhelm_engine::{Address, Endpoint};
 use webhelm_page::typed_files::CURLY_QUOTES;
 
@@ -17,6 +17,11 @@ pub fn expand_path(path: &Path) -> anyhow::Result<PathBuf> {
     let Some(written) = path.to_str().filter(|text| text.starts_with('~') || !path.exists()) else {
         return Ok(path.into());
     };
+    ensure!(
+        !written.trim_end().contains(char::is_control),
+        "cannot use {written:?}: it has a line break or a tab, which is what JSON makes of a backslash before n or t. Write \
+         each backslash twice, or use /"
+    );
     let is_quote = |mark: char| mark == '"' || mark == '\'' || CURLY_QUOTES.contains(&mark);
     let unquoted = written.trim().strip_prefix(is_quote).and_then(|rest| rest.strip_suffix(is_quote));
     let written = unquoted.unwrap_or(written.trim());

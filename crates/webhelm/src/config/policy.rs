@@ -33,7 +33,10 @@ impl Settings {
     fn rules(&self) -> anyhow::Result<Rules> {
         let Some(name) = self.policy_name() else { return Ok(Rules::default()) };
         let read = || {
-            ensure!(name.exists(), "there is no such file, and the embedded policies are guarded and simscale");
+            ensure!(
+                name.exists() && !name.is_dir(),
+                "there is no such file, and the embedded policies are guarded and simscale"
+            );
             Rules::parse(&read_text(name)?).map_err(|fault| anyhow!(fault))
         };
         embedded(name).map_or_else(read, Ok).with_context(|| format!("cannot use the policy {}", name.display()))

@@ -42,6 +42,9 @@ pub fn all(settings: &Settings, launch: &Launch, report: &mut Report) -> anyhow:
         return Ok(());
     }
     report.ok(&format!("the interaction mode is {}", launch.ie.interaction));
+    let exposed =
+        "IEDriverServer has no password, so other accounts on its machine can reach it while a session is open";
+    report.warn(exposed, "On a shared terminal server, close the session when the work is done.");
     if local && cfg!(not(windows)) {
         report.fail_with(&Error::NotWindows.to_string());
     } else if local {

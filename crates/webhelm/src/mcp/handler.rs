@@ -7,7 +7,7 @@ use std::{
     time::{Duration, Instant},
 };
 
-use axum::{extract::ConnectInfo, http::request::Parts};
+use axum::http::request::Parts;
 use base64::{Engine as _, prelude::BASE64_STANDARD};
 use rmcp::{
     ErrorData, RoleServer, ServerHandler,
@@ -29,7 +29,7 @@ use super::{
     service::{Caller, Service},
 };
 use crate::{
-    listener::Peer,
+    listener,
     sessions::Client,
     tools::{Effect, Tool},
     toolsets::{Asking, Progress, STATUS_URI},
@@ -174,10 +174,13 @@ impl Handler {
         answers: &Value,
     ) -> Result<Option<PathBuf>, InputRequiredResult> {
         let http = context.extensions.get::<Parts>();
+        if context.client_capabilities().is_none_or(|client| client.roots.is_none()) {
+            return Ok(None);
+        }
         // A client of another account or machine must not choose among this account's folders.
-        let is_ours =
-            |request: &Parts| request.extensions.get::<ConnectInfo<Peer>>().is_some_and(|peer| peer.same_account);
-        if !http.is_none_or(is_ours) || context.client_capabilities().is_none_or(|client| client.roots.is_none()) {
+        if let Some(request) = http
+            && !listener::is_from_this_account(&request.extensions).await
+        {
             return Ok(None);
         }
         match context.protocol_version().is_some_and(|revision| revision >= ProtocolVersion::V_2026_07_28) {

@@ -4,7 +4,7 @@ use std::{net::SocketAddr, sync::Arc, time::Duration};
 
 use axum::{
     Router,
-    extract::{ConnectInfo, Request},
+    extract::Request,
     http::{HeaderMap, HeaderValue, StatusCode, header},
     response::{IntoResponse, Response},
 };
@@ -18,7 +18,7 @@ use url::{Host, Url};
 use super::{Service, handler::Handler};
 use crate::{
     config::{Protocol, Settings},
-    listener::{self, Peer},
+    listener,
     sessions::Client,
 };
 
@@ -58,8 +58,9 @@ impl Door {
             StreamableHttpServerConfig::default().disable_allowed_hosts().with_max_request_body_bytes(LARGEST_BODY);
         let service = StreamableHttpService::new(move || Ok(Handler::new(service.clone())), Arc::new(sessions), config);
         let token = self.token;
-        let answer = async move |ConnectInfo(peer): ConnectInfo<Peer>, request: Request| {
-            let mut response = match admit(&request, peer, token.as_deref()) {
+        let answer = async move |request: Request| {
+            let same_account = token.is_none() && listener::is_from_this_account(request.extensions()).await;
+            let mut response = match admit(&request, same_account, token.as_deref()) {
                 Ok(()) => service.handle(request).await.into_response(),
                 Err(refusal) => refused(refusal),
             };
@@ -97,7 +98,7 @@ fn is_loopback(host: &str) -> bool {
     }
 }
 
-fn admit(request: &Request, peer: Peer, token: Option<&str>) -> Result<(), Refusal> {
+fn admit(request: &Request, same_account: bool, token: Option<&str>) -> Result<(), Refusal> {
     let require = |holds: bool, status, reason: &str| if holds { Ok(()) } else { Err((status, reason.to_owned())) };
     let headers = request.headers();
     let host = single(headers, header::HOST).unwrap_or_default();
@@ -126,7 +127,7 @@ fn admit(request: &Request, peer: Peer, token: Option<&str>) -> Result<(), Refus
         require(right, StatusCode::UNAUTHORIZED, "Send the server's token, as Authorization: Bearer TOKEN.")?;
     }
     require(
-        token.is_some() || peer.same_account,
+        token.is_some() || same_account,
         StatusCode::UNAUTHORIZED,
         "Nothing shows that this client runs under the server's account, so it needs a token. Start the server with \
          WEBHELM_HTTP_TOKEN set, and send that as Authorization: Bearer TOKEN.",

@@ -27,8 +27,11 @@ fn a_code_is_in_no_reply_however_its_field_is_made() {
         "<label>Verification code <input type=tel></label>",
         "<input name=app_otp>",
         "<h1>Two-factor authentication</h1><label>Code <input></label>",
-        &format!("<div>{boxes}</div>"),
-        &format!("<div>{boxes}</div>"),
+        &format!("Enter the code <div>{boxes}</div>"),
+        &format!("<div>{}</div>", boxes.replacen("<input", "<input autocomplete=one-time-code", 1)),
+        "<label>Email verification code <input></label>",
+        "<input id=txtOTP>",
+        "We have sent you a message. <input placeholder='6-digit code'>",
     ]
     .into_iter()
     .enumerate()
@@ -59,14 +62,17 @@ fn a_code_is_in_no_reply_however_its_field_is_made() {
 
 #[test]
 fn other_codes_and_plain_words_stay_readable() {
-    let marks = "<td><input maxlength=1 value=P>".repeat(5);
-    let (_site, server, page) = open_anew(&format!(
-        "<label>Code <input value=AB12></label><label>Post code <input value=0150></label><label>One-time fee <input value=25></label>
-        <table><tr>{marks}</table><input type=password><p>Ask the admin"
+    let (marks, year) = ("<td><input maxlength=1 value=P>".repeat(5), "<input maxlength=1>".repeat(4));
+    let (site, server, page) = open_anew(&format!(
+        "<label>Code <input value=AB12></label><label>One-time fee <input value=25></label><input name=securityCode value=7203>
+        <label>ZIP <input id=zip placeholder='5-digit code'></label><input name=otp_phone_number id=phone>
+        Year <div id=year>{year}</div><table><tr>{marks}</table><input type=password><input autocomplete=one-time-code id=code>"
     ));
-    page.has("\"AB12\"").has("\"0150\"").has("\"25\"").lacks("(masked)");
-    server.fill(&[("[type=password]", "admin")]);
-    server.snapshot().has("Ask the admin");
+    page.has("\"AB12\"").has("\"25\"").has("\"7203\"");
+    server.fill(&[("#zip", "10001"), ("#phone", "5550100"), ("#year :first-child", "2")]).lacks("(masked)");
+    server.fill(&[("[type=password]", "admin"), ("#code", "2026")]);
+    let text = "Ask the admin by 2026-03-01 about 12026 and 2026.50";
+    server.go(&site.page("/next", text).url("/next")).has(text);
 }
 
 #[test]

@@ -48,6 +48,9 @@ fn what_cannot_be_read_rightly_is_named_with_its_cure() {
         (r#"file-root = "C:\claims\""#, backslash),
         (r"file-root = C:\Users\ada", "line 2: put the path in single quotation marks"),
         ("http-token = “sesame-sesame-sesame”", "line 2: it has curly quotation marks"),
+        ("headless\u{a0}= true", "line 2: it has a no-break"),
+        ("headless = true\rheaded = false", "line 2: its lines end in carriage returns"),
+        ("```toml", "line 2: take out the lines of ```"),
         ("headless = True", "line 2: write true or false, in small letters"),
         ("headless = 'yes'", "line 2: write true or false, in small letters"),
         ("audit-log = '${workspaceFolder}/audit.jsonl'", "has no variable workspaceFolder"),
@@ -61,6 +64,21 @@ fn what_cannot_be_read_rightly_is_named_with_its_cure() {
         assert!(!output.status.success() && said.contains(cure) && !said.contains("sesame"), "{line}: {said}");
         assert_eq!(fs::read_dir(home.path().join("root")).unwrap().count(), 1);
     }
+}
+
+#[test]
+fn a_line_break_that_a_backslash_has_made_is_named_in_a_flag_and_in_a_secret() {
+    let home = tempfile::tempdir().unwrap();
+    let output = Engine::Cdp.command(home.path()).0.args(["--audit-log", "logs\new.txt"]).output().unwrap();
+    assert!(String::from_utf8_lossy(&output.stderr).contains("Write each backslash twice") && !output.status.success());
+
+    let site = Site::start();
+    site.page("/", "<form onsubmit=log(1)><input oninput=log(value)></form>");
+    let server = Server::with_files(&[("--secrets", r#"USER="CORP\nancy""#)], &["--allow-origin", &site.url("")]);
+    server.go(&site.url("/"));
+    server.refused("type", json!({ "target": "input", "text": "{{USER}}" })).has("single quotation marks");
+    server.refused_fill(&[("input", "{{USER}}")]).has("single quotation marks");
+    assert!(site.log().is_empty());
 }
 
 #[test]

@@ -227,7 +227,7 @@ fn edges_policy_is_repaired_only_with_a_site_list_and_else_spelled_out() {
     let url = format!("file:///Z:{}", list.display()).replace(' ', "%20");
     wine(&["reg", "add", POLICY, "/f", "/v", "InternetExplorerIntegrationLevel", "/t", "REG_DWORD", "/d", "0"]);
     let server = desktop.server(&[("IE_SITE_LIST", &windows(&list))]);
-    desktop.open(&server).has("Set Edge's policy").lacks("site list");
+    desktop.open(&server).has("Set Edge's policy").has("IntegrationLevel /t REG_DWORD /d 0").lacks("site list");
     let values = wine(&["reg", "query", POLICY]).split_whitespace().collect::<Vec<_>>().join(" ");
     for value in ["Level REG_DWORD 0x1", &format!("SiteList REG_SZ {url}"), "ReloadInIEModeAllowed REG_DWORD 0x1"] {
         assert!(values.contains(&format!("InternetExplorerIntegration{value}")), "{values}");
@@ -292,9 +292,24 @@ fn the_host_runs_in_the_background_until_it_is_stopped() {
     let url = format!("http://127.0.0.1:{port}/mcp");
     let started = host("start");
     assert!(started.contains(&url) && started.contains(r"AppData\Local\webhelm\hosts"), "{started}");
-    let found = HttpClient::greet(&url).call("simscale_edge_diagnostics", json!({})).json();
+    // No Windows process has this test's own socket, so nothing says whose that is.
+    let unplaced = http("POST", &url, &[], &greeting()).status;
+    let call = json!({ "name": "simscale_edge_diagnostics", "_meta": stateless_meta(json!({})) });
+    let body = json!({ "jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": call }).to_string();
+    let request = format!(
+        "POST /mcp HTTP/1.0\r\nHost: 127.0.0.1\r\nAccept: application/json, text/event-stream\r\n\
+         Content-Type: application/json\r\nMCP-Protocol-Version: 2026-07-28\r\nMcp-Method: tools/call\r\n\
+         Mcp-Name: simscale_edge_diagnostics\r\nContent-Length: {}\r\n\r\n{body}",
+        body.len()
+    );
+    let mut client = Command::new("wine");
+    let body = printed(
+        client.arg(built("examples/stand-in.exe")).arg(format!("/client={port}")).env("STAND_IN_REQUEST", request),
+    );
     assert_eq!(host("status"), started);
     assert!(host("stop").starts_with("Stopped") && host("status").starts_with("No host"));
+    let found = Reply::new(HttpAnswer { status: 200, head: String::new(), body }.message()).json();
+    assert_eq!(unplaced, 401);
     let profile = found["diagnostics"]["managed"]["profileDir"].as_str().unwrap();
     assert!(profile.ends_with(r"AppData\Local\SimScaleMCP\edge-profile"), "{profile}");
 }

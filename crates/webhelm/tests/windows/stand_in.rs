@@ -2,7 +2,7 @@
 //!
 //! As IEDriverServer.exe it starts Edge as the real one does, and passes all commands on to `STAND_IN_DRIVER`. As
 //! msedge.exe it makes its profile, starts a helper and any `STAND_IN_OPENS`, and stays.
-//! Each adds a line to `STAND_IN_LOG`.
+//! Each adds a line to `STAND_IN_LOG`. With `/client=PORT` it is an HTTP client that runs as a Windows process.
 
 #![expect(clippy::unwrap_used, clippy::print_stdout, reason = "a test's helper")]
 
@@ -22,6 +22,11 @@ fn main() {
     let flag = |name: &str| arguments.iter().find_map(|argument| argument.strip_prefix(name));
     if flag("/version").is_some() {
         return println!("IEDriverServer.exe 4.14.0.0 (a stand-in)");
+    }
+    if let Some(port) = flag("/client=") {
+        let mut server = TcpStream::connect(format!("127.0.0.1:{port}")).unwrap();
+        server.write_all(env::var("STAND_IN_REQUEST").unwrap().as_bytes()).unwrap();
+        return io::copy(&mut server, &mut io::stdout()).map(drop).unwrap();
     }
     #[cfg(windows)]
     if flag("/block-policy").is_some() {

@@ -30,7 +30,7 @@ use tokio::{
 use self::forward::{Body, Forwarder};
 pub(super) use self::{documents::file_name, questions::Question, traffic::Traffic};
 use super::Session;
-use crate::{Error, Launch, Result, TabId, account, connection::Duplex};
+use crate::{Error, Launch, Result, TabId, account::Peer, connection::Duplex};
 
 /// The first byte of a TLS handshake.
 const HANDSHAKE: u8 = 0x16;
@@ -75,7 +75,7 @@ impl Proxy {
                 let forwarder = forwarder.clone();
                 // Another account could raise dialogs and downloads here that would pass for the page's.
                 connections.spawn(async move {
-                    if account::is_same_account(&stream).await {
+                    if Peer::of(&stream).is_same_account().await {
                         serve(stream, None, forwarder).await;
                     }
                 });

@@ -270,11 +270,8 @@ fn checked_text(element: &Element, inspected: &Inspected, text: &Expanded) -> Re
         {
             "a number such as 1200.5".to_owned()
         }
-        _ if value.contains('\n')
-            && matches!(&*inspected.input, "text" | "search" | "email" | "url" | "tel" | "password") =>
-        {
-            "one line".to_owned()
-        }
+        _ if inspected.takes_one_line() && text.has_lines_of_a_secret() => return Err(Denied::SecretOfLines.into()),
+        _ if inspected.takes_one_line() && value.contains('\n') => "one line".to_owned(),
         _ => return Ok(value),
     };
     let given = if element.facts.is_confidential() {

@@ -44,6 +44,12 @@ pub(crate) struct Inspected {
     pub point: Option<Point>,
 }
 
+impl Inspected {
+    pub fn takes_one_line(&self) -> bool {
+        matches!(&*self.input, "text" | "search" | "email" | "url" | "tel" | "password")
+    }
+}
+
 #[derive(Deserialize)]
 pub(crate) struct List {
     pub opener: Facts,
