@@ -41,10 +41,9 @@ pub enum Job {
 /// The error is for the agent.
 pub fn find(tools: &'static [Tool], name: &str) -> Result<&'static Tool, String> {
     tools.iter().find(|tool| tool.name == name).ok_or_else(|| {
-        let verb = schema::verb(name);
-        let nearest = text::nearest(verb, tools.iter().map(Tool::verb));
-        let nearest = tools.iter().find(|tool| Some(tool.verb()) == nearest).map(|tool| tool.name).unwrap_or_default();
-        format!("There is no tool {}. The nearest is {nearest}; tools/list has them all.", text::excerpt(name))
+        // The name that is spelt most alike often does something else: `browser_click` for `browser_select`.
+        let names: Vec<&str> = tools.iter().map(|tool| tool.name).collect();
+        format!("There is no tool {}. The tools are {}.", text::excerpt(name), names.join(", "))
     })
 }
 

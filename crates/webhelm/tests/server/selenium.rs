@@ -72,7 +72,7 @@ fn the_manuals_commands_run_as_printed_and_bad_lines_get_errors() {
         );
     }
     assert_eq!(responses[3]["content"], json!([{ "type": "text", "text": "Example Domain" }]));
-    assert!(responses[8]["content"][0]["text"].as_str().unwrap().contains("The nearest is hover"));
+    assert!(responses[8]["content"][0]["text"].as_str().unwrap().contains(", hover, "));
     assert_eq!((of_type("error").len(), site.log()), (5, vec!["clicked".into(), "search query".into()]), "{output}");
     assert_eq!(size(&fs::read(home.path().join("root/screenshot.png")).unwrap()), (1280, 720));
     let states: Vec<_> =
