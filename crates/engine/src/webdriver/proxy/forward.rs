@@ -92,7 +92,9 @@ impl Forwarder {
     }
 
     pub async fn forward(&self, url: &str, mut request: Request<Incoming>) -> io::Result<Response<Body>> {
-        let url = Url::parse(url).map_err(io::Error::other)?;
+        // A socket without TLS may come by its own scheme, and not through a tunnel. It still opens as HTTP.
+        let url = url.strip_prefix("ws").map_or_else(|| url.to_owned(), |rest| format!("http{rest}"));
+        let url = Url::parse(&url).map_err(io::Error::other)?;
         let socket = request.headers().contains_key(header::UPGRADE).then(|| hyper::upgrade::on(&mut request));
         let (mut head, body) = request.into_parts();
         let shown = if socket.is_some() { url.as_str().replacen("http", "ws", 1) } else { url.to_string() };
