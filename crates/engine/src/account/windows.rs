@@ -65,8 +65,8 @@ fn connections<Row: Copy>(family: u32) -> Vec<Row> {
         };
         match outcome {
             ERROR_INSUFFICIENT_BUFFER => table.resize(size as usize / 4 + 1, 0),
-            // SAFETY: the table is a count and that many rows, which are aligned as its words are.
             NO_ERROR => {
+                // SAFETY: the table is a count and that many rows, which are aligned as its words are.
                 return unsafe { slice::from_raw_parts(table[1..].as_ptr().cast(), table[0] as usize) }.to_vec();
             }
             _ => return Vec::new(),
