@@ -11,7 +11,7 @@ const parts = `util dom kinds tables names identity records facts nodes problem 
 const newerMethods = `forEach map filter some every reduce reduceRight bind trim trimStart trimEnd includes startsWith
   endsWith repeat padStart findIndex flat replaceAll matchAll`.split(/\s+/);
 
-// What the agent may use only through its DOM adapter.
+// What the injected script may use only through its DOM adapter.
 const newerDom = `querySelector querySelectorAll getComputedStyle addEventListener dispatchEvent textContent classList
   dataset closest hasAttribute getElementsByClassName innerWidth innerHeight`.split(/\s+/);
 
@@ -47,7 +47,7 @@ export default [
     rules: { "no-redeclare": ["error", { builtinGlobals: false }] },
   },
   {
-    files: ["crates/page/js/**/*.js", "crates/engine/js/{kit,witness,hand}/*.js", "crates/engine/js/{once,view}.js"],
+    files: ["crates/page/js/**/*.js", "crates/engine/js/{polyfills,page-events,synthetic-input}/*.js", "crates/engine/js/{once,view}.js"],
     languageOptions: {
       ecmaVersion: 3,
       sourceType: "script",
@@ -72,7 +72,7 @@ export default [
     rules: { "no-redeclare": ["error", { builtinGlobals: false }], "no-unused-vars": ["error", { vars: "local" }] },
   },
   {
-    files: ["crates/page/js/{agent,legacy,legacy-hooks}/*.js", "crates/page/js/*.js"],
+    files: ["crates/page/js/{injected,legacy,legacy-hooks}/*.js", "crates/page/js/*.js"],
     // The last two test for what mode 9 adds, and use it.
     ignores: ["**/dom-modern.js", "**/legacy/{layout,listening}.js"],
     rules: {

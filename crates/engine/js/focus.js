@@ -1,4 +1,4 @@
-// Moves the focus to a frame, and notes that where the agent looks. WebKit forgets it as soon as its driver comes back.
+// Moves the focus to a frame, and notes that where the injected script looks. WebKit forgets it as soon as its driver comes back.
 
 /* exported focusFrame */
 /** @param {HTMLElement} frame */

@@ -4,14 +4,14 @@ use std::{path::PathBuf, sync::Arc};
 
 use parking_lot::Mutex;
 
-use crate::{Result, process::Process, webdriver::Session};
+use crate::{Result, process::Process, webdriver::DriverSession};
 
 pub(crate) enum Host {
     /// The person did.
     Person,
     /// We did. `None` once it has ended.
     Us(Mutex<Option<Box<Process>>>),
-    Driver(Arc<Session>),
+    Driver(Arc<DriverSession>),
 }
 
 impl Host {

@@ -6,13 +6,13 @@ use crate::{Button, Input, Modifiers, Point};
 
 /// Where the pointer is, and what is held down.
 #[derive(Default)]
-pub(crate) struct Hand {
+pub(crate) struct InputState {
     pointer: Point,
     buttons: u8,
     modifiers: Modifiers,
 }
 
-impl Hand {
+impl InputState {
     /// Inserted text is not a step, and is left out.
     pub fn steps(&mut self, events: &[Input]) -> Value {
         events.iter().filter_map(|event| self.step(event)).collect()

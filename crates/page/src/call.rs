@@ -42,7 +42,7 @@ pub struct Reply {
 
 /// Where a toolset's calls differ from the usual.
 #[derive(Clone, Copy, Debug)]
-pub struct Manner {
+pub struct CallOptions {
     /// Of several equal matches, the first is taken.
     pub first_match: bool,
     /// A script that is a function is called, rather than being its own result.
@@ -61,7 +61,7 @@ pub struct Manner {
     pub wording: &'static [(&'static str, &'static str)],
 }
 
-impl Manner {
+impl CallOptions {
     pub const USUAL: Self = Self {
         first_match: false,
         calls_functions: true,
@@ -147,7 +147,7 @@ pub(crate) struct Draft {
 }
 
 pub struct Call {
-    pub(crate) manner: Manner,
+    pub(crate) options: CallOptions,
     pub(crate) consent: Arc<Consent>,
     /// The first MCP root of the client that makes it.
     pub client_root: Option<PathBuf>,
@@ -163,7 +163,7 @@ impl Call {
     pub fn new(asked: Option<Duration>, default: Duration) -> Self {
         let timeout = asked.unwrap_or(default);
         Self {
-            manner: Manner::USUAL,
+            options: CallOptions::USUAL,
             consent: Arc::default(),
             client_root: None,
             timeout,
@@ -174,8 +174,8 @@ impl Call {
         }
     }
 
-    pub fn in_manner(self, manner: Manner) -> Self {
-        Self { manner, ..self }
+    pub fn with_options(self, options: CallOptions) -> Self {
+        Self { options, ..self }
     }
 
     pub fn with_consent(self, consent: Arc<Consent>) -> Self {
@@ -186,7 +186,7 @@ impl Call {
     pub(crate) fn for_step(&self, step: &Step, left: Duration, data_chars: usize) -> Self {
         let asked = step.timeout.or(self.explicit.then_some(left)).map(|asked| asked.min(left));
         let mut part = Self::new(asked, step.operation.default_timeout().min(left));
-        part.manner = Manner { reports: false, data_chars: Some(data_chars), ..self.manner };
+        part.options = CallOptions { reports: false, data_chars: Some(data_chars), ..self.options };
         let unrepeatable = self.draft.lock().unrepeatable;
         let mut consent = self.consent.for_step(step.acknowledged);
         // An approval is for one step, though a later one may ask the very same.
@@ -278,11 +278,11 @@ impl Call {
     }
 
     pub(crate) fn patience(&self) -> Patience {
-        Patience::until(self.limit(Instant::now(), self.manner.element_patience.unwrap_or(ELEMENT_PATIENCE)))
+        Patience::until(self.limit(Instant::now(), self.options.element_patience.unwrap_or(ELEMENT_PATIENCE)))
     }
 
     pub(crate) fn patience_for_expected(&self) -> Patience {
-        self.manner
+        self.options
             .expect_patience
             .map_or_else(|| self.patience(), |time| Patience::until(self.deadline().min(Instant::now() + time)))
     }
@@ -302,10 +302,10 @@ impl Call {
         let Draft { mut lead, mut notices, mut page, data, mut structured, pngs, facts, restated, .. } =
             std::mem::take(&mut *self.draft.lock());
         lead.extend(error.map(|error| text::cut(&error.to_string(), REPLY_CHARS / 4)));
-        if !self.manner.wording.is_empty() {
-            lead.iter_mut().chain(&mut notices).for_each(|line| *line = self.manner.reword(line));
+        if !self.options.wording.is_empty() {
+            lead.iter_mut().chain(&mut notices).for_each(|line| *line = self.options.reword(line));
             let ours = |line: &str| ["…", "Nothing "].iter().any(|start| line.trim_start().starts_with(start));
-            let lines = page.lines().map(|line| if ours(line) { self.manner.reword(line) } else { line.to_owned() });
+            let lines = page.lines().map(|line| if ours(line) { self.options.reword(line) } else { line.to_owned() });
             page = lines.collect::<Vec<_>>().join("\n");
         }
         if let (Some(structured), false) = (&mut structured, notices.is_empty()) {

@@ -29,7 +29,7 @@ pub mod typed_files;
 
 pub use actions::VIEWPORT_SIDES;
 pub use browser::Browser;
-pub use call::{Call, Manner, REPLY_CHARS, Reply};
+pub use call::{Call, CallOptions, REPLY_CHARS, Reply};
 pub use error::{Error, Result};
 pub use observe::view::View;
 pub use operation::Operation;

@@ -234,7 +234,7 @@ impl Browser {
         let Matches { count, listed, visible, .. } = self.matches(locator, frame, call).await?;
         let mut elements =
             listed.into_iter().take(LISTED_MATCHES).map(|(document, facts)| self.issue(&document, facts));
-        if count <= 1 || call.manner.first_match {
+        if count <= 1 || call.options.first_match {
             return elements.next().ok_or(Error::NoMatch { target, hint: String::new() });
         }
         if !visible {

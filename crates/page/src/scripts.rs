@@ -1,6 +1,6 @@
 //! The in-page scripts, and how to ask them something.
 //!
-//! The *agent* looks at the DOM, from an isolated world where there is one. The *hooks* follow timers, requests and
+//! The *injected* script looks at the DOM, from an isolated world where there is one. The *hooks* follow timers, requests and
 //! listeners, which only the page's own world can see.
 
 use std::sync::{Arc, LazyLock};
@@ -33,12 +33,12 @@ macro_rules! hooks {
     };
 }
 
-/// The agent, over one of the DOM adapters.
-macro_rules! agent {
+/// The injected script, over one of the DOM adapters.
+macro_rules! injected {
     ($folder:literal: $($adapter:literal)*) => {
         bundle!(
-            "agent": "chunks"; $folder: $($adapter)*;
-            "agent": "codes" "hidden" "kinds" "tables" "names" "identity" "records" "facts" "nodes" "changes" "priority" "lines" "walk"
+            "injected": "chunks"; $folder: $($adapter)*;
+            "injected": "codes" "hidden" "kinds" "tables" "names" "identity" "records" "facts" "nodes" "changes" "priority" "lines" "walk"
                 "snapshot" "locate" "aim" "guard" "fields" "read" "grid" "aria-grid" "cards" "rows" "pager" "lists"
                 "calendar" "sliders" "selection" "view" "purpose" "progress" "main"
         )
@@ -65,21 +65,23 @@ fn compact(source: &str) -> String {
     compacted
 }
 
-static AGENT: Bundles = Bundles {
-    modern: LazyLock::new(|| compact(agent!("agent": "dom-modern"))),
+static INJECTED: Bundles = Bundles {
+    modern: LazyLock::new(|| compact(injected!("injected": "dom-modern"))),
     legacy: LazyLock::new(|| {
-        compact(agent!("legacy": "markup" "layout" "css" "xpath-nodes" "xpath-values" "xpath" "listening" "dom-legacy"))
+        compact(
+            injected!("legacy": "markup" "layout" "css" "xpath-nodes" "xpath-values" "xpath" "listening" "dom-legacy"),
+        )
     }),
 };
-/// Saves sending the agent to each page. Most frames are never looked into, so those get it when they are.
-static AGENT_PRELOAD: LazyLock<String> =
-    LazyLock::new(|| format!("if (window === window.top) ({})({{ to: {AGENT_NAME:?} }});", *AGENT.modern));
+/// Saves sending the injected script to each page. Most frames are never looked into, so those get it when they are.
+static INJECTED_PRELOAD: LazyLock<String> =
+    LazyLock::new(|| format!("if (window === window.top) ({})({{ to: {INJECTED_NAME:?} }});", *INJECTED.modern));
 static HOOKS: Bundles = Bundles {
     modern: LazyLock::new(|| compact(hooks!())),
     legacy: LazyLock::new(|| compact(bundle!("legacy-hooks": "requests" "main"))),
 };
 static CALL: LazyLock<String> = LazyLock::new(|| compact(include_str!("../js/call.js")));
-const AGENT_NAME: &str = "__webhelm";
+const INJECTED_NAME: &str = "__webhelm";
 pub(crate) const HOOKS_NAME: &str = "__webhelmHooks";
 
 /// What an engine should run in each new document before the page's own scripts, if it can.
@@ -100,7 +102,7 @@ struct Answer {
     resume: Option<u64>,
 }
 
-/// Why the agent refused.
+/// Why the injected script refused.
 #[derive(Deserialize)]
 #[serde(tag = "kind", rename_all = "lowercase")]
 enum Problem {
@@ -129,7 +131,7 @@ pub(crate) struct NodeScript(Value);
 
 impl NodeScript {
     pub fn new(node: &Node) -> Self {
-        Self(json!({ "to": AGENT_NAME, "op": "element", "doc": *node.document.token, "node": node.id }))
+        Self(json!({ "to": INJECTED_NAME, "op": "element", "doc": *node.document.token, "node": node.id }))
     }
 
     pub fn script(&self) -> Script<'_> {
@@ -151,7 +153,7 @@ impl Browser {
             None => {
                 let answer = call(&bundles.modern).await?.unwrap_or_default();
                 if world == World::Isolated && frame.is_top() {
-                    self.engine.preload_isolated(&frame.tab, &AGENT_PRELOAD);
+                    self.engine.preload_isolated(&frame.tab, &INJECTED_PRELOAD);
                 }
                 answer
             }
@@ -181,7 +183,7 @@ impl Browser {
         Ok(())
     }
 
-    /// Asks the agent in whatever document the frame shows. `subject` is what a refusal is said of.
+    /// Asks the injected script in whatever document the frame shows. `subject` is what a refusal is said of.
     pub(crate) async fn ask<T: DeserializeOwned>(
         &self,
         frame: &Arc<Frame>,
@@ -189,14 +191,14 @@ impl Browser {
         op: &str,
         mut arguments: Value,
     ) -> Result<(Document, T)> {
-        (arguments["to"], arguments["op"]) = (AGENT_NAME.into(), op.into());
+        (arguments["to"], arguments["op"]) = (INJECTED_NAME.into(), op.into());
         if self.policy.guards_passwords() {
             arguments["guard"] = true.into();
         }
-        let mut answer: Answer = self.request(&frame.id, World::Isolated, &AGENT, &arguments).await?;
+        let mut answer: Answer = self.request(&frame.id, World::Isolated, &INJECTED, &arguments).await?;
         while let Some(reading) = answer.resume {
             arguments["resume"] = reading.into();
-            answer = self.request(&frame.id, World::Isolated, &AGENT, &arguments).await?;
+            answer = self.request(&frame.id, World::Isolated, &INJECTED, &arguments).await?;
         }
         // Not every engine can stop every load, and a tab of the person's may show anything.
         if frame.id.is_top() {

@@ -6,8 +6,8 @@
 function run(script, argument) {
   /** @param {string} outcome @param {unknown} value */
   function told(outcome, value) {
-    var kit = /** @type {any} */ (window).__webhelmKit;
-    return outcome + " " + (kit ? kit({ op: "asked" }) : "") + " " + location.href + "\n" + value;
+    var polyfills = /** @type {any} */ (window).__webhelmPolyfills;
+    return outcome + " " + (polyfills ? polyfills({ op: "asked" }) : "") + " " + location.href + "\n" + value;
   }
   /** @param {unknown} value */
   var gave = (value) => (typeof value === "string" ? told("string", value) : told("null", ""));

@@ -31,9 +31,9 @@ use crate::{
     Result, Script, Size, TabId, World, actions,
     connection::{Connection, Duplex, Reply},
     host::Host,
-    kit, picture,
+    picture, polyfills,
     process::await_launch,
-    webdriver::Session,
+    webdriver::DriverSession,
     wire::text,
 };
 
@@ -104,7 +104,7 @@ impl Bidi {
     /// Takes over the browser that a WebDriver session has started.
     pub(crate) async fn drive(
         socket: WebSocketStream<impl Duplex>,
-        session: Arc<Session>,
+        session: Arc<DriverSession>,
         launch: &Launch,
     ) -> Result<Self> {
         let contexts = listen(socket, session.monitor.clone(), launch);
@@ -299,9 +299,9 @@ impl Engine for Bidi {
     }
 
     async fn input(&self, frame: &FrameId, events: &[Input]) -> Result<()> {
-        for run in kit::runs(events) {
+        for run in polyfills::runs(events) {
             if let [Input::Insert(text)] = run {
-                kit::insert(self, frame, text).await?;
+                polyfills::insert(self, frame, text).await?;
             } else {
                 let actions = actions::sources(run).ok_or(Error::Unsupported("press that key"))?;
                 self.send_to_page(

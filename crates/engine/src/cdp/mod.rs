@@ -37,7 +37,7 @@ use crate::{
     host::Host,
     monitor::State,
     process::await_launch,
-    webdriver::Session,
+    webdriver::DriverSession,
     wire::text,
 };
 
@@ -98,7 +98,7 @@ impl Cdp {
     /// Takes over the browser that a WebDriver session has started.
     pub(crate) async fn drive(
         socket: WebSocketStream<impl Duplex>,
-        session: Arc<Session>,
+        session: Arc<DriverSession>,
         launch: &Launch,
     ) -> Result<Self> {
         let downloads = session.shares_disk().then(|| session.downloads.clone());

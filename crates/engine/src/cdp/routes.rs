@@ -10,7 +10,7 @@ use crate::{Emulation, Error, FrameId, Result, Size, TabId, World, connection::S
 #[derive(Default)]
 pub(super) struct Routes {
     pub tabs: HashMap<TabId, TabRoute>,
-    pub sessions: HashMap<SessionId, Session>,
+    pub sessions: HashMap<SessionId, SessionRoute>,
     pub viewport: Option<Size>,
     pub emulation: Emulation,
     /// Every request waits for the mocks.
@@ -30,7 +30,7 @@ pub(super) struct TabRoute {
     pub preloads_isolated: bool,
 }
 
-pub(super) struct Session {
+pub(super) struct SessionRoute {
     pub tab: TabId,
     /// Unique context ids: the plain numbers come round again in a new process.
     pub contexts: HashMap<(FrameId, World), String>,

@@ -15,7 +15,7 @@ use super::{
     guest::Guest,
     input::Devices,
     loads, network,
-    routes::{Routes, Session, TabRoute, frame_id},
+    routes::{Routes, SessionRoute, TabRoute, frame_id},
     sockets,
 };
 use crate::{
@@ -119,7 +119,9 @@ impl Targets {
             }
             return send("Runtime.runIfWaitingForDebugger", json!({}));
         };
-        routes.sessions.insert(session.clone(), Session { tab: tab.clone(), contexts: HashMap::new(), crashed: false });
+        routes
+            .sessions
+            .insert(session.clone(), SessionRoute { tab: tab.clone(), contexts: HashMap::new(), crashed: false });
 
         send("Page.enable", json!({}));
         send("Page.addScriptToEvaluateOnNewDocument", json!({ "source": self.preload, "runImmediately": true }));
@@ -174,7 +176,7 @@ impl Targets {
 
     fn detached(&self, id: &str) {
         let mut routes = self.routes.lock();
-        let Some(Session { tab, .. }) = routes.sessions.remove(id) else { return };
+        let Some(SessionRoute { tab, .. }) = routes.sessions.remove(id) else { return };
         let Ok(route) = routes.tab(&tab) else { return };
         if *route.session != *id {
             route.frames.retain(|_, session| **session != *id);

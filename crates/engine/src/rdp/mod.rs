@@ -25,9 +25,10 @@ use self::{
 };
 use crate::{
     Bodies, Clip, Description, Engine, Error, FileInput, FrameId, Input, Monitor, Navigation, Result, Script, Size,
-    TabId, World, kit,
+    TabId, World,
     monitor::Stage,
     picture::{self, Piece},
+    polyfills,
     wire::text,
 };
 
@@ -189,13 +190,13 @@ impl Engine for Rdp {
     }
 
     async fn input(&self, frame: &FrameId, events: &[Input]) -> Result<()> {
-        kit::await_chooser(self, frame, events).await?;
-        for run in kit::runs(events) {
-            let steps = self.tabs.routes.lock().get_mut(&frame.tab).ok_or(Error::TabGone)?.hand.steps(run);
+        polyfills::await_chooser(self, frame, events).await?;
+        for run in polyfills::runs(events) {
+            let steps = self.tabs.routes.lock().get_mut(&frame.tab).ok_or(Error::TabGone)?.input.steps(run);
             match run {
-                [Input::Insert(text)] => kit::insert(self, frame, text).await?,
+                [Input::Insert(text)] => polyfills::insert(self, frame, text).await?,
                 _ if self.description.trusted_input => self.relay(frame, "input", json!({ "steps": steps })).await?,
-                _ => drop(kit::ask(self, frame, json!({ "op": "synthesize", "steps": steps }), None).await?),
+                _ => drop(polyfills::ask(self, frame, json!({ "op": "synthesize", "steps": steps }), None).await?),
             }
         }
         Ok(())
@@ -204,12 +205,12 @@ impl Engine for Rdp {
     async fn set_files(&self, input: FileInput<'_>, paths: &[PathBuf]) -> Result<()> {
         match input {
             FileInput::Element(frame, element) => {
-                kit::give_files(self, frame, Some(element), paths, self.upload_piece).await
+                polyfills::give_files(self, frame, Some(element), paths, self.upload_piece).await
             }
             FileInput::Chooser(tab) => {
                 self.monitor().update_tab(tab, |tab| tab.chooser = None);
                 let frame = self.tabs.routes.lock().get_mut(tab).and_then(|route| route.chooser.take());
-                kit::give_files(self, &frame.ok_or(Error::DocumentGone)?, None, paths, self.upload_piece).await
+                polyfills::give_files(self, &frame.ok_or(Error::DocumentGone)?, None, paths, self.upload_piece).await
             }
         }
     }

@@ -14,7 +14,7 @@ use tokio::{
 };
 
 use super::{client::Client, network, parent::Parent, targets::Target};
-use crate::{Error, FrameId, Monitor, Result, TabId, UrlFilter, monitor::Tab, steps::Hand, wire::text};
+use crate::{Error, FrameId, Monitor, Result, TabId, UrlFilter, monitor::Tab, steps::InputState, wire::text};
 
 const RESOURCES: [&str; 4] = ["console-message", "error-message", "network-event", "document-event"];
 
@@ -45,7 +45,7 @@ pub(super) struct TabRoute {
     /// When a target last sent resources. Firefox then holds further ones back for a moment.
     pub last_resources: Option<Instant>,
     pub requests: network::Routes,
-    pub hand: Hand,
+    pub input: InputState,
     /// The frame whose file chooser is open.
     pub chooser: Option<FrameId>,
 }

@@ -11,7 +11,7 @@ use serde_json::json;
 use tokio::time::timeout;
 
 use super::{
-    Session,
+    DriverSession,
     capabilities::ATTACH_PATIENCE,
     classic::Classic,
     local::{await_driver, free_port},
@@ -41,7 +41,7 @@ pub(crate) async fn start(launch: &Launch) -> Result<Box<dyn Engine>> {
     let session = loop {
         tried += 1;
         let attempt = match (&launch.route, &local) {
-            (Route::WebDriver(server), _) => Session::create(server, launch, json!({})).await,
+            (Route::WebDriver(server), _) => DriverSession::create(server, launch, json!({})).await,
             (_, programs) => attach_locally(programs.as_ref().ok_or(Error::NotWindows)?, launch).await,
         };
         let reason = match attempt {
@@ -105,7 +105,7 @@ fn check_site_list(launch: &Launch, local: bool) -> Result<Vec<String>> {
 }
 
 /// Each try has its own driver, job and profile: a failed attach leaves Edge running, and the job's end takes it along.
-async fn attach_locally((driver, edge): &(PathBuf, PathBuf), launch: &Launch) -> Result<Arc<Session>> {
+async fn attach_locally((driver, edge): &(PathBuf, PathBuf), launch: &Launch) -> Result<Arc<DriverSession>> {
     let port = free_port(driver)?;
     let spawn = |mut command: Command, temporary: &Path| {
         std::fs::create_dir_all(temporary)?;
@@ -121,7 +121,7 @@ async fn attach_locally((driver, edge): &(PathBuf, PathBuf), launch: &Launch) ->
     };
     let launch = Launch { executable: Some(edge.clone()), ..launch.clone() };
     let late = Error::NoSession { server: server.to_string(), reason: "the driver never answered".into() };
-    match timeout(ATTACH_PATIENCE * 2, Session::create(&server, &launch, json!({}))).await.unwrap_or(Err(late)) {
+    match timeout(ATTACH_PATIENCE * 2, DriverSession::create(&server, &launch, json!({}))).await.unwrap_or(Err(late)) {
         Ok(session) => {
             session.keep([process]);
             Ok(session)
@@ -134,7 +134,7 @@ async fn attach_locally((driver, edge): &(PathBuf, PathBuf), launch: &Launch) ->
 }
 
 /// Finds the Edge that our driver started, by its profile, and enters it in the owner record.
-fn note_edge(session: &Session, launch: &Launch) -> Option<(u32, PathBuf)> {
+fn note_edge(session: &DriverSession, launch: &Launch) -> Option<(u32, PathBuf)> {
     let ours = session.held.lock().as_ref()?.processes.first()?.profile.clone();
     let table = Table::read();
     let edges = table.all().filter(|process| process.flag("--type=").is_none()).filter_map(|process| {

@@ -12,7 +12,7 @@ use std::{
 use serde_json::json;
 use tokio::net::TcpStream;
 
-use super::{Server, Session, capabilities::merge, classic::Classic, content_filter, proxy::Proxy};
+use super::{DriverSession, Server, capabilities::merge, classic::Classic, content_filter, proxy::Proxy};
 use crate::{
     Engine, Error, Launch, Result,
     process::{Brand, Process, await_launch, spawn_tied},
@@ -72,7 +72,7 @@ async fn try_to_start(brand: Brand, driver: &Path, launch: &Launch) -> Result<Bo
         if brand == Brand::Webkit {
             merge(&mut extra, content_filter::write(&launch.filter.file_scope(), process.scratch()).map_err(failed)?);
         }
-        Ok((Session::create(&server, &Launch { brand: Some(brand), ..launch.clone() }, extra).await?, proxy))
+        Ok((DriverSession::create(&server, &Launch { brand: Some(brand), ..launch.clone() }, extra).await?, proxy))
     };
     let screen = screen.map(|(screen, _)| screen);
     let (session, proxy) = match await_launch(ready).await {

@@ -20,14 +20,14 @@ use url::Url;
 
 pub use self::{capabilities::Capabilities, ie::programs as ie_programs, server::Server};
 use self::{capabilities::brand_of, classic::Classic, server::Http};
-pub(crate) use self::{ie::start as start_ie, local::start, session::Session};
+pub(crate) use self::{ie::start as start_ie, local::start, session::DriverSession};
 use crate::{Endpoint, Engine, Error, Launch, Result, bidi::Bidi, cdp::Cdp, loopback, process::Brand, wire::text};
 
 pub(crate) async fn connect(server: &Server, launch: &Launch) -> Result<Box<dyn Engine>> {
     if let Some(profile) = launch.user_data_dir.as_deref().filter(|profile| is_untouched_by_drivers(profile)) {
         return Err(Error::ProfileAtRisk(profile.to_owned()));
     }
-    let session = Session::create(server, launch, json!({})).await?;
+    let session = DriverSession::create(server, launch, json!({})).await?;
     let engine = async {
         if *launch.capabilities.get("webSocketUrl") != false
             && let Some(engine) = upgrade(&session, launch).await?
@@ -55,7 +55,7 @@ fn is_untouched_by_drivers(profile: &Path) -> bool {
 }
 
 /// The engine for the richer protocol that a session offers, if we can reach it.
-async fn upgrade(session: &Arc<Session>, launch: &Launch) -> Result<Option<Box<dyn Engine>>> {
+async fn upgrade(session: &Arc<DriverSession>, launch: &Launch) -> Result<Option<Box<dyn Engine>>> {
     let granted = &session.granted;
     let firefox = brand_of(text(&granted["browserName"])) == Some(Brand::Firefox);
     let offer = Url::parse(text(&granted[if firefox { "webSocketUrl" } else { "se:cdp" }])).ok();

@@ -40,7 +40,7 @@ const LOST: &[&str] = &[
 /// All that WebKit says to a command whose page dies under it. Only its windows show whether that was the cause.
 const DYING: &[&str] = &["", "Could not parse script result"];
 
-pub(crate) struct Session {
+pub(crate) struct DriverSession {
     pub(super) http: Http,
     /// `/session/<id>`.
     pub(super) path: String,
@@ -61,7 +61,7 @@ pub(super) struct Held {
     pub processes: Vec<Process>,
 }
 
-impl Session {
+impl DriverSession {
     /// Waits, in a Grid's queue if need be. `extra` goes over the capabilities that the launch asks for.
     pub(super) async fn create(server: &Server, launch: &Launch, extra: Value) -> Result<Arc<Self>> {
         let http = Http::new(server)?;
@@ -216,7 +216,7 @@ impl Session {
     }
 }
 
-impl Drop for Session {
+impl Drop for DriverSession {
     fn drop(&mut self) {
         let Some(Held { scratch, processes, .. }) = self.held.get_mut().take() else { return };
         let (http, path) = (self.http.clone(), self.path.clone());

@@ -12,13 +12,13 @@ use base64::{Engine as _, prelude::BASE64_STANDARD};
 use serde_json::json;
 use zip::{ZipArchive, ZipWriter, write::SimpleFileOptions};
 
-use super::Session;
+use super::DriverSession;
 use crate::{Error, Monitor, Result, monitor::DownloadState, wire::text};
 
 /// A node lists a download a moment after the browser has finished it.
 const ATTEMPTS: u32 = 10;
 
-impl Session {
+impl DriverSession {
     /// The paths under which the browser finds these files.
     pub async fn place(&self, paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
         if self.shares_disk() {
@@ -53,7 +53,7 @@ impl Session {
     }
 }
 
-async fn fetch_all(session: Weak<Session>, monitor: Monitor) {
+async fn fetch_all(session: Weak<DriverSession>, monitor: Monitor) {
     loop {
         let waiting = monitor
             .until(|state| state.downloads.iter().find(|download| download.state == DownloadState::Elsewhere).cloned());

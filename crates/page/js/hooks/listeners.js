@@ -1,4 +1,4 @@
-// Notes the elements that gain a click listener, and names them to the agent when it asks. Neither the DOM nor another
+// Notes the elements that gain a click listener, and names them to the injected script when it asks. Neither the DOM nor another
 // world can tell.
 
 /* exported listeners */
@@ -66,7 +66,7 @@ var listeners = (function () {
   return {
     attend: attend,
     note: note,
-    /** The element that the agent last lent, once. */
+    /** The element that the injected script last lent, once. */
     borrowed: function () {
       var el = lent;
       lent = null;

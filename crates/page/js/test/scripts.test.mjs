@@ -11,7 +11,7 @@ vm.runInContext(
   delete String.prototype.trim; delete Function.prototype.bind; delete Array.isArray; delete Object.keys; delete this.JSON;`,
   realm,
 );
-for (const file of ["util.js", "agent/identity.js"]) {
+for (const file of ["util.js", "injected/identity.js"]) {
   vm.runInContext(readFileSync(new URL(`../${file}`, import.meta.url), "utf8"), realm);
 }
 const { util, identity } = realm;

@@ -95,7 +95,7 @@ impl Browser {
     /// Tries the script as an expression, then as a body. The runner catches all that a script throws, so an error
     /// from the engine means that it did not compile, and nothing runs twice.
     async fn run_script(&self, frame: &FrameId, script: &str, with_element: bool, call: &Call) -> Result<Outcome> {
-        let literal = call.manner.calls_functions && LITERAL.is_match(script);
+        let literal = call.options.calls_functions && LITERAL.is_match(script);
         let mut argument = json!({ "hooks": with_element.then_some(HOOKS_NAME), "literal": literal });
         let kind = if script.contains("await") { "async function" } else { "function" };
         let expression = format!("return (\n{}\n);", script.trim().trim_end_matches(';'));

@@ -14,7 +14,7 @@ use crate::{Call, REPLY_CHARS};
 
 /// How many characters of data fit in a reply, beside its other lines and the JSON around them.
 pub(crate) fn data_room(call: &Call) -> usize {
-    call.manner.data_chars.unwrap_or_else(|| call.room(REPLY_CHARS).saturating_sub(400))
+    call.options.data_chars.unwrap_or_else(|| call.room(REPLY_CHARS).saturating_sub(400))
 }
 
 /// How many of the first characters fit in `room`, counted as they will be in the structured content, which escapes.

@@ -42,7 +42,7 @@ impl Browser {
     pub(crate) async fn snapshot(&mut self, snapshot: &Snapshot, call: &Call) -> Result<()> {
         let max_chars = snapshot
             .max_chars
-            .or(call.manner.data_chars.filter(|_| !call.manner.reports))
+            .or(call.options.data_chars.filter(|_| !call.options.reports))
             .unwrap_or(REPLY_CHARS)
             .clamp(*MAX_CHARS.start(), *MAX_CHARS.end());
         let find = snapshot.find.as_deref().filter(|find| !find.trim().is_empty());
@@ -77,7 +77,7 @@ impl Browser {
 
     /// Puts an action's effect into the reply: a snapshot after a navigation or a large change, else the changes.
     pub(crate) async fn report(&mut self, ending: &Ending, call: &Call) -> Result<()> {
-        if !call.manner.reports {
+        if !call.options.reports {
             return Ok(());
         }
         if let Some(url) = self.fetching() {
@@ -87,7 +87,7 @@ impl Browser {
             }
             return Ok(());
         }
-        let chars = call.manner.report_chars.unwrap_or(REPLY_CHARS);
+        let chars = call.options.report_chars.unwrap_or(REPLY_CHARS);
         let outline =
             match self.steady_outline(&Frame::top(&self.current), None, WHOLE_PAGE, walk_budget(chars), call).await {
                 // A window that closes itself loses its document a moment before it goes.

@@ -5,7 +5,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use serde::Deserialize;
 use serde_json::json;
 
-use super::{Stop, haul::Haul, scrolling::Cursor};
+use super::{Stop, collected::CollectedRows, scrolling::Cursor};
 use crate::{
     Browser, Call, Error, Result, Target,
     element::{Element, Facts},
@@ -97,7 +97,7 @@ impl Browser {
         &mut self,
         table: Element,
         asked: &Table,
-        haul: &mut Haul,
+        collected: &mut CollectedRows,
         call: &Call,
     ) -> Result<(), Stop> {
         let mut page = self.page_of(table).await?;
@@ -112,23 +112,23 @@ impl Browser {
         let mut cursor = Cursor::default();
         loop {
             seen.insert((page.rows, page.pager.says.clone()));
-            let (before, stated) = (haul.count, page.pager.stated);
-            haul.stated = haul.stated.max(stated);
-            haul.pages += usize::from(cursor.after.is_none());
-            self.read_page(&page.table, asked.all, &mut cursor, haul, call).await?;
+            let (before, stated) = (collected.count, page.pager.stated);
+            collected.stated = collected.stated.max(stated);
+            collected.pages += usize::from(cursor.after.is_none());
+            self.read_page(&page.table, asked.all, &mut cursor, collected, call).await?;
             // Scrolling may have drawn the pager anew.
             page.pager = self.ask_about::<Option<Pager>>(&page.table, "pager", json!({})).await?.unwrap_or_default();
-            let finished = haul.stated.is_some_and(|stated| haul.count >= stated) && stated.is_some();
+            let finished = collected.stated.is_some_and(|stated| collected.count >= stated) && stated.is_some();
             let Some(next) = page.pager.next.take().filter(|_| !finished) else {
                 return if page.pager.back.is_some() && !asked.all { Err(Stop::Unpaged) } else { Ok(()) };
             };
-            let (name, number) = (text::excerpt(&next.name), text::thousands(haul.pages));
+            let (name, number) = (text::excerpt(&next.name), text::thousands(collected.pages));
             if !asked.all {
                 return Err(Stop::Unpaged);
-            } else if haul.is_full() {
+            } else if collected.is_full() {
                 return Err(Stop::Full);
             } else if page.pager.appends {
-                if haul.count == before {
+                if collected.count == before {
                     return Err(Stop::Because(format!("{name} brought no more rows")));
                 }
                 self.work_control(&self.issue(&page.table.node.document, next), call).await?;

@@ -8,7 +8,7 @@ use webhelm_engine::monitor::State;
 
 use super::{
     Stop,
-    haul::{Column, Haul, Key, Row},
+    collected::{CollectedRows, Column, Key, Row},
 };
 use crate::{Browser, Call, Result, element::Element, text};
 
@@ -190,7 +190,7 @@ impl Browser {
         table: &Element,
         all: bool,
         cursor: &mut Cursor,
-        haul: &mut Haul,
+        collected: &mut CollectedRows,
         call: &Call,
     ) -> Result<(), Stop> {
         if all && cursor.after.is_none() {
@@ -208,7 +208,7 @@ impl Browser {
                 if steps_back > STEPS_BACK {
                     return Err(Stop::Because(format!(
                         "the rows after number {} did not appear",
-                        text::thousands(haul.count)
+                        text::thousands(collected.count)
                     )));
                 }
                 self.turn(table, "back", 0, cursor, call).await?;
@@ -218,19 +218,20 @@ impl Browser {
             let fresh = !stretch.rows.is_empty();
             (steps_back, lazy) = (if fresh { 0 } else { steps_back }, lazy || stretch.r#virtual);
             cursor.after = stretch.rows.last().map(|row| row.order).or(cursor.after);
-            (haul.stated, haul.width) = (stretch.stated.max(haul.stated), stretch.width.max(haul.width));
-            let notes: Vec<_> = stretch.notes.into_iter().filter(|note| !haul.notes.contains(note)).collect();
-            haul.notes.extend(notes.into_iter().take(10usize.saturating_sub(haul.notes.len())));
+            (collected.stated, collected.width) =
+                (stretch.stated.max(collected.stated), stretch.width.max(collected.width));
+            let notes: Vec<_> = stretch.notes.into_iter().filter(|note| !collected.notes.contains(note)).collect();
+            collected.notes.extend(notes.into_iter().take(10usize.saturating_sub(collected.notes.len())));
             if self.policy.conceals() {
                 let cells = stretch.rows.iter_mut().flat_map(|row| &mut row.cells).map(|cell| &mut cell.text);
                 cells
                     .chain(stretch.columns.iter_mut().map(|column| &mut column.name))
                     .for_each(|text| *text = self.passwords.scrub(text));
             }
-            let beyond = haul.count + stretch.rows.len() > haul.most;
-            haul.add(&stretch.columns, stretch.rows).map_err(Stop::Unwritten)?;
-            let of = haul.stated.map(|stated| format!(" of {}", text::thousands(stated))).unwrap_or_default();
-            call.waiting_for(format!("the table: {}{of} rows are read", text::thousands(haul.count)));
+            let beyond = collected.count + stretch.rows.len() > collected.most;
+            collected.add(&stretch.columns, stretch.rows).map_err(Stop::Unwritten)?;
+            let of = collected.stated.map(|stated| format!(" of {}", text::thousands(stated))).unwrap_or_default();
+            call.waiting_for(format!("the table: {}{of} rows are read", text::thousands(collected.count)));
             if beyond {
                 return Err(Stop::Full);
             } else if stretch.more {
@@ -241,7 +242,7 @@ impl Browser {
                 return Ok(());
             }
             at_end = !self.turn(table, "on", 0, cursor, call).await?.moved;
-            if at_end && (haul.stated == Some(haul.count) || (!lazy && stretch.stated.is_none())) {
+            if at_end && (collected.stated == Some(collected.count) || (!lazy && stretch.stated.is_none())) {
                 return Ok(());
             }
         }

@@ -5,14 +5,14 @@ use webhelm_page::{Policy, policy::MASK};
 
 use crate::{
     tools::{Effect, Tool},
-    toolsets::{Asking, Offer},
+    toolsets::{Offer, ToolCall},
 };
 
 /// The arguments that carry what is typed. `fields` and `steps` do when they come as one string of JSON.
 const TYPED: [&str; 6] = ["text", "value", "key", "expect_value", "fields", "steps"];
 
-pub(super) fn shown(asking: &Asking, offer: &Offer) -> String {
-    let tool = offer.all_tools().find(|tool| tool.name == asking.tool);
+pub(super) fn shown(tool_call: &ToolCall, offer: &Offer) -> String {
+    let tool = offer.all_tools().find(|tool| tool.name == tool_call.tool);
     let takes = |tool: &Tool, name: &str| tool.parameters.iter().chain(tool.shared).any(|known| known.name == name);
     let is_typed = |name: &str| match name {
         _ if tool.is_some_and(|tool| tool.effect != Effect::Changes) => false,
@@ -22,7 +22,7 @@ pub(super) fn shown(asking: &Asking, offer: &Offer) -> String {
         // An argument that no tool has may be a password under a name that the agent guessed.
         _ => TYPED.contains(&name) || !offer.all_tools().any(|tool| takes(tool, name)),
     };
-    let mut arguments = asking.arguments.clone();
+    let mut arguments = tool_call.arguments.clone();
     mask_fields(&mut arguments, &is_typed, offer.sessions.policy());
     Value::from(arguments).to_string()
 }

@@ -4,8 +4,8 @@
 //! carries, and the page sends it as a header, which no other site can.
 
 mod arguments;
-mod desk;
 mod shortcuts;
+mod state;
 
 use std::{io, sync::Arc};
 
@@ -23,11 +23,11 @@ use serde_json::{Map, Value, json};
 use subtle::ConstantTimeEq;
 use tokio::net::TcpListener;
 
-pub use self::desk::Desk;
+pub use self::state::ConsoleState;
 use crate::{
     mcp::{Caller, Service},
     sessions::{Client, DEFAULT_SESSION},
-    toolsets::Asking,
+    toolsets::ToolCall,
 };
 
 const HEADERS: [(header::HeaderName, &str); 4] = [
@@ -115,17 +115,17 @@ struct Since {
 }
 
 async fn news(State(service): Served, Query(Since { since }): Query<Since>) -> Result<Json<Value>, StatusCode> {
-    let mut news = service.desk.as_ref().ok_or(StatusCode::NOT_FOUND)?.news(since).await;
+    let mut news = service.console.as_ref().ok_or(StatusCode::NOT_FOUND)?.news(since).await;
     news["sessions"] = service.offer.sessions.names().into();
     Ok(Json(news))
 }
 
 #[derive(Deserialize)]
-struct Session {
+struct Viewed {
     session: String,
 }
 
-async fn view(State(service): Served, Query(Session { session }): Query<Session>) -> Json<Value> {
+async fn view(State(service): Served, Query(Viewed { session }): Query<Viewed>) -> Json<Value> {
     let sessions = &service.offer.sessions;
     Json(match sessions.view(&session).await {
         None => json!({ "state": if sessions.is_open(&session) { "busy" } else { "closed" } }),
@@ -144,7 +144,7 @@ struct Order {
 /// The reply's text reaches the page as news. Its pictures are not kept, so they come here.
 async fn call(State(service): Served, Json(Order { tool, arguments, session }): Json<Order>) -> Json<Value> {
     let client = Client::Shared(Some(session).filter(|session| session != DEFAULT_SESSION));
-    let reply = service.reply(&Asking { tool, arguments, client, client_root: None }, Caller::Console).await;
+    let reply = service.reply(&ToolCall { tool, arguments, client, client_root: None }, Caller::Console).await;
     Json(
         json!({ "failed": reply.failed, "pictures": reply.pngs.iter().map(|png| BASE64_STANDARD.encode(png)).collect::<Value>() }),
     )
@@ -157,5 +157,5 @@ struct Answer {
 }
 
 async fn answer(State(service): Served, Json(Answer { id, approve }): Json<Answer>) -> Json<bool> {
-    Json(service.desk.as_ref().is_some_and(|desk| desk.answer(id, approve)))
+    Json(service.console.as_ref().is_some_and(|console| console.answer(id, approve)))
 }

@@ -19,7 +19,7 @@ use rmcp::{
 };
 use serde_json::{Value, json};
 
-use crate::toolsets::Asking;
+use crate::toolsets::ToolCall;
 
 pub const PATIENCE: Duration = Duration::from_secs(600);
 const MOST_OPEN: usize = 100;
@@ -87,7 +87,7 @@ pub async fn request(question: &str, peer: &Peer<RoleServer>) -> Option<bool> {
 struct Open {
     key: String,
     since: Instant,
-    asking: Asking,
+    tool_call: ToolCall,
     question: String,
     standing: Standing,
 }
@@ -97,22 +97,22 @@ struct Open {
 pub struct Questions(Mutex<VecDeque<Open>>);
 
 impl Questions {
-    pub fn ask(&self, asking: Asking, question: String, standing: Standing) -> InputRequiredResult {
+    pub fn ask(&self, tool_call: ToolCall, question: String, standing: Standing) -> InputRequiredResult {
         let key = uuid::Uuid::new_v4().to_string();
         let requests = form(&question).map(|form| [(APPROVE.to_owned(), InputRequest::Elicitation(form))].into());
         let mut open = self.0.lock();
         if open.len() == MOST_OPEN {
             open.pop_front();
         }
-        open.push_back(Open { key: key.clone(), since: Instant::now(), asking, question, standing });
+        open.push_back(Open { key: key.clone(), since: Instant::now(), tool_call, question, standing });
         InputRequiredResult::new(requests, Some(key))
     }
 
     /// The question, whether the person agreed, and what went before. `None` unless the key is for this very call.
-    pub fn answer(&self, key: &str, asking: &Asking, answers: &Value) -> Option<(String, bool, Standing)> {
+    pub fn answer(&self, key: &str, tool_call: &ToolCall, answers: &Value) -> Option<(String, bool, Standing)> {
         let mut all = self.0.lock();
         let index = all.iter().position(|open| open.key == key)?;
-        let open = all.remove(index).filter(|open| open.asking == *asking && open.since.elapsed() < PATIENCE)?;
+        let open = all.remove(index).filter(|open| open.tool_call == *tool_call && open.since.elapsed() < PATIENCE)?;
         Some((open.question, is_yes(&answers[APPROVE]), open.standing))
     }
 }

@@ -32,7 +32,7 @@ use crate::{
     listener,
     sessions::Client,
     tools::{Effect, Tool},
-    toolsets::{Asking, Progress, STATUS_URI},
+    toolsets::{Progress, STATUS_URI, ToolCall},
 };
 
 const PROGRESS_EVERY: Duration = Duration::from_secs(1);
@@ -114,7 +114,7 @@ impl ServerHandler for Handler {
             Ok(root) => root,
             Err(question) => return Ok(question.into()),
         };
-        let asking = Asking {
+        let tool_call = ToolCall {
             tool: call.name.to_string(),
             arguments: call.arguments.take().unwrap_or_default(),
             client: client(&context)?,
@@ -124,7 +124,7 @@ impl ServerHandler for Handler {
         let outcome = tokio::select! {
             biased;
             () = context.ct.cancelled() => Ok(Reply::failure("Cancelled.")),
-            outcome = self.service.call(&asking, caller, &progress) => outcome,
+            outcome = self.service.call(&tool_call, caller, &progress) => outcome,
             never = report_progress(&progress, &context) => match never {},
         };
         Ok(outcome.map_or_else(Into::into, |reply| result(reply).into()))

@@ -17,7 +17,7 @@ use super::{
 };
 use crate::{
     sessions::Client,
-    toolsets::{Asking, STATUS_URI},
+    toolsets::{STATUS_URI, ToolCall},
 };
 
 const LONGEST_COMMAND: usize = LONGEST_LINE;
@@ -110,10 +110,10 @@ async fn answer(service: &Service, mut command: Value) -> Result<Value, String> 
     match command["type"].as_str() {
         Some("tool_call") => {
             let (tool, id) = (command["name"].as_str().unwrap_or_default().to_owned(), command["tool_call_id"].take());
-            let asking = |arguments| Asking { tool, arguments, client: Client::Sole, client_root: None };
+            let tool_call = |arguments| ToolCall { tool, arguments, client: Client::Sole, client_root: None };
             let reply = match command["params"].take() {
-                Value::Object(arguments) => service.reply(&asking(arguments), Caller::Lines).await,
-                Value::Null => service.reply(&asking(Map::new()), Caller::Lines).await,
+                Value::Object(arguments) => service.reply(&tool_call(arguments), Caller::Lines).await,
+                Value::Null => service.reply(&tool_call(Map::new()), Caller::Lines).await,
                 _ => Reply::failure("params must be an object."),
             };
             let pictures = reply.pngs.iter().map(|png| BASE64_STANDARD.encode(png));

@@ -22,7 +22,7 @@ pub use self::{
 };
 use crate::{
     config::{Protocol, Settings},
-    console::Desk,
+    console::ConsoleState,
     logging,
     sessions::Sessions,
     toolsets::Offer,
@@ -53,7 +53,7 @@ impl Server {
         let sessions = Sessions::new(settings.launch(policy.clone(), owner.clone())?, policy).shared(console.is_some());
         let service = Service {
             offer: Offer { sessions, settings },
-            desk: console.map(|_| Desk::default()),
+            console: console.map(|_| ConsoleState::default()),
             questions: Default::default(),
             stopping: watch::Sender::new(false),
         };

@@ -13,8 +13,8 @@ use webhelm_page::{Call, Reply};
 
 use super::approval::{self, Questions, Standing, Way};
 use crate::{
-    console::Desk,
-    toolsets::{Asking, Offer, Progress},
+    console::ConsoleState,
+    toolsets::{Offer, Progress, ToolCall},
 };
 
 /// A page that changes under every question must not keep a person answering.
@@ -23,7 +23,7 @@ const MOST_QUESTIONS: usize = 8;
 pub struct Service {
     pub offer: Offer,
     /// What the console shows, if there is one.
-    pub desk: Option<Desk>,
+    pub console: Option<ConsoleState>,
     pub(super) questions: Questions,
     /// Turns true when the server stops.
     pub(super) stopping: watch::Sender<bool>,
@@ -49,18 +49,21 @@ type Outcome = Result<Reply, InputRequiredResult>;
 
 impl Service {
     /// Dropping the future cancels the call.
-    pub async fn call(&self, asking: &Asking, caller: Caller<'_>, progress: &Progress) -> Outcome {
+    pub async fn call(&self, tool_call: &ToolCall, caller: Caller<'_>, progress: &Progress) -> Outcome {
         let (started, mut stopping) = (Instant::now(), self.stopping.subscribe());
-        let entry = self.desk.as_ref().map(|desk| desk.begin(asking, matches!(caller, Caller::Console), &self.offer));
+        let entry = self
+            .console
+            .as_ref()
+            .map(|console| console.begin(tool_call, matches!(caller, Caller::Console), &self.offer));
         let outcome = tokio::select! {
             biased;
             _ = stopping.wait_for(|stopping| *stopping) => Ok(Reply::failure("The server is stopping.")),
-            outcome = AssertUnwindSafe(self.work(asking, caller, progress)).catch_unwind() => {
+            outcome = AssertUnwindSafe(self.work(tool_call, caller, progress)).catch_unwind() => {
                 outcome.unwrap_or(Ok(Reply::failure(PANICKED)))
             }
         };
-        let outcome = outcome.map(|reply| self.offer.present(asking, reply));
-        tracing::info!(tool = ?asking.tool, failed = outcome.as_ref().is_ok_and(|reply| reply.failed), took = ?started.elapsed());
+        let outcome = outcome.map(|reply| self.offer.present(tool_call, reply));
+        tracing::info!(tool = ?tool_call.tool, failed = outcome.as_ref().is_ok_and(|reply| reply.failed), took = ?started.elapsed());
         if let Some(entry) = entry {
             entry.end(outcome.as_ref().ok());
         }
@@ -68,28 +71,28 @@ impl Service {
     }
 
     /// For a caller that is never sent a question.
-    pub async fn reply(&self, asking: &Asking, caller: Caller<'_>) -> Reply {
-        self.call(asking, caller, &Progress::default())
+    pub async fn reply(&self, tool_call: &ToolCall, caller: Caller<'_>) -> Reply {
+        self.call(tool_call, caller, &Progress::default())
             .await
             .unwrap_or_else(|_| Reply::failure("A person must approve that."))
     }
 
     /// Makes the call, and makes it again each time that a person approves what it stopped at.
-    async fn work(&self, asking: &Asking, caller: Caller<'_>, progress: &Progress) -> Outcome {
+    async fn work(&self, tool_call: &ToolCall, caller: Caller<'_>, progress: &Progress) -> Outcome {
         let (context, answer) =
             if let Caller::Client { context, answer } = caller { (Some(context), answer) } else { (None, None) };
         let mut standing = Standing::default();
         // An answer with a key that we do not know counts for nothing, and the question is put anew.
         if let Some((question, agreed, earlier)) =
-            answer.and_then(|(key, answers)| self.questions.answer(&key, asking, &answers))
+            answer.and_then(|(key, answers)| self.questions.answer(&key, tool_call, &answers))
         {
             standing = earlier;
-            if let Some(refusal) = self.record(asking, question, Some(agreed), &mut standing) {
+            if let Some(refusal) = self.record(tool_call, question, Some(agreed), &mut standing) {
                 return Ok(refusal);
             }
         }
         loop {
-            let (reply, question) = self.offer.attempt(asking, &standing.approved, progress).await;
+            let (reply, question) = self.offer.attempt(tool_call, &standing.approved, progress).await;
             let mut reply = reply.after(std::mem::take(&mut standing.notices));
             let Some(question) = question.filter(|_| standing.approved.len() < MOST_QUESTIONS) else {
                 return Ok(reply);
@@ -97,7 +100,8 @@ impl Service {
             standing.notices = reply.notices.clone();
             progress.follow(Call::new(None, Duration::ZERO)).waiting_for("a person's approval".to_owned());
             // A person who has the console open is asked there. If they close it, the client asks.
-            let at_console = async { self.desk.as_ref()?.ask(self.offer.caller(asking).session, &question).await };
+            let at_console =
+                async { self.console.as_ref()?.ask(self.offer.caller(tool_call).session, &question).await };
             let agreed = match (
                 tokio::time::timeout(approval::PATIENCE, at_console).await,
                 context.and_then(approval::way).zip(context),
@@ -105,18 +109,18 @@ impl Service {
                 (Err(_), _) => None,
                 (Ok(Some(agreed)), _) => Some(agreed),
                 (Ok(None), Some((Way::Result, _))) => {
-                    return Err(self.questions.ask(asking.clone(), question, standing));
+                    return Err(self.questions.ask(tool_call.clone(), question, standing));
                 }
                 (Ok(None), Some((Way::Request, context))) => approval::request(&question, &context.peer).await,
                 (Ok(None), None) => {
-                    let console = if self.desk.is_some() { "to open webhelm console, or " } else { "" };
+                    let console = if self.console.is_some() { "to open webhelm console, or " } else { "" };
                     reply.text += &format!(
                         "\nThis client cannot ask one, as it has no elicitation. Ask the user {console}to do it in the browser."
                     );
                     return Ok(reply);
                 }
             };
-            if let Some(refusal) = self.record(asking, question, agreed, &mut standing) {
+            if let Some(refusal) = self.record(tool_call, question, agreed, &mut standing) {
                 return Ok(refusal);
             }
         }
@@ -125,7 +129,7 @@ impl Service {
     /// Notes the person's answer. Unless they agreed, the call ends with this reply.
     fn record(
         &self,
-        asking: &Asking,
+        tool_call: &ToolCall,
         question: String,
         agreed: Option<bool>,
         standing: &mut Standing,
@@ -137,7 +141,8 @@ impl Service {
             }
             None => ("unanswered", Some("no person answered the request for approval")),
         };
-        let _ = self.offer.sessions.policy().audit(event, &self.offer.caller(asking), json!({ "question": question }));
+        let _ =
+            self.offer.sessions.policy().audit(event, &self.offer.caller(tool_call), json!({ "question": question }));
         let refusal = outcome.map(|why| format!("That was not done: {why}. They were asked: {question}"));
         standing.approved.push(question);
         refusal.map(|refusal| Reply::failure(refusal).after(std::mem::take(&mut standing.notices)))

@@ -14,13 +14,13 @@ use parking_lot::Mutex;
 use serde_json::{Map, Value};
 use webhelm_engine::ie::Interaction;
 use webhelm_page::{
-    Call, Manner, Operation, Reply,
+    Call, CallOptions, Operation, Reply,
     operation::{Dialog, Press},
     policy::Consent,
 };
 
 pub use self::{
-    offer::{Asking, Offer},
+    offer::{Offer, ToolCall},
     selenium::STATUS_URI,
 };
 use crate::{
@@ -116,8 +116,8 @@ impl<'a> Context<'a> {
         (operation, status.notices)
     }
 
-    async fn close(&self, manner: Manner) -> Reply {
-        let call = self.follow(Call::new(None, Duration::from_secs(30)).in_manner(manner));
+    async fn close(&self, options: CallOptions) -> Reply {
+        let call = self.follow(Call::new(None, Duration::from_secs(30)).with_options(options));
         let closed = self.sessions.close(self.session(), &call).await;
         call.finish(closed.err().as_ref())
     }

@@ -41,7 +41,7 @@ pub struct Offer {
 
 /// A call of a tool. It is made again for as long as a person approves what it asks.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Asking {
+pub struct ToolCall {
     pub tool: String,
     pub arguments: Map<String, Value>,
     pub client: Client,
@@ -143,14 +143,14 @@ impl Offer {
     }
 
     /// Who calls what, as the audit log names them.
-    pub fn caller(&self, asking: &Asking) -> Consent {
-        let session = match asking.arguments.get("session").filter(|_| self.toolset() == Toolset::Browser) {
+    pub fn caller(&self, tool_call: &ToolCall) -> Consent {
+        let session = match tool_call.arguments.get("session").filter(|_| self.toolset() == Toolset::Browser) {
             Some(Value::String(name)) => name.chars().take(LONGEST_NAME).collect(),
             Some(name @ (Value::Number(_) | Value::Bool(_))) => name.to_string(),
             _ => String::new(),
         };
-        let tool = self.all_tools().find(|tool| tool.name == asking.tool).map_or("unknown", |tool| tool.name);
-        Consent { tool: tool.to_owned(), session: asking.client.session(&session), ..Consent::default() }
+        let tool = self.all_tools().find(|tool| tool.name == tool_call.tool).map_or("unknown", |tool| tool.name);
+        Consent { tool: tool.to_owned(), session: tool_call.client.session(&session), ..Consent::default() }
     }
 
     /// Takes the policy's own arguments out of the tool's.
@@ -166,16 +166,21 @@ impl Offer {
     }
 
     /// Makes the call once. With the reply comes the question for a person, if it stopped at one.
-    pub async fn attempt(&self, asking: &Asking, approved: &[String], progress: &Progress) -> (Reply, Option<String>) {
+    pub async fn attempt(
+        &self,
+        tool_call: &ToolCall,
+        approved: &[String],
+        progress: &Progress,
+    ) -> (Reply, Option<String>) {
         let (mut consent, mut arguments) =
-            (Consent { approved: approved.to_vec(), ..self.caller(asking) }, asking.arguments.clone());
+            (Consent { approved: approved.to_vec(), ..self.caller(tool_call) }, tool_call.arguments.clone());
         let read = self.read_consent(&mut consent, &mut arguments);
         let (consent, sessions) = (&Arc::new(consent), &self.sessions);
         let mut entry = Entry { policy: sessions.policy(), consent, started: Instant::now(), outcome: "cancelled" };
-        let (client, client_root) = (&asking.client, asking.client_root.as_deref());
+        let (client, client_root) = (&tool_call.client, tool_call.client_root.as_deref());
         let context = Context { sessions, settings: &self.settings, progress, client, client_root, consent };
         let reply = match read {
-            Ok(()) => self.toolset().call(&asking.tool, arguments, context).await,
+            Ok(()) => self.toolset().call(&tool_call.tool, arguments, context).await,
             Err(fault) => Reply::failure(fault),
         };
         entry.outcome = if reply.failed { "failed" } else { "done" };
@@ -183,8 +188,8 @@ impl Offer {
     }
 
     /// The last step for every reply: it names the current identity, and has no secret.
-    pub fn present(&self, asking: &Asking, mut reply: Reply) -> Reply {
-        let (policy, identity) = (self.sessions.policy(), self.sessions.identity(&self.caller(asking).session));
+    pub fn present(&self, tool_call: &ToolCall, mut reply: Reply) -> Reply {
+        let (policy, identity) = (self.sessions.policy(), self.sessions.identity(&self.caller(tool_call).session));
         // Not every error has passed through a browser, which masks its own.
         reply.text = policy.secrets().mask(&reply.text).into_owned();
         match self.toolset() {

@@ -31,7 +31,7 @@ pub enum Engine {
     ChromedriverClassic,
     Geckodriver,
     GeckodriverClassic,
-    /// Chromium in quirks mode, where the agent finds only what IE's document mode 5 has.
+    /// Chromium in quirks mode, where the injected script finds only what IE's document mode 5 has.
     Legacy,
     /// IE mode, on stand-ins for its driver and for Trident.
     IeNative,

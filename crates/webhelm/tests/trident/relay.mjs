@@ -1,4 +1,4 @@
-// Passes CDP commands on, and puts each call to webhelm's agent under the stand-in for Trident.
+// Passes CDP commands on, and puts each call to webhelm's injected script under the stand-in for Trident.
 import { install, run } from "./shim.mjs";
 
 const shim = install(true);

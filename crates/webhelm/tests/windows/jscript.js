@@ -69,7 +69,7 @@ try {
     { op: "find", locator: { by: "xpath", value: "//*[starts-with(text(), 'Sa') and not(@class)][last()]" } }
   ];
   for (n = 0; n < requests.length; n++) WScript.Echo(window.__webhelm(requests[n]).replace(/\u00e9/g, "e'"));
-  WScript.Echo("installed: " + [typeof window.__webhelmWitness, typeof window.__webhelmHooks, typeof window.__webhelmHand].join(" "));
+  WScript.Echo("installed: " + [typeof window.__webhelmPageEvents, typeof window.__webhelmHooks, typeof window.__webhelmSyntheticInput].join(" "));
 } catch (error) {
   WScript.Echo("THREW at " + n + ": " + error.message + " (" + error.number + ")");
 }

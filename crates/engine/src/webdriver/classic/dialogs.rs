@@ -89,7 +89,7 @@ fn asker(state: &State, question: &Question, active: Option<&TabId>) -> Option<T
     state.tabs.iter().filter(|tab| tab.dialog.is_none()).max_by_key(likelihood).map(|tab| tab.id.clone())
 }
 
-/// A driver tells only the message. The kind is known if the witness was there to add it.
+/// A driver tells only the message. The kind is known if `page-events` was there to add it.
 fn read(message: &str) -> Dialog {
     let (message, mark) = message.rsplit_once('\u{2063}').unwrap_or((message, ""));
     let digits: Vec<_> = mark.encode_utf16().map(|selector| selector & 15).collect();

@@ -1,4 +1,4 @@
-//! Follows frames and their documents through the witness's reports.
+//! Follows frames and their documents through the reports of `page-events`.
 
 use std::{collections::HashMap, time::Instant};
 
@@ -25,9 +25,9 @@ pub(super) struct Known {
 struct Frame {
     /// The frame around it, and the driver's reference to its element there.
     holder: Option<(FrameId, Value)>,
-    /// Its element is in a shadow root, where the witness does not look.
+    /// Its element is in a shadow root, where `page-events` does not look.
     unlisted: bool,
-    /// The witness's token for its document.
+    /// The token that `page-events` has given its document.
     document: Option<String>,
     /// The address that its element names.
     awaits: String,

@@ -3,12 +3,12 @@
 use serde_json::json;
 
 use super::{Classic, Driver};
-use crate::{Error, FrameId, Input, Key, Result, actions, kit};
+use crate::{Error, FrameId, Input, Key, Result, actions, polyfills};
 
 impl Classic {
     pub(super) async fn send_input(&self, frame: &FrameId, events: &[Input]) -> Result<()> {
         self.require_drawn(&frame.tab).await?;
-        kit::await_chooser(self, frame, events).await?;
+        polyfills::await_chooser(self, frame, events).await?;
         let points =
             events.iter().any(|event| !matches!(event, Input::KeyDown(_) | Input::KeyUp(_) | Input::Insert(_)));
         if self.driver.webkit && (!points || events.iter().any(|event| matches!(event, Input::Down { .. }))) {
@@ -16,9 +16,9 @@ impl Classic {
         }
         let place =
             if points && !self.description.quirks.input_per_frame { FrameId::top(&frame.tab) } else { frame.clone() };
-        for run in kit::runs(events) {
+        for run in polyfills::runs(events) {
             if let [Input::Insert(text)] = run {
-                kit::insert(self, frame, text).await?;
+                polyfills::insert(self, frame, text).await?;
             } else {
                 // WebKit types the key that WebDriver has for no key. Shift gives the page its `keyup` just as well.
                 let known = |event: &Input| match event {

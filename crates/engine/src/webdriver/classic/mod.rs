@@ -1,4 +1,4 @@
-//! Classic WebDriver, which has no events. A script in each document, the witness, stands in for them.
+//! Classic WebDriver, which has no events. The `page-events` script in each document stands in for them.
 
 mod dialogs;
 mod extras;
@@ -31,7 +31,7 @@ use tokio::sync::{mpsc, oneshot};
 
 use self::{frames::Known, place::Place, trident::Trident};
 use super::{
-    Session,
+    DriverSession,
     capabilities::brand_of,
     proxy::{Proxy, Traffic},
 };
@@ -39,17 +39,17 @@ use crate::{
     Bodies, Clip, Description, Engine, Error, FileInput, FrameId, Input, Launch, Monitor, Navigation, Quirks, Remedy,
     Result, Script, Size, TabId, UrlFilter, World,
     ie::Interaction,
-    kit::{self, bundle},
     monitor::Stage,
+    polyfills::{self, bundle},
     process::Brand,
     wire::text,
 };
 
-const WITNESS: &str = bundle!("__webhelmWitness", "witness": "news" "logs" "intents" "serial" "main");
+const PAGE_EVENTS: &str = bundle!("__webhelmPageEvents", "page-events": "news" "logs" "intents" "serial" "main");
 
 const DIALOGS: &str = include_str!("../../../js/dialogs.js");
 const UNSEEN: &str = include_str!("../../../js/unseen.js");
-const INJECTED: &str = include_str!("../../../js/injected.js");
+const PROXIED: &str = include_str!("../../../js/proxied.js");
 
 pub(super) struct Classic {
     driver: Arc<Driver>,
@@ -59,7 +59,7 @@ pub(super) struct Classic {
 /// What the callers and the polling task share. `known` is locked before the monitor, never after.
 struct Driver {
     itself: Weak<Self>,
-    session: Arc<Session>,
+    session: Arc<DriverSession>,
     /// Held for as long as a command is awaited.
     place: tokio::sync::Mutex<Place>,
     /// Where the answer goes, for each tab whose dialog came to the proxy.
@@ -88,10 +88,10 @@ impl Driver {
 }
 
 impl Classic {
-    pub async fn new(session: Arc<Session>, launch: &Launch, proxy: Option<Proxy>) -> Result<Self> {
+    pub async fn new(session: Arc<DriverSession>, launch: &Launch, proxy: Option<Proxy>) -> Result<Self> {
         let active = Arc::<Mutex<_>>::default();
         let preload =
-            [WITNESS, DIALOGS, launch.preload, INJECTED, if launch.headless { UNSEEN } else { "" }].join(";\n");
+            [PAGE_EVENTS, DIALOGS, launch.preload, PROXIED, if launch.headless { UNSEEN } else { "" }].join(";\n");
         let (ask, questions) = mpsc::unbounded_channel();
         let traffic = proxy.map(|proxy| proxy.serve(&session, launch, &preload, active.clone(), ask)).transpose()?;
         let brand = brand_of(text(&session.granted["browserName"]));
@@ -244,7 +244,7 @@ impl Engine for Classic {
             FileInput::Chooser(tab) => {
                 self.monitor().update_tab(tab, |tab| tab.chooser = None);
                 let frame = self.driver.known.lock().choosers.remove(tab).ok_or(Error::DocumentGone)?;
-                return kit::give_files(self, &frame, None, paths, None).await;
+                return polyfills::give_files(self, &frame, None, paths, None).await;
             }
         };
         self.send_files(frame, element, paths).await

@@ -1,4 +1,4 @@
-//! Writes what the witness reports from each document into the monitor.
+//! Writes what `page-events` reports from each document into the monitor.
 
 use std::{
     fs::{self, OpenOptions},
@@ -17,7 +17,7 @@ use crate::{
     wire::text,
 };
 
-/// The items of a list that the witness has numbered. Drivers do not keep the order of keys.
+/// The items of a list that `page-events` has numbered. Drivers do not keep the order of keys.
 pub(super) fn items(numbered: &Value) -> impl Iterator<Item = &Value> {
     (0..).map_while(|number| numbered.get(format!("n{number}")))
 }

@@ -3,8 +3,8 @@
 use futures::{FutureExt, future::BoxFuture};
 use serde_json::{Value, json};
 
-use super::{Driver, WITNESS};
-use crate::{Error, FrameId, Result, Script, TabId, webdriver::Session};
+use super::{Driver, PAGE_EVENTS};
+use crate::{Error, FrameId, Result, Script, TabId, webdriver::DriverSession};
 
 /// How long a promise is awaited before other commands get their turn.
 const SLICE_MS: u64 = 120;
@@ -26,7 +26,7 @@ impl Place {
         (self.window, self.frame) = (None, None);
     }
 
-    async fn go(&mut self, session: &Session, command: &str, to: Value) -> Result<()> {
+    async fn go(&mut self, session: &DriverSession, command: &str, to: Value) -> Result<()> {
         if let Some(earlier) = &mut self.moving {
             let _ = earlier.await;
         }
@@ -116,7 +116,7 @@ impl Driver {
         outcome
     }
 
-    /// Calls a function through the witness, and returns whatever it gives, as the driver spells that.
+    /// Calls a function through `page-events`, and returns whatever it gives, as the driver spells that.
     pub async fn run(&self, frame: &FrameId, script: Script<'_>) -> Result<Value> {
         let mut outcome = self.errand(frame, json!({ "argument": script.argument }), Some(script.function)).await?;
         let within = self.known.lock().document(frame);
@@ -150,11 +150,11 @@ impl Driver {
             Some(function) => ("/execute/sync", function, "return 'absent'"),
             None => ("/execute/async", "arguments[0]", "arguments[1]('absent')"),
         };
-        let mut witness = "window.__webhelmWitness";
+        let mut page_events = "window.__webhelmPageEvents";
         loop {
             // Old engines take these two for the end of a line.
             let literal = errand.to_string().replace('\u{2028}', "\\u2028").replace('\u{2029}', "\\u2029");
-            let source = format!("return ({witness} || function () {{ {absent}; }})({literal}, {last}\n);");
+            let source = format!("return ({page_events} || function () {{ {absent}; }})({literal}, {last}\n);");
             // A report is told only once, so it is digested even if the caller has gone.
             let execute = || {
                 let reply = self.session.post(command, json!({ "script": source, "args": [] }));
@@ -176,11 +176,11 @@ impl Driver {
             };
             match self.at(frame, execute).await {
                 Ok(mut report) if report.is_object() => return Ok(report["outcome"].take()),
-                Ok(told) if function.is_some() && (witness != WITNESS || !errand["within"].is_null()) => {
+                Ok(told) if function.is_some() && (page_events != PAGE_EVENTS || !errand["within"].is_null()) => {
                     if !errand["within"].take().is_null() || told == "elsewhere" {
                         self.place.lock().await.frame = None;
                     }
-                    witness = WITNESS;
+                    page_events = PAGE_EVENTS;
                 }
                 Err(Error::Dialog)
                     if !self.session.monitor.read(|state| state.tabs.iter().any(|tab| tab.dialog.is_some())) =>

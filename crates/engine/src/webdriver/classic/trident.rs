@@ -14,7 +14,7 @@ use crate::{
     Description, Engine, Error, FrameId, Result, Script, TabId, World,
     ie::{IeMode, Interaction},
     monitor::Stage,
-    steps::Hand,
+    steps::InputState,
     wire::{clipped, text},
 };
 
@@ -23,10 +23,10 @@ const FIRST_PAGE_PATIENCE: Duration = Duration::from_secs(20);
 
 pub(super) struct Trident {
     pub interaction: Interaction,
-    pub hand: Mutex<Hand>,
+    pub input: Mutex<InputState>,
     /// A leave-page prompt may have opened since we last looked.
     wary: AtomicBool,
-    /// The driver's references to the elements that witnesses hold for us.
+    /// The driver's references to the elements that `page-events` holds for us.
     references: Mutex<HashMap<String, Value>>,
     /// Windows that the driver no longer lists, and whether we have seen since that they are there.
     pub unlisted: Mutex<HashMap<TabId, bool>>,
@@ -36,7 +36,7 @@ impl Trident {
     pub fn new(mode: &IeMode) -> Self {
         Self {
             interaction: mode.interaction,
-            hand: Mutex::default(),
+            input: Mutex::default(),
             wary: true.into(),
             references: Mutex::default(),
             unlisted: Mutex::default(),
@@ -66,7 +66,7 @@ impl Driver {
         if let Some(known) = trident.references.lock().get(token) {
             return Ok(known.clone());
         }
-        let script = "return window.__webhelmWitness ? window.__webhelmWitness({ held: arguments[0] }) : null;";
+        let script = "return window.__webhelmPageEvents ? window.__webhelmPageEvents({ held: arguments[0] }) : null;";
         let reference = self.session.post("/execute/sync", json!({ "script": script, "args": [token] })).await?;
         let reference = Some(reference).filter(Value::is_object).ok_or(Error::DocumentGone)?;
         let mut references = trident.references.lock();

@@ -8,10 +8,11 @@ use super::{Driver, trident::Trident};
 use crate::{
     Button, Error, FrameId, Input, Key, Point, Result, Script, World, actions,
     ie::Interaction,
-    kit::{self, bundle},
+    polyfills::{self, bundle},
 };
 
-const HAND: &str = bundle!("__webhelmHand", "hand": "events" "editing" "pointer" "keys" "main");
+const SYNTHETIC_INPUT: &str =
+    bundle!("__webhelmSyntheticInput", "synthetic-input": "events" "editing" "pointer" "keys" "main");
 
 /// Native keys take the driver tens of milliseconds each, so longer text is put in by script.
 const LONGEST_TYPED: usize = 100;
@@ -30,7 +31,7 @@ impl Driver {
         if events.iter().any(|event| matches!(event, Input::Down { button: Button::Middle, .. })) {
             return Err(Error::NotInIe("the driver has no middle button, and would press the left one."));
         }
-        for run in kit::runs(events) {
+        for run in polyfills::runs(events) {
             let unnamed =
                 |event: &Input| matches!(event, Input::KeyDown(key) | Input::KeyUp(key) if *key == Key::unidentified());
             let sent: Vec<_> = match run {
@@ -59,10 +60,10 @@ impl Driver {
     /// The events are played from a timer: a command whose script opens a modal dialog never ends.
     async fn play(&self, trident: &Trident, frame: &FrameId, events: &[Input]) -> Result<()> {
         let mut steps = Vec::new();
-        for run in kit::runs(events) {
+        for run in polyfills::runs(events) {
             match run {
                 [Input::Insert(text)] => steps.push(json!({ "type": "insert", "text": text })),
-                _ => steps.extend(trident.hand.lock().steps(run).as_array().into_iter().flatten().cloned()),
+                _ => steps.extend(trident.input.lock().steps(run).as_array().into_iter().flatten().cloned()),
             }
         }
         let ask = async |function: &str, request: Value| {
@@ -70,12 +71,15 @@ impl Driver {
             self.be_wary();
             state
         };
-        ask(&format!("function (request) {{ return {HAND}(request); }}"), json!({ "op": "play", "steps": steps }))
-            .await?;
+        ask(
+            &format!("function (request) {{ return {SYNTHETIC_INPUT}(request); }}"),
+            json!({ "op": "play", "steps": steps }),
+        )
+        .await?;
         let queued = Instant::now();
         loop {
             let late = queued.elapsed() > TIMER_PATIENCE;
-            let look = "function (request) { return window.__webhelmHand && window.__webhelmHand(request); }";
+            let look = "function (request) { return window.__webhelmSyntheticInput && window.__webhelmSyntheticInput(request); }";
             match ask(look, json!({ "op": if late { "withdraw" } else { "look" } })).await?.as_str() {
                 Some("waiting") if late => return Err(Error::Modal),
                 Some("waiting") => tokio::time::sleep(Duration::from_millis(5)).await,

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use serde_json::json;
 
 use super::{Classic, frames::element_id};
-use crate::{Error, FrameId, Result, Script, kit};
+use crate::{Error, FrameId, Result, Script, polyfills};
 
 impl Classic {
     pub(super) async fn send_files(&self, frame: &FrameId, element: Script<'_>, paths: &[PathBuf]) -> Result<()> {
@@ -13,7 +13,7 @@ impl Classic {
         let by_script = driver.trident.is_none();
         let placed = match driver.session.place(paths).await {
             Ok(placed) => placed,
-            Err(_) if by_script => return kit::give_files(self, frame, Some(element), paths, None).await,
+            Err(_) if by_script => return polyfills::give_files(self, frame, Some(element), paths, None).await,
             Err(_) => return Err(Error::NotInIe("files reach another machine only through a Selenium Grid.")),
         };
         // IE's driver types the names into the real dialog.
@@ -34,7 +34,9 @@ impl Classic {
         driver.be_wary();
         match given {
             // A driver on loopback may be at the far end of a tunnel, without our files.
-            Err(Error::Protocol { .. }) if by_script => kit::give_files(self, frame, Some(element), paths, None).await,
+            Err(Error::Protocol { .. }) if by_script => {
+                polyfills::give_files(self, frame, Some(element), paths, None).await
+            }
             given => given.map(drop),
         }
     }

@@ -29,7 +29,7 @@ use tokio::{
 
 use self::forward::{Body, Forwarder};
 pub(super) use self::{documents::file_name, questions::Question, traffic::Traffic};
-use super::Session;
+use super::DriverSession;
 use crate::{Error, Launch, Result, TabId, account::Peer, connection::Duplex};
 
 /// The first byte of a TLS handshake.
@@ -56,7 +56,7 @@ impl Proxy {
     /// Serves until the session ends. Requests are logged for the `active` tab.
     pub fn serve(
         self,
-        session: &Session,
+        session: &DriverSession,
         launch: &Launch,
         preload: &str,
         active: Arc<Mutex<Option<TabId>>>,

@@ -4,7 +4,7 @@ mod catalog;
 
 use serde_json::{Map, Value, json};
 use webhelm_page::{
-    Call, Manner, Operation, Reply, Target,
+    Call, CallOptions, Operation, Reply, Target,
     operation::{Click, Evaluate, Field, Fill, Items, Navigate, Press, Read, TabAction, Tabs, Type, Upload, Wait},
 };
 
@@ -16,13 +16,13 @@ use super::{
 };
 use crate::tools;
 
-const MANNER: Manner = Manner {
+const OPTIONS: CallOptions = CallOptions {
     first_match: true,
     calls_functions: false,
     report_chars: Some(8000),
     data_chars: Some(usize::MAX),
     wording: catalog::WORDING,
-    ..Manner::USUAL
+    ..CallOptions::USUAL
 };
 
 pub(super) async fn call(name: &str, mut arguments: Map<String, Value>, context: Context<'_>) -> Outcome {
@@ -87,7 +87,7 @@ fn operation(name: &str, given: &Given) -> Result<Operation, String> {
 async fn run(given: &Given<'_>, operation: Operation) -> Outcome {
     let asked = Some(given.time("timeout_ms", 0)?).filter(|asked| !asked.is_zero());
     let call = Call::new(asked, given.context.settings.firefox_limits().request_timeout);
-    Ok(given.context.run(&operation, call.in_manner(MANNER)).await)
+    Ok(given.context.run(&operation, call.with_options(OPTIONS)).await)
 }
 
 async fn status(given: &Given<'_>, whole: bool) -> Outcome {

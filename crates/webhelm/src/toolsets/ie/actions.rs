@@ -11,7 +11,7 @@ use webhelm_page::{
     },
 };
 
-use super::{Asked, MANNER, Outcome, json};
+use super::{Asked, OPTIONS, Outcome, json};
 
 impl Asked<'_> {
     pub(super) async fn navigate(&self, tool: &str) -> Outcome {
@@ -28,7 +28,7 @@ impl Asked<'_> {
         };
         let operation = Operation::Navigate(Navigate { url, history, ..Navigate::default() });
         let timeout = self.context.settings.page_timeout().unwrap_or(operation.default_timeout());
-        let reply = self.context.run(&operation, Call::new(None, timeout).in_manner(MANNER)).await;
+        let reply = self.context.run(&operation, Call::new(None, timeout).with_options(OPTIONS)).await;
         let mut reply = self.linger(reply).await?;
         if !reply.failed {
             let status = self.run(Operation::Status, None).await?.facts;
@@ -139,7 +139,7 @@ impl Asked<'_> {
 
     pub(super) async fn close(&self) -> Outcome {
         let was_open = self.context.is_open();
-        let mut reply = self.context.close(MANNER).await;
+        let mut reply = self.context.close(OPTIONS).await;
         if !reply.failed {
             let said = if was_open { "Closed the session." } else { "No browser was open." };
             reply.text = [said.to_owned()].into_iter().chain(reply.notices.drain(..)).collect::<Vec<_>>().join("\n");

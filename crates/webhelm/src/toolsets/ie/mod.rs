@@ -9,7 +9,7 @@ mod waits;
 use std::time::Duration;
 
 use serde_json::{Map, Value};
-use webhelm_page::{Call, Manner, Operation, Reply, Target, text};
+use webhelm_page::{Call, CallOptions, Operation, Reply, Target, text};
 
 pub use self::catalog::{TOOLS, instructions};
 use super::{Context, Outcome, given::Given, json};
@@ -18,7 +18,7 @@ use crate::tools;
 const ELEMENT_SECONDS: f64 = 10.0;
 const LONGEST_SECONDS: f64 = 3600.0;
 
-const MANNER: Manner = Manner { first_match: true, wording: catalog::WORDING, ..Manner::USUAL };
+const OPTIONS: CallOptions = CallOptions { first_match: true, wording: catalog::WORDING, ..CallOptions::USUAL };
 
 enum Ie {}
 type Asked<'a> = Given<'a, Ie>;
@@ -84,14 +84,14 @@ impl Asked<'_> {
     /// Runs an operation, whose element gets `timeout` to become ready.
     async fn run(&self, operation: Operation, data_chars: Option<usize>) -> Outcome {
         let patience = self.seconds("timeout", ELEMENT_SECONDS)?;
-        let manner = Manner { element_patience: Some(patience), data_chars, ..MANNER };
+        let options = CallOptions { element_patience: Some(patience), data_chars, ..OPTIONS };
         Ok(self
             .context
-            .run(&operation, Call::new(None, operation.default_timeout() + patience).in_manner(manner))
+            .run(&operation, Call::new(None, operation.default_timeout() + patience).with_options(options))
             .await)
     }
 
     async fn run_for(&self, operation: Operation, timeout: Duration) -> Reply {
-        self.context.run(&operation, Call::new(Some(timeout), timeout).in_manner(MANNER)).await
+        self.context.run(&operation, Call::new(Some(timeout), timeout).with_options(OPTIONS)).await
     }
 }

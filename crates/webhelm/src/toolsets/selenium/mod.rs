@@ -8,7 +8,7 @@ use std::time::Duration;
 use serde_json::{Map, Value};
 use webhelm_engine::{Button, process::Brand};
 use webhelm_page::{
-    Call, Manner, Operation, Reply, Target,
+    Call, CallOptions, Operation, Reply, Target,
     operation::{Click, Drag, Field, Fill, Hover, Navigate, Press, Read, Screenshot, Type, Upload, Wait},
     text,
 };
@@ -24,7 +24,7 @@ use crate::{sessions::Sessions, tools};
 
 pub const STATUS_URI: &str = "browser-status://current";
 
-const MANNER: Manner = Manner { first_match: true, wording: catalog::WORDING, ..Manner::USUAL };
+const OPTIONS: CallOptions = CallOptions { first_match: true, wording: catalog::WORDING, ..CallOptions::USUAL };
 const NO_SESSION: &str = "No active browser session.";
 
 /// The manual does not say what follows the scheme, so anything may.
@@ -46,7 +46,7 @@ pub(super) async fn call(name: &str, arguments: Map<String, Value>, context: Con
     }
     let reply = match name {
         "start_browser" => start(given).await,
-        "close_session" => Ok(context.close(MANNER).await),
+        "close_session" => Ok(context.close(OPTIONS).await),
         "send_keys" => send_keys(given).await,
         "get_element_text" => read_text(given).await,
         "press_key" => {
@@ -59,7 +59,7 @@ pub(super) async fn call(name: &str, arguments: Map<String, Value>, context: Con
         "find_element" => {
             let wait = Operation::Wait(Wait { target: Some(element(given)?), hidden_too: true, ..Wait::default() });
             let timeout = given.time("timeout", 10_000)?;
-            let reply = context.run(&wait, Call::new(Some(timeout), timeout).in_manner(MANNER)).await;
+            let reply = context.run(&wait, Call::new(Some(timeout), timeout).with_options(OPTIONS)).await;
             Ok(Reply { failed: reply.facts["met"] != true, ..reply })
         }
         "take_screenshot" => {
@@ -114,7 +114,10 @@ async fn run(given: &Given<'_>, operation: Operation) -> Outcome {
     let patience = given.time("timeout", 10_000)?;
     let own = given.context.settings.page_timeout().filter(|_| matches!(operation, Operation::Navigate(_)));
     let call = Call::new(None, own.unwrap_or(operation.default_timeout() + patience));
-    Ok(given.context.run(&operation, call.in_manner(Manner { element_patience: Some(patience), ..MANNER })).await)
+    Ok(given
+        .context
+        .run(&operation, call.with_options(CallOptions { element_patience: Some(patience), ..OPTIONS }))
+        .await)
 }
 
 async fn start(given: &Given<'_>) -> Outcome {
@@ -124,7 +127,7 @@ async fn start(given: &Given<'_>) -> Outcome {
     let arguments = list(&written["arguments"]).iter().map(|argument| string(argument).to_owned()).collect();
     let options =
         Options::read(brand, written["headless"].as_bool(), arguments, sessions.policy().depends_on_browser_flags())?;
-    let call = given.context.follow(Call::new(None, Duration::from_secs(30)).in_manner(MANNER));
+    let call = given.context.follow(Call::new(None, Duration::from_secs(30)).with_options(OPTIONS));
     let started = sessions.reopen(given.context.session(), brand, |launch| options.apply(launch), &call).await;
     if started.is_ok()
         && written["headless"] == false

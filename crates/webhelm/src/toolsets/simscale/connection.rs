@@ -11,7 +11,7 @@ use webhelm_page::{
     text,
 };
 
-use super::{Asked, Context, MANNER, Outcome, list, said, string};
+use super::{Asked, Context, OPTIONS, Outcome, list, said, string};
 
 const MOST_PAGES: usize = 30;
 
@@ -40,7 +40,7 @@ impl Asked<'_> {
         let (tool, session) = (self.context.consent.tool.clone(), self.context.session().to_owned());
         let consent = &Arc::new(Consent { tool, session, expected_id: project, ..Consent::default() });
         let timeout = self.context.settings.page_timeout().unwrap_or(operation.default_timeout());
-        Context { consent, ..self.context }.run(&operation, Call::new(None, timeout).in_manner(MANNER)).await
+        Context { consent, ..self.context }.run(&operation, Call::new(None, timeout).with_options(OPTIONS)).await
     }
 
     /// Makes sure of a browser with a tab on the site. Only a failure and the notices are worth telling.
@@ -95,7 +95,7 @@ impl Asked<'_> {
     }
 
     pub(super) async fn close(&self) -> Reply {
-        let reply = self.context.close(MANNER).await;
+        let reply = self.context.close(OPTIONS).await;
         Reply { structured: (!reply.failed).then(|| json!({ "connectionMode": "none" })), ..reply }
     }
 

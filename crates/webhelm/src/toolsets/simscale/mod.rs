@@ -10,7 +10,7 @@ use std::time::Duration;
 
 use serde_json::{Map, Value};
 use webhelm_page::{
-    Call, Manner, Operation, Policy, Reply, Target,
+    Call, CallOptions, Operation, Policy, Reply, Target,
     policy::{DOWNLOAD, Identity, UPLOAD},
     text,
 };
@@ -24,7 +24,7 @@ use super::{
 use crate::tools;
 
 /// An action's report is short here, as `simscale_page_state` has the page.
-const MANNER: Manner = Manner { report_chars: Some(4000), wording: catalog::WORDING, ..Manner::USUAL };
+const OPTIONS: CallOptions = CallOptions { report_chars: Some(4000), wording: catalog::WORDING, ..CallOptions::USUAL };
 
 enum Simscale {}
 type Asked<'a> = Given<'a, Simscale>;
@@ -112,18 +112,18 @@ impl Asked<'_> {
     /// Runs an operation, whose element and expectations get the time that the call gives them.
     async fn run(&self, operation: Operation) -> Outcome {
         let (element, expected) = (self.time("timeout_ms", 5000)?, self.time("expect_timeout_ms", 10_000)?);
-        let manner = Manner { element_patience: Some(element), expect_patience: Some(expected), ..MANNER };
+        let options = CallOptions { element_patience: Some(element), expect_patience: Some(expected), ..OPTIONS };
         let own = self.context.settings.page_timeout().filter(|_| matches!(operation, Operation::Navigate(_)));
         let timeout = own.unwrap_or(operation.default_timeout()) + element + expected;
-        Ok(self.context.run(&operation, Call::new(None, timeout).in_manner(manner)).await)
+        Ok(self.context.run(&operation, Call::new(None, timeout).with_options(options)).await)
     }
 
     async fn run_for(&self, operation: Operation, timeout: Duration) -> Reply {
-        self.context.run(&operation, Call::new(Some(timeout), timeout).in_manner(MANNER)).await
+        self.context.run(&operation, Call::new(Some(timeout), timeout).with_options(OPTIONS)).await
     }
 
     /// An operation that takes no time of the agent's choosing.
     async fn look(&self, operation: Operation) -> Reply {
-        self.context.run(&operation, Call::new(None, operation.default_timeout()).in_manner(MANNER)).await
+        self.context.run(&operation, Call::new(None, operation.default_timeout()).with_options(OPTIONS)).await
     }
 }

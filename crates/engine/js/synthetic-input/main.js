@@ -1,4 +1,4 @@
-// The hand's one entry point. The hand plays input by script in IE mode, from a timer.
+// The entry point of the script that plays input in IE mode, from a timer.
 
 /* exported install */
 

@@ -1,4 +1,4 @@
-// The types that the agent and both DOM adapters share.
+// The types that the injected script and both DOM adapters share.
 
 /** @typedef {HTMLElement & Record<string, any>} El */
 /** @typedef {{left: number, top: number, right: number, bottom: number}} Box */

@@ -1,4 +1,4 @@
-// The witness's one entry point. Every script that classic WebDriver runs goes through here, and its result comes back
+// The entry point of page events. Every script that classic WebDriver runs goes through here, and its result comes back
 // with the state of the document and the news.
 
 /* exported install */
@@ -69,10 +69,10 @@ function install() {
 
   /** @param {object} outcome */
   function report(outcome) {
-    var kit = /** @type {any} */ (window).__webhelmKit;
+    var polyfills = /** @type {any} */ (window).__webhelmPolyfills;
     var told = {
       outcome: outcome, doc: doc, url: "" + location.href, title: news.text(document.title), frames: frames(),
-      loaded: document.readyState === "complete", chooser: kit ? kit({ op: "asked" }) : "", news: news.take(),
+      loaded: document.readyState === "complete", chooser: polyfills ? polyfills({ op: "asked" }) : "", news: news.take(),
       arrival: arrival(), mode: /** @type {any} */ (document).documentMode, prompts: intents.prompts()
     };
     attend();

@@ -12,7 +12,7 @@ use tokio::sync::{oneshot, watch};
 use webhelm_page::{Reply, text};
 
 use super::arguments;
-use crate::toolsets::{Asking, Offer};
+use crate::toolsets::{Offer, ToolCall};
 
 const KEPT_CALLS: usize = 200;
 const KEPT_CHARS: usize = 16_000;
@@ -26,7 +26,7 @@ const BETWEEN_REQUESTS: Duration = Duration::from_secs(2);
 #[derive(Serialize)]
 struct Row {
     id: u64,
-    /// The desk's revision at this row's last change.
+    /// The console's revision at this row's last change.
     revision: u64,
     /// In milliseconds since 1970.
     time: u64,
@@ -48,7 +48,7 @@ struct Question {
 }
 
 #[derive(Default)]
-struct State {
+struct Shown {
     rows: VecDeque<Row>,
     questions: BTreeMap<u64, Question>,
     /// The requests for news that are waiting, and when the last one ended.
@@ -57,8 +57,8 @@ struct State {
 }
 
 #[derive(Default)]
-pub struct Desk {
-    state: Mutex<State>,
+pub struct ConsoleState {
+    shown: Mutex<Shown>,
     revision: watch::Sender<u64>,
 }
 
@@ -73,8 +73,8 @@ impl<F: FnMut()> Drop for Finally<F> {
 
 /// A call that is under way. If this is dropped first, the call was cancelled.
 pub struct Entry<'a> {
-    desk: &'a Desk,
-    asking: &'a Asking,
+    console: &'a ConsoleState,
+    tool_call: &'a ToolCall,
     offer: &'a Offer,
     id: u64,
     started: Instant,
@@ -98,14 +98,14 @@ impl Entry<'_> {
     }
 
     fn arguments(&self) -> String {
-        text::cut(&arguments::shown(self.asking, self.offer), KEPT_CHARS / 4)
+        text::cut(&arguments::shown(self.tool_call, self.offer), KEPT_CHARS / 4)
     }
 
     fn finish(&self, change: impl FnOnce(&mut Row)) {
         if let Some(row) =
-            self.desk.state.lock().rows.iter_mut().find(|row| row.id == self.id && row.state == "running")
+            self.console.shown.lock().rows.iter_mut().find(|row| row.id == self.id && row.state == "running")
         {
-            (row.revision, row.ms) = (self.desk.revise(), self.started.elapsed().as_millis() as u64);
+            (row.revision, row.ms) = (self.console.revise(), self.started.elapsed().as_millis() as u64);
             row.arguments = self.arguments();
             change(row);
         }
@@ -118,15 +118,15 @@ impl Drop for Entry<'_> {
     }
 }
 
-impl Desk {
+impl ConsoleState {
     fn revise(&self) -> u64 {
         self.revision.send_modify(|revision| *revision += 1);
         *self.revision.borrow()
     }
 
-    pub fn begin<'a>(&'a self, asking: &'a Asking, by_person: bool, offer: &'a Offer) -> Entry<'a> {
-        let (id, rows) = (self.revise(), &mut self.state.lock().rows);
-        let entry = Entry { desk: self, asking, offer, id, started: Instant::now() };
+    pub fn begin<'a>(&'a self, tool_call: &'a ToolCall, by_person: bool, offer: &'a Offer) -> Entry<'a> {
+        let (id, rows) = (self.revise(), &mut self.shown.lock().rows);
+        let entry = Entry { console: self, tool_call, offer, id, started: Instant::now() };
         if rows.len() == KEPT_CALLS {
             rows.pop_front();
         }
@@ -135,8 +135,8 @@ impl Desk {
             revision: id,
             time: SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_millis() as u64,
             by_person,
-            session: offer.caller(asking).session,
-            tool: entry.masked(&asking.tool, 100),
+            session: offer.caller(tool_call).session,
+            tool: entry.masked(&tool_call.tool, 100),
             arguments: entry.arguments(),
             state: "running",
             ms: 0,
@@ -149,19 +149,19 @@ impl Desk {
 
     /// What has changed since a revision, once something has. Without one, everything, at once.
     pub(super) async fn news(&self, since: Option<u64>) -> Value {
-        self.state.lock().watchers += 1;
+        self.shown.lock().watchers += 1;
         let _watching = Finally(|| {
-            let state = &mut *self.state.lock();
-            (state.watchers, state.last_watched) = (state.watchers - 1, Some(Instant::now()));
+            let shown = &mut *self.shown.lock();
+            (shown.watchers, shown.last_watched) = (shown.watchers - 1, Some(Instant::now()));
         });
         let _ = tokio::time::timeout(
             NEWS_PATIENCE,
             self.revision.subscribe().wait_for(|revision| Some(*revision) != since),
         )
         .await;
-        let state = self.state.lock();
-        let calls: Vec<_> = state.rows.iter().filter(|row| Some(row.revision) > since).collect();
-        let questions: Value = state
+        let shown = self.shown.lock();
+        let calls: Vec<_> = shown.rows.iter().filter(|row| Some(row.revision) > since).collect();
+        let questions: Value = shown
             .questions
             .iter()
             .map(|(id, asked)| json!({ "id": id, "session": asked.session, "text": asked.text }))
@@ -170,16 +170,16 @@ impl Desk {
     }
 
     fn is_watched(&self) -> bool {
-        let state = self.state.lock();
-        state.watchers > 0 || state.last_watched.is_some_and(|at| at.elapsed() < BETWEEN_REQUESTS)
+        let shown = self.shown.lock();
+        shown.watchers > 0 || shown.last_watched.is_some_and(|at| at.elapsed() < BETWEEN_REQUESTS)
     }
 
     /// Whether the person agrees. `None` if nobody has the console open, or once they have closed it.
     pub async fn ask(&self, session: String, question: &str) -> Option<bool> {
         let (id, (sender, mut answer)) = (self.revise(), oneshot::channel());
-        self.state.lock().questions.insert(id, Question { session, text: question.to_owned(), answer: sender });
+        self.shown.lock().questions.insert(id, Question { session, text: question.to_owned(), answer: sender });
         let _shown = Finally(|| {
-            self.state.lock().questions.remove(&id);
+            self.shown.lock().questions.remove(&id);
             self.revise();
         });
         while self.is_watched() {
@@ -192,6 +192,6 @@ impl Desk {
 
     /// False if that question no longer waits.
     pub(super) fn answer(&self, id: u64, agreed: bool) -> bool {
-        self.state.lock().questions.remove(&id).is_some_and(|question| question.answer.send(agreed).is_ok())
+        self.shown.lock().questions.remove(&id).is_some_and(|question| question.answer.send(agreed).is_ok())
     }
 }

@@ -1,4 +1,4 @@
-// The DOM adapter for today's browsers. The rest of the agent reaches anything newer than DOM level 1 through here.
+// The DOM adapter for today's browsers. The rest of the script reaches anything newer than DOM level 1 through here.
 
 /* exported dom */
 var dom = (function () {

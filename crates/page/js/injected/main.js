@@ -1,4 +1,4 @@
-// The agent's one entry point: a request in, a string out.
+// The injected script's one entry point: a request in, a string out.
 
 /* exported install */
 

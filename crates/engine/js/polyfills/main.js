@@ -1,4 +1,4 @@
-// The kit's one entry point. The kit does in the page what a protocol has no command for.
+// The entry point of the polyfills, which do in the page what a protocol has no command for.
 
 /* exported install */
 

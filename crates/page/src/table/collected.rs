@@ -35,7 +35,7 @@ pub(super) struct Row {
 }
 
 #[derive(Default)]
-pub(super) struct Haul {
+pub(super) struct CollectedRows {
     pub columns: Vec<Column>,
     /// How many of the columns came too late for the file's header.
     pub late_columns: usize,
@@ -55,7 +55,7 @@ pub(super) struct Haul {
     pub pages: usize,
 }
 
-impl Haul {
+impl CollectedRows {
     /// Empty for a table without a header.
     pub fn names(&self) -> Vec<String> {
         let named = self.columns.iter().any(|column| !column.name.is_empty());

@@ -12,7 +12,7 @@ macro_rules! bundle {
     ($name:literal, $folder:literal: $($file:literal)*) => {
         concat!(
             "(", include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/js/once.js")), ")(\"", $name, "\", function () {\n",
-            include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/js/kit/wrap.js")),
+            include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/js/polyfills/wrap.js")),
             $(include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/js/", $folder, "/", $file, ".js")),)*
             "return install();\n})"
         )
@@ -20,12 +20,12 @@ macro_rules! bundle {
 }
 pub(crate) use bundle;
 
-const KIT: &str = bundle!("__webhelmKit", "kit": "files" "synthetic" "main");
+const POLYFILLS: &str = bundle!("__webhelmPolyfills", "polyfills": "files" "synthetic" "main");
 
 /// Each piece of a file is one script's argument.
 const PIECE_BYTES: u64 = 512 << 10;
 
-/// `element` is passed to the kit beside the request.
+/// `element` is passed to the script beside the request.
 pub(crate) async fn ask(
     engine: &dyn Engine,
     frame: &FrameId,
@@ -33,7 +33,7 @@ pub(crate) async fn ask(
     element: Option<Script<'_>>,
 ) -> Result<Option<String>> {
     let find = element.map_or("function () {}", |element| element.function);
-    let function = format!("function (a) {{ return {KIT}(a.request, ({find})(a.element)); }}");
+    let function = format!("function (a) {{ return {POLYFILLS}(a.request, ({find})(a.element)); }}");
     let argument = json!({ "request": request, "element": element.map(|element| element.argument) });
     engine.call(frame, Script { world: World::Page, function: &function, argument: &argument }).await
 }
