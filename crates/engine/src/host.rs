@@ -2,16 +2,36 @@
 
 use std::{path::PathBuf, sync::Arc};
 
+use async_trait::async_trait;
 use parking_lot::Mutex;
 
-use crate::{Result, process::Process, webdriver::DriverSession};
+use crate::{Description, Launch, Monitor, Quirks, Result, connection::Connection, process::Process};
+
+/// A WebDriver session, as the engine that takes over its browser needs it.
+#[async_trait]
+pub(crate) trait RemoteEnd: Send + Sync {
+    fn monitor(&self) -> Monitor;
+
+    /// The folder for downloads, if the browser shares our disk.
+    fn local_downloads(&self) -> Option<PathBuf>;
+
+    /// Closes a connection to the browser once the session is lost: a hub keeps its side open.
+    fn tie(&self, connection: Connection);
+
+    fn describe(&self, protocol: &'static str, launch: &Launch, quirks: Quirks) -> Description;
+
+    /// The paths under which the browser finds these files.
+    async fn place(&self, paths: &[PathBuf]) -> Result<Vec<PathBuf>>;
+
+    async fn end(&self);
+}
 
 pub(crate) enum Host {
     /// The person did.
     Person,
     /// We did. `None` once it has ended.
     Us(Mutex<Option<Box<Process>>>),
-    Driver(Arc<DriverSession>),
+    Driver(Arc<dyn RemoteEnd>),
 }
 
 impl Host {

@@ -115,9 +115,9 @@ impl Browser {
             ));
         }
         if operation.sends_input() && !self.description().trusted_input && !call.draft.lock().lead.is_empty() {
-            call.notice(match self.description().interaction_mode {
-                Some(_) => "The input was synthetic, as background mode is.",
-                None => "The input was synthetic: this browser has no other, and some pages ignore it.",
+            call.notice(match self.description().quirks.background_input {
+                true => "The input was synthetic, as background mode is.",
+                false => "The input was synthetic: this browser has no other, and some pages ignore it.",
             });
         }
         if !call.draft.lock().page.is_empty() {

@@ -17,7 +17,7 @@ use crate::{
 };
 
 const FRAME_PATIENCE: Duration = Duration::from_secs(3);
-/// For a frame that did not answer last time. In IE mode, even one that is well again takes several slow commands.
+/// For a frame that did not answer last time. Where scripts are slow, even one that is well again needs the longer time.
 const STUCK_FRAME_PATIENCE: [Duration; 2] = [Duration::from_millis(150), Duration::from_millis(1500)];
 
 /// A frame element, as the in-page script lists it.
@@ -78,7 +78,7 @@ impl Browser {
         if frame.is_top() {
             return work.await.map(Some);
         }
-        let briefly = STUCK_FRAME_PATIENCE[usize::from(self.description().interaction_mode.is_some())];
+        let briefly = STUCK_FRAME_PATIENCE[usize::from(self.description().quirks.slow_scripts)];
         let patience = if self.stuck.lock().contains(frame) { briefly } else { call.share(FRAME_PATIENCE) };
         let limit = (Instant::now() + patience).min(call.deadline().max(Instant::now() + briefly));
         let Ok(outcome) = tokio::time::timeout_at(limit.into(), work).await else {

@@ -1,5 +1,6 @@
 //! webhelm: an MCP server that lets an AI agent work in a browser.
 
+mod activity;
 mod cli;
 mod config;
 mod console;
@@ -69,7 +70,7 @@ fn execute(invocation: &Invocation, owner: Arc<Owner>, runtime: &Runtime) -> any
         Some(Command::Demo) => runtime.block_on(demo::run(invocation.flags()?))?,
         Some(Command::Doctor) => return runtime.block_on(doctor::run(&settings, owner)),
         Some(Command::Sessions(action)) => owners::run(*action, &settings.session_roots()?)?,
-        Some(Command::Tools) => std::io::stdout().write_all(tools::reference(settings.toolset()).as_bytes())?,
+        Some(Command::Tools) => std::io::stdout().write_all(toolsets::reference(settings.toolset()).as_bytes())?,
         Some(Command::Completions { shell }) => std::io::stdout().write_all(&cli::completions(*shell))?,
     }
     Ok(ExitCode::SUCCESS)

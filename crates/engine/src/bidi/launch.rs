@@ -14,7 +14,10 @@ use crate::{
 
 /// With the process comes what the user should hear about their profile.
 pub(super) async fn start(executable: &Path, launch: &Launch) -> Result<(Process, Option<String>)> {
-    Process::start(executable, launch, |command, profile| spawn(command, profile, launch)).await
+    Process::start(executable, &launch.owner, launch.user_data_dir.as_deref(), |command, profile| {
+        spawn(command, profile, launch)
+    })
+    .await
 }
 
 pub(super) async fn connect(process: &mut Process) -> Result<Socket> {

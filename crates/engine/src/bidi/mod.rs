@@ -30,24 +30,21 @@ use crate::{
     Bodies, Clip, Description, Engine, Error, FileInput, FrameId, Input, Launch, Monitor, Navigation, Quirks, Remedy,
     Result, Script, Size, TabId, World, actions,
     connection::{Connection, Duplex, Reply},
-    host::Host,
+    host::{Host, RemoteEnd},
     picture, polyfills,
     process::await_launch,
-    webdriver::DriverSession,
     wire::text,
 };
 
-const QUIRKS: Quirks = Quirks {
-    late_input: false,
-    real_chooser: false,
-    loud_syntax_errors: false,
-    cookies_per_page: false,
-    input_per_frame: true,
-    no_html5_drag: true,
-    no_change_after_insert: true,
-    stuck: Remedy::ReplaceTab,
-    few_requests: false,
-};
+fn quirks() -> Quirks {
+    Quirks {
+        input_per_frame: true,
+        no_html5_drag: true,
+        no_change_after_insert: true,
+        stuck: Remedy::ReplaceTab,
+        ..Quirks::default()
+    }
+}
 
 const SANDBOX: &str = "webhelm";
 
@@ -91,9 +88,9 @@ impl Bidi {
         match await_launch(ready).await {
             Ok((product, contexts, scope_file)) => {
                 let description = Description {
-                    quirks: QUIRKS,
+                    quirks: quirks(),
                     remarks: Vec::from_iter(mended),
-                    ..Description::launched(product, "bidi", launch, &process)
+                    ..launch.describe(product, "bidi", &process)
                 };
                 Ok(Self { contexts, description, host: Host::us(process), scope_file })
             }
@@ -104,17 +101,17 @@ impl Bidi {
     /// Takes over the browser that a WebDriver session has started.
     pub(crate) async fn drive(
         socket: WebSocketStream<impl Duplex>,
-        session: Arc<DriverSession>,
+        session: Arc<dyn RemoteEnd>,
         launch: &Launch,
     ) -> Result<Self> {
-        let contexts = listen(socket, session.monitor.clone(), launch);
+        let contexts = listen(socket, session.monitor(), launch);
         session.tie(contexts.connection.clone());
-        let downloads = session.shares_disk().then(|| session.downloads.clone());
+        let downloads = session.local_downloads();
         let ready = await_launch(set_up(&contexts, launch, downloads)).await;
         ready.inspect_err(|_| contexts.connection.close())?;
         Ok(Self {
             contexts,
-            description: session.describe("bidi", launch, QUIRKS),
+            description: session.describe("bidi", launch, quirks()),
             host: Host::Driver(session),
             scope_file: None,
         })

@@ -62,7 +62,7 @@ pub(super) async fn start(executable: &Path, launch: &Launch) -> Result<(Process
         command.args(flags(launch)).arg("about:blank");
         process::spawn_with_pipes(command)
     };
-    Process::start(executable, launch, spawn).await
+    Process::start(executable, &launch.owner, launch.user_data_dir.as_deref(), spawn).await
 }
 
 pub(crate) fn flags(launch: &Launch) -> Vec<String> {

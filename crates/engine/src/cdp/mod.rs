@@ -1,7 +1,6 @@
 //! Chromium, Chrome and Edge, over the Chrome DevTools Protocol.
 
 mod console;
-mod endpoint;
 mod extras;
 mod guest;
 mod input;
@@ -24,20 +23,18 @@ use futures::future::{join_all, try_join_all};
 use serde_json::{Value, json};
 use tokio_tungstenite::WebSocketStream;
 
-pub use self::endpoint::Endpoint;
 pub(crate) use self::launch::{flags, preferences};
 use self::{
     routes::frame_id,
     targets::{ISOLATED_WORLD, Targets, auto_attach, viewport_override},
 };
 use crate::{
-    Bodies, Clip, Description, Engine, Error, FileInput, FrameId, Input, Launch, Monitor, Navigation, Quirks, Result,
-    Script, Size, TabId, World,
+    Bodies, Clip, Description, Endpoint, Engine, Error, FileInput, FrameId, Input, Launch, Monitor, Navigation, Quirks,
+    Result, Script, Size, TabId, World,
     connection::{Connection, Duplex, Reply, SessionId},
-    host::Host,
+    host::{Host, RemoteEnd},
     monitor::State,
     process::await_launch,
-    webdriver::DriverSession,
     wire::text,
 };
 
@@ -64,7 +61,7 @@ impl Cdp {
         });
         match await_launch(set_up(&targets, Some(downloads))).await {
             Ok(product) => {
-                let description = Description::launched(product, "cdp", launch, &process);
+                let description = launch.describe(product, "cdp", &process);
                 Ok(Self::new(targets, description, Host::us(process)).await)
             }
             Err(error) => {
@@ -98,12 +95,12 @@ impl Cdp {
     /// Takes over the browser that a WebDriver session has started.
     pub(crate) async fn drive(
         socket: WebSocketStream<impl Duplex>,
-        session: Arc<DriverSession>,
+        session: Arc<dyn RemoteEnd>,
         launch: &Launch,
     ) -> Result<Self> {
-        let downloads = session.shares_disk().then(|| session.downloads.clone());
+        let downloads = session.local_downloads();
         let targets = Connection::over_socket(socket, |connection| {
-            Arc::new(Targets::new(connection, session.monitor.clone(), launch, downloads.clone()))
+            Arc::new(Targets::new(connection, session.monitor(), launch, downloads.clone()))
         });
         session.tie(targets.connection.clone());
         let ready = await_launch(set_up(&targets, downloads)).await;

@@ -8,7 +8,6 @@ use std::{fmt, path::PathBuf, str::FromStr};
 use serde::Serialize;
 
 pub use self::site_list::{Listing, SiteList};
-pub use crate::webdriver::ie_programs as programs;
 
 #[derive(Clone, Debug)]
 pub struct IeMode {

@@ -17,7 +17,7 @@ use tokio::{
 };
 
 use super::{Owner, Scratch, tie::Tie};
-use crate::{Error, Launch, Result, wire::clipped};
+use crate::{Error, Result, wire::clipped};
 
 /// How long a browser gets to become ready.
 const LAUNCH_PATIENCE: Duration = Duration::from_secs(45);
@@ -43,22 +43,26 @@ pub(crate) struct Process {
 }
 
 impl Process {
-    /// `spawn` gets a command with its standard streams set, and the profile's folder.
+    /// `spawn` gets a command with its standard streams set, and the profile's folder, which is a temporary one unless
+    /// `profile` names one.
     pub async fn start<T>(
         executable: &Path,
-        launch: &Launch,
+        owner: &Arc<Owner>,
+        profile: Option<&Path>,
         spawn: impl FnOnce(Command, &Path) -> io::Result<(Child, T)>,
     ) -> Result<(Self, T)> {
-        Self::start_in(Scratch::create()?, executable, launch, spawn).await
+        Self::start_in(Scratch::create()?, executable, owner, profile, spawn).await
     }
 
     pub async fn start_in<T>(
         scratch: Scratch,
         executable: &Path,
-        launch: &Launch,
+        owner: &Arc<Owner>,
+        profile: Option<&Path>,
         spawn: impl FnOnce(Command, &Path) -> io::Result<(Child, T)>,
     ) -> Result<(Self, T)> {
-        let profile = launch.user_data_dir.clone().unwrap_or_else(|| scratch.path().join("profile"));
+        let own_profile = profile.is_some();
+        let profile = profile.map_or_else(|| scratch.path().join("profile"), Path::to_owned);
         let mut command = Command::new(executable);
         command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::piped());
         let executable = executable.to_owned();
@@ -67,7 +71,7 @@ impl Process {
             Ok((mut child, extra)) => {
                 let (lines, said) = watch::channel(VecDeque::new());
                 child.stderr.take().map(|stderr| tokio::spawn(drain(stderr, lines)));
-                let (tie, owner, own_profile) = (Tie::to(&child), launch.owner.clone(), launch.user_data_dir.is_some());
+                let (tie, owner) = (Tie::to(&child), owner.clone());
                 child.id().inspect(|pid| owner.note(*pid, &executable, &profile));
                 Ok((Self { child, executable, said, scratch, own_profile, tie, owner, profile }, extra))
             }

@@ -6,9 +6,9 @@ use futures::{SinkExt, StreamExt};
 use serde_json::{Value, json};
 use tokio::time::{sleep, timeout};
 
-use super::{Address, Rdp, client::Client, parent::Parent, tabs::Tabs, targets::THROTTLE};
+use super::{Rdp, client::Client, parent::Parent, tabs::Tabs, targets::THROTTLE, transport};
 use crate::{
-    Description, Engine, Error, Launch, Quirks, Result,
+    Address, Description, Engine, Error, Launch, Quirks, Result,
     process::await_launch,
     wire::{self, text},
 };
@@ -18,8 +18,10 @@ const GREETING_PATIENCE: Duration = Duration::from_secs(120);
 
 impl Rdp {
     pub(crate) async fn attach(address: &Address, launch: &Launch) -> Result<Self> {
-        let mut transport = match (address.connect().await, address) {
-            (Err(_), Address::WebSocket(url)) if launch.falls_back => Address::Tcp(url.clone()).connect().await?,
+        let mut transport = match (transport::connect(address).await, address) {
+            (Err(_), Address::WebSocket(url)) if launch.falls_back => {
+                transport::connect(&Address::Tcp(url.clone())).await?
+            }
             (transport, _) => transport?,
         };
         let greet = async {

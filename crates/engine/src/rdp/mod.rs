@@ -18,7 +18,6 @@ use async_trait::async_trait;
 use serde_json::{Value, json};
 use tokio::time::{sleep, sleep_until, timeout};
 
-pub use self::transport::Address;
 use self::{
     tabs::{Tabs, about, tab_id},
     targets::THROTTLE,

@@ -18,8 +18,9 @@ use super::{
 };
 use crate::{
     Engine, Error, Launch, Result, Route,
+    host::RemoteEnd,
     ie::{SiteList, policy},
-    process::{self, Brand, Process, Scratch, Table, spawn_tied},
+    process::{Process, Scratch, Table, spawn_tied},
 };
 
 /// The driver adds `\IEDriver-<guid>` to its temporary folder, in a buffer of 128 characters. We add `\profile`.
@@ -32,7 +33,7 @@ pub(crate) async fn start(launch: &Launch) -> Result<Box<dyn Engine>> {
     let local = match &launch.route {
         Route::WebDriver(_) => None,
         _ => {
-            let [driver, edge] = programs(launch);
+            let [driver, edge] = launch.ie_programs();
             Some((driver?, edge?))
         }
     };
@@ -87,15 +88,6 @@ fn refuse_the_impossible(launch: &Launch) -> Result<()> {
     }
 }
 
-/// The driver, and Edge.
-pub fn programs(launch: &Launch) -> [Result<PathBuf>; 2] {
-    let find = |given: &Option<PathBuf>, brand| match given {
-        Some(path) => which::which(path).map_err(|_| Error::Missing(path.clone())),
-        None => process::find(Some(brand)).map(|(_, path)| path),
-    };
-    [find(&launch.driver, Brand::Ie), find(&launch.executable, Brand::Edge)]
-}
-
 /// Without a site list, nothing is touched. Another machine's policy is not ours to set.
 fn check_site_list(launch: &Launch, local: bool) -> Result<Vec<String>> {
     let Some(list) = launch.ie.site_list.as_deref().map(SiteList::load).transpose()? else { return Ok(Vec::new()) };
@@ -114,7 +106,14 @@ async fn attach_locally((driver, edge): &(PathBuf, PathBuf), launch: &Launch) ->
         command.arg(format!("/port={port}")).arg("/silent");
         Ok((spawn_tied(command)?, ()))
     };
-    let (mut process, ()) = Process::start_in(Scratch::plain(LONGEST_SCRATCH)?, driver, launch, spawn).await?;
+    let (mut process, ()) = Process::start_in(
+        Scratch::plain(LONGEST_SCRATCH)?,
+        driver,
+        &launch.owner,
+        launch.user_data_dir.as_deref(),
+        spawn,
+    )
+    .await?;
     let server = match await_driver(&mut process, port).await {
         Ok(server) => server,
         Err(error) => return Err(process.explain_failure(error).await),

@@ -12,9 +12,10 @@ use std::{
 use serde_json::json;
 use tokio::net::TcpStream;
 
-use super::{DriverSession, Server, capabilities::merge, classic::Classic, content_filter, proxy::Proxy};
+use super::{DriverSession, capabilities::merge, classic::Classic, content_filter, proxy::Proxy};
 use crate::{
-    Engine, Error, Launch, Result,
+    Engine, Error, Launch, Result, Server,
+    host::RemoteEnd,
     process::{Brand, Process, await_launch, spawn_tied},
 };
 
@@ -64,7 +65,7 @@ async fn try_to_start(brand: Brand, driver: &Path, launch: &Launch) -> Result<Bo
         }
         Ok((spawn_tied(command)?, ()))
     };
-    let (mut process, ()) = Process::start(driver, launch, spawn).await?;
+    let (mut process, ()) = Process::start(driver, &launch.owner, launch.user_data_dir.as_deref(), spawn).await?;
     let ready = async {
         let server = await_driver(&mut process, port).await?;
         let proxy = (brand == Brand::Webkit).then(Proxy::bind).transpose().map_err(failed)?;
@@ -129,7 +130,7 @@ async fn virtual_screen(launch: &Launch) -> Result<(Process, String)> {
         command.args(["-displayfd", "2", "-nolisten", "tcp", "-terminate", "-screen", "0", "2560x1600x24"]);
         Ok((spawn_tied(command)?, ()))
     };
-    let (mut screen, ()) = Process::start(&xvfb, launch, spawn).await?;
+    let (mut screen, ()) = Process::start(&xvfb, &launch.owner, launch.user_data_dir.as_deref(), spawn).await?;
     let number = screen.await_line(|line| line.parse::<u16>().ok());
     match await_launch(number).await {
         Ok(number) => Ok((screen, format!(":{number}"))),

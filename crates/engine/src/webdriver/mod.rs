@@ -6,10 +6,10 @@
 mod capabilities;
 mod classic;
 mod content_filter;
+mod http;
 mod ie;
 mod local;
 mod proxy;
-mod server;
 mod session;
 mod transfer;
 
@@ -18,10 +18,12 @@ use std::{fs, path::Path, sync::Arc};
 use serde_json::{Value, json};
 use url::Url;
 
-pub use self::{capabilities::Capabilities, ie::programs as ie_programs, server::Server};
-use self::{capabilities::brand_of, classic::Classic, server::Http};
+use self::{classic::Classic, http::Http};
 pub(crate) use self::{ie::start as start_ie, local::start, session::DriverSession};
-use crate::{Endpoint, Engine, Error, Launch, Result, bidi::Bidi, cdp::Cdp, loopback, process::Brand, wire::text};
+use crate::{
+    Endpoint, Engine, Error, Launch, Result, Server, bidi::Bidi, cdp::Cdp, host::RemoteEnd, launch::brand_of, loopback,
+    process::Brand, wire::text,
+};
 
 pub(crate) async fn connect(server: &Server, launch: &Launch) -> Result<Box<dyn Engine>> {
     if let Some(profile) = launch.user_data_dir.as_deref().filter(|profile| is_untouched_by_drivers(profile)) {

@@ -1,7 +1,8 @@
 //! One session on a WebDriver server, from its request to its end.
 
-use std::{sync::Arc, time::Duration};
+use std::{path::PathBuf, sync::Arc, time::Duration};
 
+use async_trait::async_trait;
 use parking_lot::Mutex;
 use reqwest::Method;
 use serde_json::{Value, json};
@@ -9,11 +10,12 @@ use tokio::{task::JoinSet, time::timeout};
 
 use super::{
     capabilities::{self, merge},
-    server::{Fault, Http, Server},
+    http::{Fault, Http},
 };
 use crate::{
-    Description, Error, Launch, Monitor, Quirks, Result,
+    Description, Error, Launch, Monitor, Quirks, Result, Server,
     connection::Connection,
+    host::RemoteEnd,
     process::{Process, Scratch},
     wire::text,
 };
@@ -51,7 +53,7 @@ pub(crate) struct DriverSession {
     pub monitor: Monitor,
     /// What lasts as long as the session. `None` once it has ended.
     pub(super) held: Mutex<Option<Held>>,
-    pub downloads: std::path::PathBuf,
+    pub downloads: PathBuf,
 }
 
 pub(super) struct Held {
@@ -130,38 +132,9 @@ impl DriverSession {
         }
     }
 
-    /// Closes a connection to the browser once the session is lost: a hub keeps its side open.
-    pub fn tie(&self, connection: Connection) {
-        let monitor = self.monitor.clone();
-        self.spawn(async move {
-            monitor.until(|state| state.gone.then_some(())).await;
-            connection.close();
-        });
-    }
-
     /// Whether the browser sees the files that we see.
     pub fn shares_disk(&self) -> bool {
         !self.grid && self.http.server.is_local()
-    }
-
-    pub fn describe(&self, protocol: &'static str, launch: &Launch, quirks: Quirks) -> Description {
-        let name = text(&self.granted["browserName"]);
-        let name = match name {
-            "MiniBrowser" => "WebKitGTK",
-            "internet explorer" => "Edge in IE mode",
-            name => name,
-        };
-        let pid = [&self.granted["goog:processID"], &self.granted["moz:processID"]].into_iter().find_map(Value::as_u64);
-        let kind = if self.grid { "the Grid" } else { "the WebDriver server" };
-        let ours = self.held.lock().as_ref().and_then(|held| held.processes.first()?.id());
-        Description {
-            headless: launch.headless,
-            attached: false,
-            pid: ours.or(pid.and_then(|pid| pid.try_into().ok()).filter(|_| self.shares_disk())),
-            server: ours.is_none().then(|| format!("{kind} at {}", self.http.server)),
-            quirks,
-            ..Description::attached(format!("{name}/{}", text(&self.granted["browserVersion"])), protocol)
-        }
     }
 
     pub(super) fn get(&self, command: &str) -> impl Future<Output = Result<Value>> + use<> {
@@ -204,16 +177,6 @@ impl DriverSession {
         });
         async { reply.await.unwrap_or(Err(Error::BrowserGone)) }
     }
-
-    pub async fn end(&self) {
-        let Some(Held { scratch, tasks, processes }) = self.held.lock().take() else { return };
-        let _ = timeout(END_PATIENCE, self.send(Method::DELETE, "", Value::Null)).await;
-        drop(tasks);
-        for process in processes {
-            process.stop().await;
-        }
-        scratch.remove().await;
-    }
 }
 
 impl Drop for DriverSession {
@@ -249,5 +212,58 @@ fn meaning(fault: Fault) -> Error {
         "javascript error" => Error::Script(message.clone()),
         _ if says(LOST) => Error::BrowserGone,
         _ => Error::Protocol { method: "a command", message: fault.to_string() },
+    }
+}
+
+#[async_trait]
+impl RemoteEnd for DriverSession {
+    fn monitor(&self) -> Monitor {
+        self.monitor.clone()
+    }
+
+    fn local_downloads(&self) -> Option<PathBuf> {
+        self.shares_disk().then(|| self.downloads.clone())
+    }
+
+    async fn place(&self, paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
+        self.send_files(paths).await
+    }
+
+    fn tie(&self, connection: Connection) {
+        let monitor = self.monitor.clone();
+        self.spawn(async move {
+            monitor.until(|state| state.gone.then_some(())).await;
+            connection.close();
+        });
+    }
+
+    fn describe(&self, protocol: &'static str, launch: &Launch, quirks: Quirks) -> Description {
+        let name = text(&self.granted["browserName"]);
+        let name = match name {
+            "MiniBrowser" => "WebKitGTK",
+            "internet explorer" => "Edge in IE mode",
+            name => name,
+        };
+        let pid = [&self.granted["goog:processID"], &self.granted["moz:processID"]].into_iter().find_map(Value::as_u64);
+        let kind = if self.grid { "the Grid" } else { "the WebDriver server" };
+        let ours = self.held.lock().as_ref().and_then(|held| held.processes.first()?.id());
+        Description {
+            headless: launch.headless,
+            attached: false,
+            pid: ours.or(pid.and_then(|pid| pid.try_into().ok()).filter(|_| self.shares_disk())),
+            server: ours.is_none().then(|| format!("{kind} at {}", self.http.server)),
+            quirks,
+            ..Description::attached(format!("{name}/{}", text(&self.granted["browserVersion"])), protocol)
+        }
+    }
+
+    async fn end(&self) {
+        let Some(Held { scratch, tasks, processes }) = self.held.lock().take() else { return };
+        let _ = timeout(END_PATIENCE, self.send(Method::DELETE, "", Value::Null)).await;
+        drop(tasks);
+        for process in processes {
+            process.stop().await;
+        }
+        scratch.remove().await;
     }
 }

@@ -20,7 +20,7 @@ const ATTEMPTS: u32 = 10;
 
 impl DriverSession {
     /// The paths under which the browser finds these files.
-    pub async fn place(&self, paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
+    pub(super) async fn send_files(&self, paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
         if self.shares_disk() {
             return Ok(paths.to_vec());
         }

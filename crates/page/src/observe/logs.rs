@@ -18,7 +18,7 @@ type Entry = (String, Value);
 impl Browser {
     pub(crate) async fn logs(&mut self, logs: &Logs, call: &Call) -> Result<()> {
         self.tell_events(call);
-        if self.description().interaction_mode.is_some() {
+        if self.description().quirks.errors_only {
             call.notice(
                 "IE mode shows no console and no requests: only uncaught errors, and pages that failed to load.",
             );

@@ -82,7 +82,7 @@ impl Browser {
         }
         if let Some(url) = self.fetching() {
             call.notice(format!("Still waiting for {} to answer. Wait on with browser_wait.", self.shown_url(&url)));
-            if self.description().interaction_mode.is_some() {
+            if self.description().quirks.unseen_downloads {
                 call.notice("If that is a download, Edge handles it on the screen: IE mode's driver cannot see one.");
             }
             return Ok(());

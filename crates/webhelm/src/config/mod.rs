@@ -5,6 +5,7 @@ mod paths;
 mod policy;
 mod ranks;
 mod resolve;
+mod toolset;
 mod values;
 mod variables;
 
@@ -26,10 +27,11 @@ use self::values::{Seconds, Token, Tries, Viewport, names, one_or_more, parsed};
 pub use self::{
     paths::expand_path,
     policy::is_embedded,
+    toolset::Toolset,
     values::{Listen, Protocol},
     variables::FirefoxLimits,
 };
-use crate::{tools::Cap, toolsets::Toolset};
+use crate::tools::Cap;
 
 #[derive(Clone, Debug, Default, clap::Args, Deserialize)]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]

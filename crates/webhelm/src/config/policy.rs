@@ -13,8 +13,9 @@ use webhelm_page::{
     policy::{Rules, Secrets},
 };
 
+use super::Toolset;
 use super::{Settings, file::read_text, state_folder};
-use crate::{sessions, toolsets::Toolset};
+use crate::sessions;
 
 pub fn is_embedded(name: &Path) -> bool {
     embedded(name).is_some()

@@ -5,7 +5,7 @@ use std::path::Path;
 use webhelm_engine::process::Brand;
 
 use super::Settings;
-use crate::toolsets::Toolset;
+use super::Toolset;
 
 impl Settings {
     /// These settings over the variables of the server that the toolset replaces, and those over the file's.

@@ -18,8 +18,8 @@ use webhelm_engine::{
 };
 use webhelm_page::{PRELOAD, Policy, policy::Site};
 
+use super::Toolset;
 use super::{FirefoxLimits, Listen, Protocol, Settings};
-use crate::toolsets::Toolset;
 
 const SHORTEST_TOKEN: usize = 16;
 

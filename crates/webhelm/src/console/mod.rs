@@ -3,9 +3,7 @@
 //! It has a port of its own on loopback, wherever MCP is served. Its token is in the link's fragment, which no request
 //! carries, and the page sends it as a header, which no other site can.
 
-mod arguments;
 mod shortcuts;
-mod state;
 
 use std::{io, sync::Arc};
 
@@ -23,7 +21,6 @@ use serde_json::{Map, Value, json};
 use subtle::ConstantTimeEq;
 use tokio::net::TcpListener;
 
-pub use self::state::ConsoleState;
 use crate::{
     mcp::{Caller, Service},
     sessions::{Client, DEFAULT_SESSION},

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::toolsets::Toolset;
+use crate::config::Toolset;
 
 /// A button is a tool and its arguments. In `target`, null stands for the ref; `act` is the tool to offer for one.
 pub fn of(toolset: Toolset) -> Value {

@@ -5,7 +5,7 @@ use std::{fs, path::Path, process::Command};
 use webhelm_engine::{
     Error, Launch, Route,
     ie::{
-        self, SiteList,
+        SiteList,
         policy::{self, Data, Hive},
     },
     process::{Table, orphans},
@@ -56,7 +56,7 @@ pub fn all(settings: &Settings, launch: &Launch, report: &mut Report) -> anyhow:
 }
 
 fn programs(launch: &Launch, report: &mut Report) {
-    let [driver, edge] = ie::programs(launch);
+    let [driver, edge] = launch.ie_programs();
     match driver {
         Err(error) => report.fail_with(&error.to_string()),
         Ok(driver) => {

@@ -21,8 +21,8 @@ pub use self::{
     service::{Caller, Service},
 };
 use crate::{
+    activity::ConsoleState,
     config::{Protocol, Settings},
-    console::ConsoleState,
     logging,
     sessions::Sessions,
     toolsets::Offer,

@@ -13,7 +13,7 @@ use webhelm_page::{Call, Reply};
 
 use super::approval::{self, Questions, Standing, Way};
 use crate::{
-    console::ConsoleState,
+    activity::ConsoleState,
     toolsets::{Offer, Progress, ToolCall},
 };
 

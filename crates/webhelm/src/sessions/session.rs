@@ -83,12 +83,12 @@ impl Session {
         };
         call.waiting_for(what.to_owned());
         self.launch.filter = self.policy.clone();
-        let Some(overdue) = self.launch.overdue() else { return Ok(self.launch.connect().await?) };
+        let Some(overdue) = self.launch.overdue() else { return Ok(webhelm_engine::connect(&self.launch).await?) };
         let coming = self.coming.get_or_insert_with(|| {
             let mut launch = self.launch.clone();
             self.siteless = launch.is_ie() && first_url.is_none();
             launch.ie.first_url = first_url;
-            JoinSet::from_iter([async move { launch.connect().await }])
+            JoinSet::from_iter([async move { webhelm_engine::connect(&launch).await }])
         });
         let came = timeout_at(call.allowance(COMING_PATIENCE).into(), coming.join_next()).await.map_err(|_| overdue)?;
         self.coming = None;

@@ -144,7 +144,7 @@ fn items(value: &Value) -> Vec<Value> {
     }
 }
 
-pub(super) fn expected(kind: Kind) -> String {
+pub fn expected(kind: Kind) -> String {
     match kind {
         Kind::Word | Kind::Text => "a string".into(),
         Kind::Count => "a whole number".into(),

@@ -28,7 +28,7 @@ const EXPECT_URL: Parameter =
 const EXPECT_VALUE: Parameter =
     optional("expect_value", Word, "Wait for the target, or the last field, to hold this; fail without it.");
 
-pub(super) const ON_FIELD: &[Parameter] = &[FRAME, EXPECT_TEXT, EXPECT_URL, EXPECT_VALUE, TIMEOUT, SESSION];
+pub const ON_FIELD: &[Parameter] = &[FRAME, EXPECT_TEXT, EXPECT_URL, EXPECT_VALUE, TIMEOUT, SESSION];
 const ON_ELEMENT: &[Parameter] = &[FRAME, EXPECT_TEXT, EXPECT_URL, TIMEOUT, SESSION];
 const ON_PAGE: &[Parameter] = &[EXPECT_TEXT, EXPECT_URL, TIMEOUT, SESSION];
 const IN_FRAME: &[Parameter] = &[FRAME, TIMEOUT, SESSION];

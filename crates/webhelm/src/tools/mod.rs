@@ -3,7 +3,6 @@
 mod arguments;
 mod caps;
 mod catalog;
-mod reference;
 mod schema;
 
 use std::time::Duration;
@@ -16,10 +15,9 @@ use webhelm_page::{
 };
 
 pub use self::{
-    arguments::{read as read_arguments, read_flag, read_id, rename},
+    arguments::{expected, read as read_arguments, read_flag, read_id, rename},
     caps::{Cap, EXTRAS},
-    catalog::{INSTRUCTIONS, TOOLS},
-    reference::reference,
+    catalog::{INSTRUCTIONS, ON_FIELD, TOOLS},
     schema::{Effect, Kind, Parameter, Tool, optional, required, tool},
 };
 use crate::sessions::{LONGEST_NAME, Manage};

@@ -5,10 +5,11 @@ mod given;
 mod ie;
 mod json;
 mod offer;
+mod reference;
 mod selenium;
-pub mod simscale;
+mod simscale;
 
-use std::{path::Path, str::FromStr, sync::Arc, time::Duration};
+use std::{path::Path, sync::Arc, time::Duration};
 
 use parking_lot::Mutex;
 use serde_json::{Map, Value};
@@ -21,42 +22,14 @@ use webhelm_page::{
 
 pub use self::{
     offer::{Offer, ToolCall},
+    reference::reference,
     selenium::STATUS_URI,
 };
 use crate::{
-    config::Settings,
+    config::{Settings, Toolset},
     sessions::{Client, Sessions},
     tools::{self, Job, Request, Tool},
 };
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Toolset {
-    #[default]
-    Browser,
-    /// ie-mcp's.
-    Ie,
-    /// SimScale Edge MCP's.
-    Simscale,
-    /// selenium-mcp's.
-    Selenium,
-    /// Firefox RDP MCP's.
-    Firefox,
-}
-
-impl FromStr for Toolset {
-    type Err = String;
-
-    fn from_str(name: &str) -> Result<Self, String> {
-        match &*name.trim().to_lowercase() {
-            "browser" => Ok(Self::Browser),
-            "ie" => Ok(Self::Ie),
-            "simscale" => Ok(Self::Simscale),
-            "selenium" => Ok(Self::Selenium),
-            "firefox" => Ok(Self::Firefox),
-            _ => Err(format!("{name:?} is not a toolset: use browser, ie, simscale, selenium or firefox")),
-        }
-    }
-}
 
 /// The call that a tool is in, for its progress notifications. One tool may make several in a row.
 #[derive(Default)]
@@ -131,45 +104,36 @@ impl<'a> Context<'a> {
     }
 }
 
-impl Toolset {
-    /// Whether the server that it stands for read and wrote files anywhere.
-    pub fn is_unconfined(self) -> bool {
-        matches!(self, Self::Ie | Self::Selenium | Self::Firefox)
+pub fn tools(toolset: Toolset) -> &'static [Tool] {
+    match toolset {
+        Toolset::Browser => tools::TOOLS,
+        Toolset::Ie => ie::TOOLS,
+        Toolset::Simscale => simscale::TOOLS,
+        Toolset::Selenium => selenium::TOOLS,
+        Toolset::Firefox => firefox::TOOLS,
     }
+}
 
-    pub fn tools(self) -> &'static [Tool] {
-        match self {
-            Self::Browser => tools::TOOLS,
-            Self::Ie => ie::TOOLS,
-            Self::Simscale => simscale::TOOLS,
-            Self::Selenium => selenium::TOOLS,
-            Self::Firefox => firefox::TOOLS,
-        }
+pub fn instructions(toolset: Toolset, mode: Interaction) -> String {
+    match toolset {
+        Toolset::Browser => tools::INSTRUCTIONS.to_owned(),
+        Toolset::Ie => ie::instructions(mode),
+        Toolset::Simscale => simscale::INSTRUCTIONS.to_owned(),
+        Toolset::Selenium => selenium::INSTRUCTIONS.to_owned(),
+        Toolset::Firefox => firefox::INSTRUCTIONS.to_owned(),
     }
+}
 
-    pub fn instructions(self, mode: Interaction) -> String {
-        match self {
-            Self::Browser => tools::INSTRUCTIONS.to_owned(),
-            Self::Ie => ie::instructions(mode),
-            Self::Simscale => simscale::INSTRUCTIONS.to_owned(),
-            Self::Selenium => selenium::INSTRUCTIONS.to_owned(),
-            Self::Firefox => firefox::INSTRUCTIONS.to_owned(),
-        }
-    }
-
-    async fn call(self, name: &str, arguments: Map<String, Value>, context: Context<'_>) -> Reply {
-        let outcome = match self {
-            _ if tools::EXTRAS.iter().any(|tool| tool.name == name) => {
-                call_browser_tool(name, arguments, context).await
-            }
-            Self::Browser => call_browser_tool(name, arguments, context).await,
-            Self::Ie => ie::call(name, arguments, context).await,
-            Self::Simscale => simscale::call(name, arguments, context).await,
-            Self::Selenium => selenium::call(name, arguments, context).await,
-            Self::Firefox => firefox::call(name, arguments, context).await,
-        };
-        outcome.unwrap_or_else(Reply::failure)
-    }
+async fn call(toolset: Toolset, name: &str, arguments: Map<String, Value>, context: Context<'_>) -> Reply {
+    let outcome = match toolset {
+        _ if tools::EXTRAS.iter().any(|tool| tool.name == name) => call_browser_tool(name, arguments, context).await,
+        Toolset::Browser => call_browser_tool(name, arguments, context).await,
+        Toolset::Ie => ie::call(name, arguments, context).await,
+        Toolset::Simscale => simscale::call(name, arguments, context).await,
+        Toolset::Selenium => selenium::call(name, arguments, context).await,
+        Toolset::Firefox => firefox::call(name, arguments, context).await,
+    };
+    outcome.unwrap_or_else(Reply::failure)
 }
 
 async fn call_browser_tool(name: &str, arguments: Map<String, Value>, context: Context<'_>) -> Outcome {

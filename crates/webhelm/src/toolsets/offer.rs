@@ -8,9 +8,9 @@ use webhelm_page::{
     policy::{Consent, Feature, Purpose},
 };
 
-use super::{Context, Progress, Toolset, json::object, selenium, simscale};
+use super::{Context, Progress, json::object, selenium, simscale};
 use crate::{
-    config::Settings,
+    config::{Settings, Toolset},
     sessions::{Client, LONGEST_NAME, Sessions},
     tools::{self, Cap, Effect, Tool},
 };
@@ -73,7 +73,7 @@ impl Offer {
 
     pub fn all_tools(&self) -> impl Iterator<Item = &'static Tool> {
         let extras = tools::EXTRAS.iter().filter(|tool| self.settings.caps.contains(&Cap(tool.verb())));
-        self.toolset().tools().iter().chain(extras)
+        super::tools(self.toolset()).iter().chain(extras)
     }
 
     fn id_argument(&self) -> Option<String> {
@@ -105,7 +105,7 @@ impl Offer {
 
     pub fn instructions(&self) -> String {
         let policy = self.sessions.policy();
-        let mut lines = vec![self.toolset().instructions(self.sessions.launch().ie.interaction)];
+        let mut lines = vec![super::instructions(self.toolset(), self.sessions.launch().ie.interaction)];
         if !policy.origins().is_empty() {
             let origins: Vec<_> = policy.origins().iter().map(ToString::to_string).collect();
             lines.push(format!("Only these origins are allowed: {}.", webhelm_page::text::list(&origins, 20, ", ")));
@@ -180,7 +180,7 @@ impl Offer {
         let (client, client_root) = (&tool_call.client, tool_call.client_root.as_deref());
         let context = Context { sessions, settings: &self.settings, progress, client, client_root, consent };
         let reply = match read {
-            Ok(()) => self.toolset().call(&tool_call.tool, arguments, context).await,
+            Ok(()) => super::call(self.toolset(), &tool_call.tool, arguments, context).await,
             Err(fault) => Reply::failure(fault),
         };
         entry.outcome = if reply.failed { "failed" } else { "done" };

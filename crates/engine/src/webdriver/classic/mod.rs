@@ -32,13 +32,14 @@ use tokio::sync::{mpsc, oneshot};
 use self::{frames::Known, place::Place, trident::Trident};
 use super::{
     DriverSession,
-    capabilities::brand_of,
     proxy::{Proxy, Traffic},
 };
 use crate::{
     Bodies, Clip, Description, Engine, Error, FileInput, FrameId, Input, Launch, Monitor, Navigation, Quirks, Remedy,
     Result, Script, Size, TabId, UrlFilter, World,
+    host::RemoteEnd,
     ie::Interaction,
+    launch::brand_of,
     monitor::Stage,
     polyfills::{self, bundle},
     process::Brand,
@@ -108,6 +109,10 @@ impl Classic {
             real_chooser: trident.is_some(),
             loud_syntax_errors: trident.is_some(),
             cookies_per_page: true,
+            errors_only: trident.is_some(),
+            unseen_downloads: trident.is_some(),
+            slow_scripts: trident.is_some(),
+            background_input: by_script,
         };
         let description = Description {
             interaction_mode,

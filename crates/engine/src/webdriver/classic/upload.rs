@@ -11,7 +11,7 @@ impl Classic {
     pub(super) async fn send_files(&self, frame: &FrameId, element: Script<'_>, paths: &[PathBuf]) -> Result<()> {
         let driver = &self.driver;
         let by_script = driver.trident.is_none();
-        let placed = match driver.session.place(paths).await {
+        let placed = match driver.session.send_files(paths).await {
             Ok(placed) => placed,
             Err(_) if by_script => return polyfills::give_files(self, frame, Some(element), paths, None).await,
             Err(_) => return Err(Error::NotInIe("files reach another machine only through a Selenium Grid.")),

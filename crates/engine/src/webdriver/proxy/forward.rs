@@ -27,7 +27,7 @@ use super::{
 use crate::{
     Launch, UrlFilter, loopback,
     monitor::{Download, Failure, RequestKind, Verdict},
-    webdriver::server::{cause, http_client},
+    webdriver::http::{cause, http_client},
 };
 
 /// These are about one connection, and end with it.

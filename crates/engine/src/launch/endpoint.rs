@@ -16,8 +16,9 @@ use tokio::{
 use tokio_tungstenite::tungstenite;
 use url::Url;
 
+use super::Launch;
 use crate::{
-    Error, Launch, Result,
+    Error, Result,
     connection::{Socket, handshake},
     loopback,
     process::Brand,

@@ -2,8 +2,11 @@
 
 use std::fmt::Write;
 
-use super::{EXTRAS, Effect, arguments::expected, catalog::ON_FIELD, schema::Parameter};
-use crate::toolsets::{Toolset, simscale};
+use super::simscale;
+use crate::{
+    config::Toolset,
+    tools::{EXTRAS, Effect, ON_FIELD, Parameter, expected},
+};
 
 const PREAMBLE: &str = "# Tools
 
@@ -35,7 +38,7 @@ pub fn reference(toolset: Toolset) -> String {
         Toolset::Firefox => preamble("firefox", "Firefox RDP MCP", "firefox"),
     };
     let extras = if toolset == Toolset::Browser { EXTRAS } else { &[] };
-    for tool in toolset.tools().iter().chain(extras) {
+    for tool in super::tools(toolset).iter().chain(extras) {
         let effect = match tool.effect {
             Effect::Reads => "read-only",
             Effect::Saves | Effect::Moves => "not destructive",
@@ -50,7 +53,7 @@ pub fn reference(toolset: Toolset) -> String {
     }
     format!(
         "{page}\n## Instructions\n\nThe server gives these to every client.\n\n> {}\n",
-        toolset.instructions(Default::default()).replace('\n', "\n>\n> ")
+        super::instructions(toolset, Default::default()).replace('\n', "\n>\n> ")
     )
 }
 

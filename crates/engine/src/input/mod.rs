@@ -1,8 +1,10 @@
 //! Pointer and key events, as every engine takes them.
 
+mod keys;
+
 use serde::{Deserialize, Serialize};
 
-use crate::Key;
+pub use self::keys::{Chord, Key, KeyError};
 
 /// CSS pixels from the top left corner of the tab's viewport, or with the quirk `input_per_frame`, the frame's.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]

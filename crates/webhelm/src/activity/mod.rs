@@ -1,5 +1,7 @@
 //! What the console shows: the latest calls, and the questions that wait for a person.
 
+mod arguments;
+
 use std::{
     collections::{BTreeMap, VecDeque},
     time::{Duration, Instant, SystemTime},
@@ -11,7 +13,6 @@ use serde_json::{Value, json};
 use tokio::sync::{oneshot, watch};
 use webhelm_page::{Reply, text};
 
-use super::arguments;
 use crate::toolsets::{Offer, ToolCall};
 
 const KEPT_CALLS: usize = 200;
@@ -148,7 +149,7 @@ impl ConsoleState {
     }
 
     /// What has changed since a revision, once something has. Without one, everything, at once.
-    pub(super) async fn news(&self, since: Option<u64>) -> Value {
+    pub async fn news(&self, since: Option<u64>) -> Value {
         self.shown.lock().watchers += 1;
         let _watching = Finally(|| {
             let shown = &mut *self.shown.lock();
@@ -191,7 +192,7 @@ impl ConsoleState {
     }
 
     /// False if that question no longer waits.
-    pub(super) fn answer(&self, id: u64, agreed: bool) -> bool {
+    pub fn answer(&self, id: u64, agreed: bool) -> bool {
         self.shown.lock().questions.remove(&id).is_some_and(|question| question.answer.send(agreed).is_ok())
     }
 }

@@ -2,7 +2,7 @@
 
 use std::str::FromStr;
 
-use crate::Input;
+use super::Input;
 
 /// One key, in the terms of the DOM's `KeyboardEvent`.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -1,18 +1,19 @@
-//! How to reach a browser, and the engine that goes with that.
+//! The user's settings on how to reach a browser. `connect` acts on them.
+
+mod address;
+mod capabilities;
+mod endpoint;
+mod server;
 
 use std::{path::PathBuf, sync::Arc, time::Duration};
 
+pub(crate) use self::capabilities::brand_of;
+pub use self::{address::Address, capabilities::Capabilities, endpoint::Endpoint, server::Server};
 use crate::{
-    Engine, Error, Result, Size, UrlFilter,
-    bidi::Bidi,
-    cdp::{Cdp, Endpoint},
+    Description, Error, Result, Size, UrlFilter,
     ie::IeMode,
-    process::{self, Brand, Owner},
-    rdp::{Address, Rdp},
-    webdriver::{self, Capabilities, Server},
+    process::{self, Brand, Owner, Process},
 };
-
-const HEADLESS_VIEWPORT: Size = Size { width: 1280, height: 720 };
 
 /// Where the browser comes from.
 #[derive(Clone, Debug, Default)]
@@ -75,26 +76,6 @@ pub struct Launch {
 }
 
 impl Launch {
-    /// Starts or attaches to the browser, and returns once it has a tab.
-    pub async fn connect(&self) -> Result<Box<dyn Engine>> {
-        let sized = || Self { viewport: self.viewport.or(self.headless.then_some(HEADLESS_VIEWPORT)), ..self.clone() };
-        self.owner.claim()?;
-        match &self.route {
-            _ if self.is_ie() => {
-                webdriver::start_ie(&Self { headless: false, brand: Some(Brand::Ie), ..self.clone() }).await
-            }
-            Route::Start => sized().start().await,
-            Route::Cdp(endpoint) => match Cdp::attach(endpoint, self).await {
-                Err(Error::Attach(reason)) if self.falls_back => {
-                    Self { route: Route::Start, ..sized() }.start_instead(reason).await
-                }
-                attached => Ok(Box::new(attached?)),
-            },
-            Route::Rdp(address) => Ok(Box::new(Rdp::attach(address, self).await?)),
-            Route::WebDriver(server) => webdriver::connect(server, &sized()).await,
-        }
-    }
-
     /// The browser that the user has named, or whose executable or driver they have.
     pub fn named_brand(&self) -> Option<Brand> {
         self.brand.or(self.executable.as_deref().or(self.driver.as_deref()).map(Brand::guess))
@@ -126,27 +107,24 @@ impl Launch {
         named.zip(given.clone()).map_or_else(|| process::find(named), Ok)
     }
 
-    /// `reason` is why no browser could be attached to.
-    async fn start_instead(&self, reason: String) -> Result<Box<dyn Engine>> {
-        let started = async { Cdp::launch(&self.program()?.1, self).await };
-        match started.await {
-            Ok(mut engine) => {
-                engine.description.remarks.push(format!(
-                    "Could not attach to the user's browser ({reason}), so a separate one was started. It has its own sign-in."
-                ));
-                Ok(Box::new(engine))
-            }
-            Err(error) => Err(Error::Attach(format!("{reason}. Nor could a separate one be started ({error})"))),
-        }
+    /// IE mode's driver, and Edge.
+    pub fn ie_programs(&self) -> [Result<PathBuf>; 2] {
+        let find = |given: &Option<PathBuf>, brand| match given {
+            Some(path) => which::which(path).map_err(|_| Error::Missing(path.clone())),
+            None => process::find(Some(brand)).map(|(_, path)| path),
+        };
+        [find(&self.driver, Brand::Ie), find(&self.executable, Brand::Edge)]
     }
 
-    async fn start(&self) -> Result<Box<dyn Engine>> {
-        let (brand, program) = self.program()?;
-        Ok(match brand {
-            Brand::Firefox => Box::new(Bidi::launch(&program, self).await?),
-            Brand::Chromium | Brand::Chrome | Brand::Edge => Box::new(Cdp::launch(&program, self).await?),
-            Brand::Webkit | Brand::Safari => webdriver::start(brand, &program, self).await?,
-            Brand::Ie => webdriver::start_ie(&Self { brand: Some(brand), ..self.clone() }).await?,
-        })
+    /// Describes the browser that these settings have started.
+    pub(crate) fn describe(&self, product: String, protocol: &'static str, process: &Process) -> Description {
+        Description {
+            headless: self.headless,
+            pid: process.id(),
+            profile: Some(process.profile.clone()),
+            attached: false,
+            lasting_profile: self.user_data_dir.is_some(),
+            ..Description::attached(product, protocol)
+        }
     }
 }
