@@ -11,7 +11,7 @@ fn limit_files(server: &Server, bytes: &str) {
 }
 
 pub fn fill(server: &Server, dice: &mut Dice) {
-    let (site, folder) = (Site::start(), tempfile::tempdir_in(server.root()).unwrap());
+    let (site, folder) = (Site::start(), tempfile::TempDir::with_prefix_in("disk", server.root()).unwrap());
     server.go(&site.page("/", &long_table(300)).url("/"));
     let saves =
         [("table", "a.csv"), ("table", "a.xlsx"), ("table", "a.json"), ("read", "a.txt"), ("screenshot", "a.png")];
