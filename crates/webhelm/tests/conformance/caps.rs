@@ -59,7 +59,6 @@ fn mocks_answer_and_block_until_they_are_removed() {
     server.click("text=Price").has("200:real");
 }
 
-/// WebKit has neither, and says so.
 #[test]
 fn a_page_is_printed_and_told_of_another_place() {
     let (site, server) = (Site::start(), Server::with(&["--caps", "pdf,emulate"]));
@@ -69,11 +68,6 @@ fn a_page_is_printed_and_told_of_another_place() {
     server.go(&site.page("/", report).url("/"));
     let (print, abroad) =
         (json!({ "save_as": "a.pdf" }), json!({ "device": "iphone", "locale": "de-DE", "timezone": "Asia/Tokyo" }));
-    if Engine::chosen() == Engine::Webkit {
-        server.refused("pdf", print).has("no way to print to a PDF");
-        server.refused("emulate", abroad).has("no way to emulate");
-        return assert!(!server.root().join("a.pdf").exists());
-    }
     server.call("pdf", print).has("a.pdf");
     let printed = fs::read(server.root().join("a.pdf")).unwrap();
     assert!(printed.starts_with(b"%PDF-") && printed.trim_ascii_end().ends_with(b"%%EOF"));

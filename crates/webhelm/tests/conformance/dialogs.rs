@@ -32,7 +32,7 @@ fn a_dialog_ends_a_wait() {
     let site = Site::start();
     site.answer("/poll", Answer::text("").held())
         .page("/", "<script>fetch('/poll').then(() => confirm('Still there?'))</script>");
-    let server = Server::lent();
+    let server = Server::pooled();
     server.go(&site.url("/"));
     let wait = server.begin("wait", json!({ "text": "never", "timeout_ms": 600_000 }));
     server.await_progress();
@@ -76,7 +76,7 @@ fn a_dialog_in_a_cross_origin_frame_or_a_popup_is_reported() {
             site.other_origin("/inner")
         ),
     );
-    let server = Server::lent();
+    let server = Server::start();
     server.go(&site.url("/"));
     server.click("text=Ask").has("confirm \"Framed?\"");
     server.call("dialog", json!({ "accept": true }));
@@ -87,7 +87,7 @@ fn a_dialog_in_a_cross_origin_frame_or_a_popup_is_reported() {
 
 #[test]
 fn a_dialog_in_a_tab_behind_stays_open_while_another_tab_is_used() {
-    let (site, server) = (Site::start(), Server::lent());
+    let (site, server) = (Site::start(), Server::start());
     site.page("/", "<script>fetch('/poll').then(() => log(confirm('Behind?')))</script>Back");
     site.answer("/poll", Answer::text("").held()).page("/front", "<button onclick='this.textContent++'>0</button>");
     server.go(&site.url("/"));

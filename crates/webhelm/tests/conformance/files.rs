@@ -6,7 +6,7 @@ use crate::harness::*;
 
 #[test]
 fn every_kind_of_download_is_named_with_its_path_and_none_overwrites() {
-    let (site, server, _) = open(
+    let (site, server, _) = open_anew(
         "<a id=a href=/report>a</a><a id=b href=/report download>b</a><a id=c href=/report target=_blank>c</a>
         <button id=d onclick=\"var a = document.createElement('a'); a.href = window.URL.createObjectURL(new Blob(['a,b'])); a.download = 'report.csv'; a.click()\">d</button>",
     );
@@ -25,7 +25,7 @@ fn every_kind_of_download_is_named_with_its_path_and_none_overwrites() {
 
 #[test]
 fn an_unfinished_download_is_not_passed_off_as_a_file() {
-    let (site, server, _) = open("<a href=/big>Get</a>");
+    let (site, server, _) = open_anew("<a href=/big>Get</a>");
     site.answer(
         "/big",
         Answer::attachment("big.bin", &"x".repeat(5000)).header("content-type", "application/zip").unfinished(),
@@ -58,7 +58,7 @@ fn a_file_goes_to_the_chooser_of_the_current_tab() {
 
 #[test]
 fn files_reach_an_input_a_label_a_button_and_an_open_chooser() {
-    let (site, server, page) = open(
+    let (site, server, page) = open_anew(
         "<input type=file multiple aria-label=Many><label>Styled<input type=file hidden></label>
         <button onclick=\"var i = document.createElement('input'); i.type = 'file'; i.onchange = read; i.click()\">Attach</button>
         <script>async function read(e) { for (var f of [...e.target.files]) log(f.name + ':' + await f.text()) } onchange = read</script>",
@@ -99,7 +99,7 @@ fn a_large_file_and_an_empty_one_arrive_whole_and_with_their_types() {
 
 #[test]
 fn a_large_file_that_a_page_makes_is_saved_whole() {
-    let (_site, server, _) = open(
+    let (_site, server, _) = open_anew(
         "<a id=a download=made.bin>Save</a><script>
         a.href = URL.createObjectURL(new Blob([new Uint8Array(7e6).map((_, at) => at % 251)]))</script>",
     );
@@ -110,7 +110,7 @@ fn a_large_file_that_a_page_makes_is_saved_whole() {
 
 #[test]
 fn an_upload_that_cannot_work_says_why() {
-    let (_site, server, _) = open("<input type=file id=one><button>Idle</button>");
+    let (_site, server, _) = open_anew("<input type=file id=one><button>Idle</button>");
     fs::write(server.root().join("a.txt"), "A").unwrap();
     let refused = |target: &str, paths: &[&str]| server.refused("upload", json!({ "target": target, "paths": paths }));
     refused("#one", &["missing.txt"]).has("missing.txt").has("No such file");

@@ -58,7 +58,7 @@ fn a_frame_that_never_loads_is_named_and_the_rest_is_usable() {
         .answer("/slow", Answer::page("Finally").held())
         .answer("/half", Answer::page("<p>First half</p>").unfinished())
         .page("/work", "<button onclick=\"textContent = 'Saved'\">Save</button>");
-    let server = Server::lent();
+    let server = Server::pooled();
     let page = server.go(&site.url("/"));
     page.has("frame \"slow\" still loading")
         .has("frame \"half\" still loading\n  \"First half\"")
@@ -78,7 +78,7 @@ fn a_cross_origin_frame_below_the_fold_takes_clicks_and_text() {
     site.page("/", &format!("<input aria-label=Outer><div style='height:3000px'></div>{}", frame(site.other_origin("/middle"))))
         .page("/middle", &format!("<div style='height:700px'></div>{}", frame(site.url("/inner")).replace("500", "400")))
         .page("/inner", "<input id=card aria-label=Card><button onclick=\"log(card.value); setTimeout(() => textContent = 'Paid', 200)\">Pay</button>");
-    let server = Server::lent();
+    let server = Server::pooled();
     let page = server.go(&site.url("/"));
     server.fill(&[(&page.find("Card"), "4242"), (&page.find("Outer"), "top")]);
     server.click(&page.find("button \"Pay\"")).has("button \"Paid\"");
@@ -92,7 +92,7 @@ fn a_frame_that_moves_to_another_process_and_back_stays_usable() {
     site.page("/", "<iframe name=f src=/home></iframe>")
         .page("/home", &format!("<a href={}>Away</a>", site.other_origin("/away")))
         .page("/away", &format!("<a href={}>Home</a>", site.url("/home")));
-    let server = Server::lent();
+    let server = Server::pooled();
     server.go(&site.url("/"));
     for _ in 0..2 {
         server.click("link=Away").has("+   link \"Home\"").lacks("busy");
@@ -105,7 +105,7 @@ fn an_overlay_over_a_frame_covers_what_is_in_it() {
     let site = Site::start();
     site.page("/", "<iframe src=/inner></iframe><div style='position:fixed;inset:0'>Please wait</div>")
         .page("/inner", "<button onclick=log(1)>Pay</button>");
-    let server = Server::lent();
+    let server = Server::pooled();
     let page = server.go(&site.url("/"));
     server
         .refused("click", json!({ "target": page.find("Pay"), "timeout_ms": 300 }))
@@ -121,7 +121,7 @@ fn written_sandboxed_and_strict_frames_are_read() {
         "<iframe name=a></iframe><iframe name=b sandbox srcdoc='<a href=#x>Sandboxed</a>'></iframe><iframe name=c src=/strict></iframe>
         <script>a.document.write('<span id=s>Written</span>'); a.document.close(); a.s.addEventListener('click', () => log('written'))</script>",
     );
-    let server = Server::lent();
+    let server = Server::pooled();
     let page = server.go(&site.url("/"));
     page.has("clickable \"Written\"").has("link \"Sandboxed\"").has("button \"Strict\"");
     server.click(&page.find("Written"));
@@ -131,7 +131,7 @@ fn written_sandboxed_and_strict_frames_are_read() {
 
 #[test]
 fn a_page_or_frame_that_may_run_no_scripts_is_used_all_the_same() {
-    let (site, server) = (Site::start(), Server::lent());
+    let (site, server) = (Site::start(), Server::pooled());
     let form = "<form action=/sent><input name=q aria-label=Query><button>Send</button></form>";
     site.answer("/form", Answer::page(form).header("content-security-policy", "sandbox allow-forms"));
     site.page("/framed", "<iframe sandbox=allow-forms src=/form></iframe>").page("/sent", "Thanks");
@@ -154,7 +154,7 @@ fn a_stuck_frame_is_named_and_the_rest_is_usable() {
             site.other_origin("/ad")
         ),
     );
-    let server = Server::lent();
+    let server = Server::start();
     server.go(&site.url("/"));
     server.js("frames[0].postMessage(0, '*')");
     eventually("the frame is stuck", || site.log() == ["stuck"]);

@@ -42,7 +42,7 @@ fn the_page_survives_a_refused_connection() {
 
 #[test]
 fn an_http_error_is_named_beside_its_page() {
-    let (site, server) = (Site::start(), Server::lent());
+    let (site, server) = (Site::start(), Server::pooled());
     server.go(&site.url("/missing")).has("! HTTP 404 from GET").has("No such page");
     site.answer("/locked", Answer::page("Who are you?").status(401).header("www-authenticate", "Basic realm=x"));
     server.attempt("navigate", json!({ "url": site.url("/locked"), "timeout_ms": 8000 })).has("401");
@@ -59,7 +59,7 @@ fn routes_within_one_document_are_followed() {
 
 #[test]
 fn redirects_by_script_and_by_meta_are_followed_to_the_end() {
-    let (site, server) = (Site::start(), Server::lent());
+    let (site, server) = (Site::start(), Server::pooled());
     site.page("/a", "<script>location = '/b'</script>")
         .page("/b", "<meta http-equiv=refresh content='0;url=/c'>")
         .page("/c", &format!("<body onload=\"setTimeout(() => location = '{}', 100)\">", site.other_origin("/end")))
@@ -84,7 +84,7 @@ fn a_server_that_does_not_answer_is_named_and_can_be_waited_for_or_left() {
 
 #[test]
 fn a_page_arrives_in_its_own_encoding_and_mode_and_with_nothing_added() {
-    let (site, server) = (Site::start(), Server::lent());
+    let (site, server) = (Site::start(), Server::pooled());
     let pages = [("<!doctype html>", "CSS1Compat"), ("", "BackCompat")];
     for (doctype, mode) in pages {
         let html = "<html lang=\"de\"><head id=\"h\"><meta charset=\"utf-8\"></head><body>Größe</body></html>";

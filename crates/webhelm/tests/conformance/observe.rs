@@ -64,7 +64,7 @@ fn a_script_is_an_expression_a_body_or_a_function_in_the_pages_world() {
     let site = Site::start();
     let page = Answer::page("<p id=p>Text</p><script>var secret = 42; let request = 'mine'</script>");
     site.answer("/", page.header("content-security-policy", "script-src 'unsafe-inline'"));
-    let server = Server::lent();
+    let server = Server::pooled();
     server.go(&site.url("/"));
     let cases = [
         ("secret + 1; // comment\nreturn secret", json!(42)),

@@ -6,7 +6,7 @@ use crate::harness::*;
 
 #[test]
 fn an_endless_loop_is_a_timely_error_and_the_next_navigation_works() {
-    let (site, server) = (Site::start(), Server::lent());
+    let (site, server) = (Site::start(), Server::start());
     site.page("/next", "Alive");
     for handler in ["for (;;);", "setInterval(() => { for (;;); }); for (;;);"] {
         server.go(&site.page("/", &format!("<button onclick='{handler}'>Spin</button>")).url("/"));
@@ -19,7 +19,7 @@ fn an_endless_loop_is_a_timely_error_and_the_next_navigation_works() {
 
 #[test]
 fn a_browser_killed_during_a_call_ends_that_call() {
-    let (_site, server, _) = open("Page");
+    let (_site, server, _) = open_anew("Page");
     let pid = server.browser_pid();
     let wait = server.begin("wait", json!({ "text": "never", "timeout_ms": 600_000 }));
     server.await_progress();

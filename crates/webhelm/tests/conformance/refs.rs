@@ -17,7 +17,7 @@ const LOG_CLICKS: &str =
 
 #[test]
 fn recycled_row_refuses_the_old_ref() {
-    let (site, server) = (Site::start(), Server::lent());
+    let (site, server) = (Site::start(), Server::pooled());
     for layout in LAYOUTS {
         let old = server.go(&site.page("/", &format!("{layout}{LOG_CLICKS}")).url("/")).find("Delete");
         server.js("set('.name', 'Bob')");
@@ -34,7 +34,7 @@ fn recycled_row_refuses_the_old_ref() {
 
 #[test]
 fn a_ticking_cell_keeps_the_ref() {
-    let (site, server) = (Site::start(), Server::lent());
+    let (site, server) = (Site::start(), Server::pooled());
     for layout in LAYOUTS {
         let delete = server.go(&site.page("/", &format!("{layout}{LOG_CLICKS}")).url("/")).find("Delete");
         server.js("set('.tick', '12:00:02')");

@@ -9,7 +9,7 @@ const FOREVER: u64 = 600_000;
 fn the_reply_has_the_result_of_whatever_chain_the_click_started() {
     let site = Site::start();
     site.answer("/data", Answer::text("Result")).answer("/late.js", Answer::text("show('Result')"));
-    let server = Server::lent();
+    let server = Server::pooled();
     let chains = [
         "setTimeout(() => fetch('/data').then(r => r.text()).then(show), 300)",
         "(async () => { await pause(300); await pause(300); show(await (await fetch('/data')).text()) })()",
@@ -56,14 +56,14 @@ fn clocks_polls_and_spinners_do_not_hold_an_action_up() {
         (function poll() { var x = new XMLHttpRequest(); x.onload = () => setTimeout(poll, 70); x.open('GET', '/tick'); x.send() })();
         fetch('/longpoll'); spin.animate({ rotate: ['0deg', '360deg'] }, { duration: 500, iterations: Infinity })</script>",
     );
-    let server = Server::lent();
+    let server = Server::pooled();
     server.call("navigate", json!({ "url": site.url("/"), "timeout_ms": FOREVER }));
     server.call("click", json!({ "target": "button", "timeout_ms": FOREVER })).has("button \"Done\"").lacks("busy");
 }
 
 #[test]
 fn a_clock_that_the_click_starts_does_not_hold_it_up() {
-    let (site, server) = (Site::start(), Server::lent());
+    let (site, server) = (Site::start(), Server::pooled());
     site.answer("/tick", Answer::text(""));
     let clocks = [
         "setInterval(tick, 20)",
@@ -104,7 +104,7 @@ fn a_page_that_builds_itself_after_loading_is_shown_built() {
     let site = Site::start();
     site.answer("/data", Answer::text("<button>Ready</button>"));
     site.page("/", "<body><script>setTimeout(async () => document.body.innerHTML = await (await fetch('/data')).text(), 200)</script>");
-    Server::lent().go(&site.url("/")).shows(&["button \"Ready\" [e]"]);
+    Server::pooled().go(&site.url("/")).shows(&["button \"Ready\" [e]"]);
 }
 
 #[test]
@@ -123,7 +123,7 @@ fn wait_ends_on_text_an_element_an_address_or_their_going() {
         "/",
         "<p id=s>Working</p><script>fetch('/poll').then(() => { s.outerHTML = '<button id=b>Finished</button>'; location.hash = 'done' })</script>",
     );
-    let server = Server::lent();
+    let server = Server::pooled();
     server.go(&site.url("/"));
     let refusal = server.refused("wait", json!({ "text": "Finished", "timeout_ms": 200 }));
     refusal.has("the text \"Finished\" is not on the page");
@@ -143,7 +143,7 @@ fn workers_run_unhindered() {
     let worker = Answer::text("fetch('/log', { method: 'POST', body: self.constructor.name })");
     site.answer("/worker.js", worker.header("content-type", "text/javascript"));
     site.page("/", "<script>new Worker('/worker.js'); new SharedWorker('/worker.js'); navigator.serviceWorker.register('/worker.js')</script>");
-    let server = Server::lent();
+    let server = Server::pooled();
     server.go(&site.url("/")).lacks("busy");
     eventually("all three workers have run", || site.log().len() == 3);
 }

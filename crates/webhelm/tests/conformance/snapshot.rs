@@ -139,7 +139,7 @@ fn fifty_thousand_rows_give_a_bounded_reply_that_says_what_is_left_out() {
             long_table(50_000).replace("<table>", "<table style='table-layout:fixed;width:600px'>")
         ),
     );
-    let server = Server::lent();
+    let server = Server::pooled();
     let page = server.call("navigate", json!({ "url": site.url("/"), "timeout_ms": 80_000 }));
     page.fits(3000).has("table \"Stock\" [e] 50,000 rows").has("1 | Item 1 | button \"Edit\" [e]");
     page.has("more rows").has("button \"Below\" [e]").has("browser_snapshot");
@@ -168,7 +168,7 @@ fn following_the_offsets_gives_every_line_once() {
         "/",
         &format!("{}<iframe name=f src=/inner></iframe><pre>{}</pre>", long_table(900), "code\n".repeat(300)),
     );
-    let server = Server::lent();
+    let server = Server::pooled();
     let first = server.go(&site.url("/"));
     let whole = server.call("snapshot", json!({ "offset": 0, "max_chars": 200_000 }));
     let expected: Vec<_> = whole.text.lines().skip(1).collect();

@@ -4,7 +4,7 @@ use crate::harness::*;
 
 #[test]
 fn a_popup_is_named_and_followed_and_so_is_its_closing() {
-    let (site, server, _) = open(
+    let (site, server, _) = open_anew(
         "<input id=code aria-label=Code><button onclick=\"window.open('/lookup', 'l', 'width=400,height=300')\">Look up</button>",
     );
     site.page(
@@ -31,7 +31,7 @@ fn every_way_of_opening_a_tab_is_noticed() {
             site.other_origin("/new")
         ),
     );
-    let server = Server::lent();
+    let server = Server::start();
     server.go(&site.url("/"));
     for target in ["#a", "#b", "#c", "#d"] {
         server.click(target).has("opened and is now current").has("\"New page\"");
@@ -41,7 +41,7 @@ fn every_way_of_opening_a_tab_is_noticed() {
 
 #[test]
 fn tabs_are_listed_opened_selected_and_closed() {
-    let (site, server, first) = open("<title>One</title><button onclick=log('one')>Go</button>");
+    let (site, server, first) = open_anew("<title>One</title><button onclick=log('one')>Go</button>");
     site.page("/two", "<title>Two</title><button onclick=log('two')>Go</button>");
     server.call("tabs", json!({ "action": "new", "url": site.url("/two") })).has("Opened tab t2").has("Two — ");
     let listed = server.call("tabs", json!({}));
@@ -64,7 +64,7 @@ fn tabs_are_listed_opened_selected_and_closed() {
 
 #[test]
 fn a_call_meant_for_a_tab_that_has_closed_does_not_land_in_another() {
-    let (site, server, _) = open("<button onclick=\"log('opener'); popup = window.open('/popup')\">OK</button>");
+    let (site, server, _) = open_anew("<button onclick=\"log('opener'); popup = window.open('/popup')\">OK</button>");
     site.answer("/poll", Answer::text("").held())
         .page("/popup", "<button>OK</button><script>fetch('/poll').then(() => close())</script>");
     server.click("text=OK");
@@ -80,7 +80,7 @@ fn a_call_meant_for_a_tab_that_has_closed_does_not_land_in_another() {
 
 #[test]
 fn sessions_have_their_own_browsers_and_run_at_the_same_time() {
-    let (site, server, page) = open(
+    let (site, server, page) = open_anew(
         "<button>Go</button><script>document.write(document.cookie || 'no cookie'); document.cookie = 'seen=1'</script>",
     );
     let waiting = server.begin("wait", json!({ "text": "never", "timeout_ms": 600_000 }));

@@ -87,7 +87,7 @@ fn a_locator_waits_for_its_element_to_appear_and_be_enabled() {
         "<body><script>fetch('/poll').then(() => { document.body.innerHTML = '<button disabled onclick=log(1)>Late</button>';
         setTimeout(() => document.body.firstChild.disabled = false, 200) })</script>",
     );
-    let server = Server::lent();
+    let server = Server::pooled();
     server.go(&site.url("/"));
     let click = server.begin("click", json!({ "target": "text=Late", "timeout_ms": 60_000 }));
     server.receive(|message| message["params"]["message"] == "Waiting for text=Late to be ready");

@@ -15,7 +15,7 @@ fn a_table_is_found_in_a_frame_and_read_over_its_pages() {
         ));
     }
     site.page("/", "<h1>Desk</h1><iframe src=/2 width=600 height=300></iframe>");
-    let server = Server::lent();
+    let server = Server::pooled();
     server.go(&site.url("/"));
     server.call("table", json!({})).has("Read 2 rows").has("it has other pages");
     let read = server.call("table", json!({ "all": true }));
@@ -28,7 +28,7 @@ fn a_table_is_found_in_a_frame_and_read_over_its_pages() {
 
 #[test]
 fn a_batch_resolves_each_step_in_turn_and_stops_at_a_failure() {
-    let (site, server) = (Site::start(), Server::lent());
+    let (site, server) = (Site::start(), Server::pooled());
     site.page("/", "<a href=/form>New</a>").page(
         "/form",
         "<div role=combobox aria-label=City tabindex=0 id=city onclick=\"list.style.display = ''\">None</div>
@@ -61,7 +61,7 @@ fn a_batch_resolves_each_step_in_turn_and_stops_at_a_failure() {
 
 #[test]
 fn a_claim_is_filed_in_a_frameset_of_1999_in_seven_calls() {
-    let (site, server) = (Site::start(), Server::lent());
+    let (site, server) = (Site::start(), Server::start());
     let layout =
         |inner: &str| format!("<table width=100%><tr><td bgcolor=silver><table><tr><td>{inner}</table></table>");
     let form = "<script>function lookUp() { window.open('/lookup', 'lookup', 'width=400,height=300') }

@@ -7,8 +7,8 @@ mod firefox;
 mod grid;
 mod http;
 mod iedriver;
-mod lent;
 mod pictures;
+mod pool;
 mod processes;
 mod reply;
 mod running;
@@ -30,8 +30,8 @@ pub use firefox::quick_firefox;
 pub use grid::*;
 pub use http::*;
 pub use iedriver::*;
-pub use lent::Lent;
 pub use pictures::*;
+pub use pool::PooledServer;
 pub use processes::*;
 pub use reply::Reply;
 pub use running::*;
@@ -62,8 +62,8 @@ pub fn visible_folder() -> tempfile::TempDir {
 }
 
 /// A server whose browser shows this page.
-pub fn open(html: &str) -> (Site, Lent, Reply) {
-    let (site, server) = (Site::start(), Server::lent());
+pub fn open(html: &str) -> (Site, PooledServer, Reply) {
+    let (site, server) = (Site::start(), Server::pooled());
     let page = server.go(&site.page("/", html).url("/"));
     (site, server, page)
 }

@@ -13,7 +13,7 @@ use std::{
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
-use super::{Beside, Engine, PATIENCE, Reply, comes_true, transcribe, visible_folder};
+use super::{Beside, Engine, PATIENCE, Reply, comes_true, pool::PAGE_TOOLS, transcribe, visible_folder};
 
 /// A slash marks a name that has no toolset's prefix.
 pub(super) fn full_name(tool: &str) -> String {
@@ -56,8 +56,8 @@ pub struct Server {
     /// Messages that came while another was awaited.
     inbox: RefCell<Vec<Value>>,
     last_id: Cell<u64>,
-    /// The messages both ways, while it is lent.
-    pub(super) transcript: RefCell<Option<String>>,
+    /// A test has it from the pool.
+    pub(super) pooled: Cell<bool>,
     pub greeting: Value,
     pub beside: Beside,
     pub home: TempDir,
@@ -104,7 +104,7 @@ impl Server {
             lines,
             inbox: RefCell::default(),
             last_id: Cell::new(0),
-            transcript: RefCell::default(),
+            pooled: Cell::new(false),
             greeting: Value::Null,
             beside,
             home,
@@ -125,7 +125,6 @@ impl Server {
     }
 
     pub fn write_line(&self, line: &[u8]) {
-        self.transcript.borrow_mut().iter_mut().for_each(|all| all.push_str(&String::from_utf8_lossy(line)));
         self.stdin.borrow_mut().as_mut().unwrap().write_all(&[line, b"\n"].concat()).unwrap();
     }
 
@@ -135,6 +134,9 @@ impl Server {
 
     /// Sends a request, and returns its id without waiting.
     pub fn send(&self, method: &str, params: Value) -> u64 {
+        if let Some(tool) = params["name"].as_str().filter(|_| self.pooled.get()) {
+            assert!(PAGE_TOOLS.iter().any(|verb| full_name(verb) == tool), "{tool} needs a server of its own");
+        }
         let id = self.last_id.get() + 1;
         self.last_id.set(id);
         self.write_line(
@@ -151,7 +153,6 @@ impl Server {
                 return inbox.remove(index);
             }
             let line = self.lines.recv_timeout(PATIENCE).expect("the server answers");
-            self.transcript.borrow_mut().iter_mut().for_each(|all| all.push_str(&line));
             let message: Value = serde_json::from_str(&line).expect("stdout carries only JSON");
             assert_eq!(message["jsonrpc"], "2.0");
             inbox.push(message);

@@ -19,8 +19,8 @@ PAGES, SEEDS, COMMAND = sys.argv[1], int(sys.argv[2]), sys.argv[3:]
 REWARDS = {}
 
 # Its answer is the wheel's selected item. Once the wheel is still, the page takes that item out and puts it back at every
-# mouse event, so no release of a real button reaches it. The next seed takes its place.
-UNWINNABLE = ("click-pie", 4)
+# mouse event, so no release of a real button reaches it.
+EXPECTED_LOSSES = {("click-pie", 4)}
 
 # Seeds the problem, lifts the time limit, and reports the reward without its penalty for time.
 REFEREE = b"""<script>
@@ -89,7 +89,7 @@ class Agent:
 
 
 def play(origin, episodes):
-    agent, won = Agent(), 0
+    agent, lost = Agent(), set()
     for name, seed in episodes:
         path, agent.transcript = f"/miniwob/{name}.html?seed={seed}", []
         try:
@@ -99,20 +99,21 @@ def play(origin, episodes):
             TASKS[name](agent, json.loads(re.search(r'^".*"$', page, re.M)[0]), page)
         except Exception:
             agent.transcript.append(traceback.format_exc())
-        won += REWARDS.get(path) == 1
+        if REWARDS.get(path) != 1:
+            lost.add((name, seed))
         details = [] if REWARDS.get(path) == 1 and "VERBOSE" not in os.environ else agent.transcript
         print("\n".join([*details, f"{name} {seed}: reward {REWARDS.get(path)}, {len(agent.transcript)} calls"]))
     agent.server.stdin.close()
     agent.server.wait()
-    return won
+    return lost
 
 
 def main():
     site = http.server.ThreadingHTTPServer(("127.0.0.1", 0), Pages)
     threading.Thread(target=site.serve_forever, daemon=True).start()
     names = os.environ["TASKS"].split(",") if "TASKS" in os.environ else TASKS
-    episodes = [(name, SEEDS if (name, seed) == UNWINNABLE else seed) for name in names for seed in range(SEEDS)]
-    total, queue = len(episodes), threading.Lock()
+    episodes = [(name, seed) for name in names for seed in range(SEEDS)]
+    total, expected, queue = len(episodes), EXPECTED_LOSSES & set(episodes), threading.Lock()
 
     def take():
         with queue:
@@ -121,7 +122,10 @@ def main():
     # Much of an episode is waiting for animations.
     with ThreadPoolExecutor() as pool:
         agents = [pool.submit(play, f"http://127.0.0.1:{site.server_port}", iter(take, None)) for _ in range(min(SEEDS + 1, 3))]
-    print(f"Won {sum(agent.result() for agent in agents)} of {total} episodes.")
+    lost = set().union(*(agent.result() for agent in agents))
+    print(f"Won {total - len(lost)} of {total} episodes.")
+    if lost != expected:
+        sys.exit(f"Lost {sorted(lost)}, but expected to lose {sorted(expected)}.")
 
 
 main()

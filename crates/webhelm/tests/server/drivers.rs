@@ -169,3 +169,13 @@ fn a_missing_driver_or_screen_is_named() {
     let server = Server::on(Engine::Webkit, |command| command.args(["--driver-path", "/bin/false"]));
     server.refused("snapshot", json!({})).has("Could not start /bin/false");
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+fn webkit_says_that_it_cannot_print_or_emulate() {
+    let server = Server::on(Engine::Webkit, |command| command.args(["--caps", "pdf,emulate"]));
+    server.go("data:text/html,<h1>Invoice</h1>");
+    server.refused("pdf", json!({ "save_as": "a.pdf" })).has("no way to print to a PDF");
+    server.refused("emulate", json!({ "device": "iphone" })).has("no way to emulate");
+    assert!(!server.root().join("a.pdf").exists());
+}

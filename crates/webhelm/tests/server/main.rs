@@ -25,6 +25,7 @@ mod firefox_toolset;
 mod http;
 mod ie_mode;
 mod ie_toolset;
+mod imports;
 mod install;
 mod judging;
 mod legacy_locators;

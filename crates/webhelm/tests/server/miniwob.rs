@@ -6,7 +6,7 @@ use crate::harness::*;
 
 const TASKS: usize = 22;
 
-fn wins_every_episode(engine: Engine, seeds: usize) {
+fn play(engine: Engine, seeds: usize, losses: usize) {
     let home = tempfile::tempdir().unwrap();
     let (server, _beside) = engine.command(home.path());
     let mut play = Command::new(in_repository("target/venv/bin/python"));
@@ -15,17 +15,18 @@ fn wins_every_episode(engine: Engine, seeds: usize) {
     play.arg(server.get_program()).args(server.get_args()).current_dir(home.path());
     let output = play.envs(server.get_envs().filter_map(|(name, value)| Some((name, value?)))).output().unwrap();
     let (printed, complaints) = (String::from_utf8_lossy(&output.stdout), String::from_utf8_lossy(&output.stderr));
-    assert!(printed.ends_with(&format!("Won {0} of {0} episodes.\n", TASKS * seeds)), "{printed}{complaints}");
+    let score = format!("Won {} of {} episodes.\n", TASKS * seeds - losses, TASKS * seeds);
+    assert!(output.status.success() && printed.ends_with(&score), "{printed}{complaints}");
 }
 
 #[test]
 #[ignore = "scripts/test --engines runs it"]
-fn five_seeds_of_each_task_are_won_in_chromium() {
-    wins_every_episode(Engine::Cdp, 5);
+fn five_seeds_of_each_task_are_won_in_chromium_but_for_the_expected_loss() {
+    play(Engine::Cdp, 5, 1);
 }
 
 #[test]
 #[ignore = "scripts/test --engines runs it"]
 fn one_seed_of_each_task_is_won_in_firefox() {
-    wins_every_episode(Engine::Bidi, 1);
+    play(Engine::Bidi, 1, 0);
 }

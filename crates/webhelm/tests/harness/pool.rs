@@ -9,8 +9,8 @@ use super::Server;
 
 static IDLE: Mutex<Vec<Server>> = Mutex::new(Vec::new());
 
-/// Tools that leave nothing behind but what a navigation clears away, or what their replies name.
-const TRACELESS: [&str; 17] = [
+/// The tools that a pooled server takes. The others show or change what outlasts a page.
+pub(super) const PAGE_TOOLS: [&str; 17] = [
     "navigate",
     "snapshot",
     "read",
@@ -29,24 +29,25 @@ const TRACELESS: [&str; 17] = [
     "table",
     "batch",
 ];
-const TRACES: [&str; 6] = [" t2", "ownload", "password", "not responding", "chooser", "Timed out"];
 
 /// The pointer stays where it was from page to page, so it is put into a corner.
 const CORNER: &str = "data:text/html,<p style='position:fixed;right:0;bottom:0;margin:0'>Corner";
 
-/// A server with the default flags and one tab. Its logs and history may hold those of earlier tests.
-pub struct Lent(Option<Server>);
+/// A server with the default flags and one tab. Its history may hold pages of earlier tests.
+///
+/// A test that opens tabs, downloads, leaves a file chooser open or hangs a page takes a server of its own.
+pub struct PooledServer(Option<Server>);
 
 impl Server {
-    pub fn lent() -> Lent {
+    pub fn pooled() -> PooledServer {
         let idle = IDLE.lock().pop();
         let server = idle.unwrap_or_else(Self::start);
-        server.transcript.replace(Some(String::new()));
-        Lent(Some(server))
+        server.pooled.set(true);
+        PooledServer(Some(server))
     }
 }
 
-impl Deref for Lent {
+impl Deref for PooledServer {
     type Target = Server;
 
     fn deref(&self) -> &Server {
@@ -54,21 +55,16 @@ impl Deref for Lent {
     }
 }
 
-impl Drop for Lent {
+impl Drop for PooledServer {
     fn drop(&mut self) {
         let Some(server) = self.0.take().filter(|_| !thread::panicking()) else { return };
-        let said = server.transcript.take().unwrap();
-        assert!(!said.contains("\"name\":\"browser_logs") && !said.contains("\"history\":\"back"), "use Server::start");
-        let mut tools = said.split("\"name\":\"browser_").skip(1).filter_map(|rest| rest.split('"').next());
-        let is_quiet = |tool, arguments| {
-            let reply = server.attempt(tool, arguments);
-            !reply.failed && !reply.text.contains("\n!")
-        };
-        if tools.all(|tool| TRACELESS.contains(&tool))
-            && !TRACES.iter().any(|trace| said.contains(trace))
+        server.pooled.set(false);
+        let succeeds = |tool, arguments| !server.attempt(tool, arguments).failed;
+        let has_one_tab = || server.attempt("tabs", json!({ "action": "list" })).structured["total"] == 1;
+        if succeeds("navigate", json!({ "url": CORNER }))
+            && succeeds("hover", json!({ "target": "p" }))
+            && has_one_tab()
             && fs::read_dir(server.root()).unwrap().next().is_none()
-            && is_quiet("navigate", json!({ "url": CORNER }))
-            && is_quiet("hover", json!({ "target": "p" }))
         {
             end_idle_at_exit();
             IDLE.lock().push(server);
