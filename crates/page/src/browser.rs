@@ -12,6 +12,7 @@ use webhelm_engine::{Description, Engine, FrameId, Point, Script, TabId, World};
 
 use crate::{
     Call, Error, Operation, Policy, Reply, Result,
+    client::PageClient,
     element::{Document, Element, Facts},
     extras,
     policy::{Passwords, Permit},
@@ -75,6 +76,10 @@ impl Browser {
 
     pub fn description(&self) -> &Description {
         self.engine.description()
+    }
+
+    pub(crate) fn page(&self) -> PageClient<'_> {
+        PageClient { engine: &*self.engine, policy: &self.policy, passwords: &self.passwords, refs: &self.refs }
     }
 
     pub fn has_exited(&self) -> bool {

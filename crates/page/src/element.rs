@@ -2,9 +2,9 @@
 
 use std::{fmt::Write, sync::Arc};
 
-use serde::Deserialize;
 use webhelm_engine::{FrameId, TabId};
 
+pub(crate) use crate::protocol::Facts;
 use crate::{refs::Ref, text};
 
 /// A frame, and the way to it from the top.
@@ -58,28 +58,6 @@ impl Node {
     pub fn holders(&self) -> impl Iterator<Item = &Node> {
         std::iter::successors(self.frame().holder.as_ref(), |holder| holder.frame().holder.as_ref())
     }
-}
-
-/// What the in-page script says of an element. Its strings are the page's.
-#[derive(Clone, Debug, Default, Deserialize)]
-#[serde(default)]
-pub(crate) struct Facts {
-    pub id: Option<u64>,
-    pub kind: String,
-    pub name: String,
-    pub value: Option<String>,
-    pub state: Vec<String>,
-    pub options: Vec<String>,
-    /// A select's options, a table's rows, or a frame's area.
-    pub count: usize,
-    /// The start of the row or list item that it is in.
-    pub row: Option<String>,
-    /// Only where it was asked for.
-    pub test_id: Option<String>,
-    /// It takes a one-time code, or one character of it.
-    pub code: bool,
-    /// It is the first in a row of boxes that take a code.
-    pub first_box: bool,
 }
 
 /// The in-page script cuts most of what it says, but a page that can reach it need not.

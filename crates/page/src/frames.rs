@@ -5,30 +5,19 @@ use std::{
     time::{Duration, Instant},
 };
 
-use serde::Deserialize;
-use serde_json::json;
 use webhelm_engine::{Error as EngineError, FrameId, Point};
 
 use crate::{
     Browser, Call, Error, Result,
-    element::{Element, Facts, Frame, Node},
-    scripts::NodeScript,
+    client::NodeScript,
+    element::{Element, Frame, Node},
+    protocol::{ListedFrame, request},
     text,
 };
 
 const FRAME_PATIENCE: Duration = Duration::from_secs(3);
 /// For a frame that did not answer last time. Where scripts are slow, even one that is well again needs the longer time.
 const STUCK_FRAME_PATIENCE: [Duration; 2] = [Duration::from_millis(150), Duration::from_millis(1500)];
-
-/// A frame element, as the in-page script lists it.
-#[derive(Deserialize)]
-pub(crate) struct ListedFrame {
-    pub element: Facts,
-    pub visible: bool,
-    /// Its name, id and title.
-    aliases: Vec<String>,
-    src: String,
-}
 
 /// A frame, as its parent knows it.
 pub(crate) struct Place {
@@ -108,7 +97,7 @@ impl Browser {
         let mut known = Vec::new();
         let mut queue = std::collections::VecDeque::from([(parent, String::new())]);
         while let Some((frame, path)) = queue.pop_front() {
-            let listing = self.ask::<Vec<ListedFrame>>(&frame, "the frame", "frames", json!({}));
+            let listing = self.page().ask(&frame, "the frame", request::Frames {});
             let Some((document, children)) = self.if_it_answers(&frame.id, call, listing).await? else { continue };
             for (index, child) in children.into_iter().enumerate() {
                 let entered = self.enter(&document.node(&child.element)).await?;
@@ -135,7 +124,7 @@ impl Browser {
         while let Some((frame, path, shown)) = places.get(next).map(|at| (at.frame.clone(), at.path.clone(), at.shown))
         {
             next += 1;
-            let listing = self.ask::<Vec<ListedFrame>>(&frame, "the frame", "frames", json!({}));
+            let listing = self.page().ask(&frame, "the frame", request::Frames {});
             let Some((document, children)) = self.if_it_answers(&frame.id, call, listing).await? else { continue };
             for (index, ListedFrame { element, visible, aliases, src }) in children.into_iter().enumerate() {
                 match self.enter(&document.node(&element)).await {
@@ -163,14 +152,8 @@ impl Browser {
     pub(crate) async fn to_viewport(&self, element: &Element, mut point: Point, passage: Passage) -> Result<Point> {
         let (test, reveal) = (passage != Passage::Measure, passage == Passage::Reveal);
         for holder in element.node.holders() {
-            point = self
-                .ask_node(
-                    holder,
-                    &element.to_string(),
-                    "through",
-                    json!({ "point": point, "test": test, "reveal": reveal }),
-                )
-                .await?;
+            point =
+                self.page().ask_node(holder, &element.to_string(), request::Through { point, test, reveal }).await?;
         }
         Ok(point)
     }

@@ -2,15 +2,15 @@
 
 use std::sync::Arc;
 
-use serde::Deserialize;
 use serde_json::json;
 use webhelm_engine::Point;
 
 use crate::{
     Browser, Call, Error, Result, Target,
     element::{Document, Element, Facts, Frame},
-    frames::{ListedFrame, Passage, child_path},
+    frames::{Passage, child_path},
     policy::{Denied, Feature},
+    protocol::{Control, request},
     target::Locator,
     text,
 };
@@ -35,16 +35,6 @@ pub(crate) struct Aimed {
     pub point: Point,
 }
 
-/// One frame's best matches.
-#[derive(Deserialize)]
-struct Found {
-    visible: bool,
-    rank: u32,
-    count: usize,
-    matches: Vec<Facts>,
-    frames: Vec<ListedFrame>,
-}
-
 /// The best matches of all frames.
 #[derive(Default)]
 pub(crate) struct Matches {
@@ -63,24 +53,6 @@ impl Matches {
         let first = self.listed.first().map(|(_, facts)| (&self.path, &facts.name));
         json!({ "matches": self.count, "frame": first.map(|first| first.0), "preview": first.map(|first| first.1) })
     }
-}
-
-#[derive(Deserialize)]
-pub(crate) struct Described {
-    pub element: Facts,
-    pub visible: bool,
-}
-
-#[derive(Deserialize)]
-struct Aim {
-    point: Option<Point>,
-    scrolled: bool,
-}
-
-#[derive(Deserialize)]
-struct Control {
-    element: Facts,
-    aliases: Vec<String>,
 }
 
 impl Browser {
@@ -166,7 +138,7 @@ impl Browser {
 
     /// The element with its present value and state, if it is still the same element.
     pub(crate) async fn refresh(&self, element: &Element) -> Result<Element> {
-        let described: Described = self.ask_about(element, "describe", json!({})).await?;
+        let described = self.page().ask_about(element, request::Describe {}).await?;
         Ok(self.issue(&element.node.document, described.element))
     }
 
@@ -174,12 +146,13 @@ impl Browser {
     pub(crate) async fn aim(&self, element: &Element, need: Need) -> Result<Point> {
         let mut centre = false;
         loop {
-            let request = json!({ "enabled": need != Need::Hover, "field": need == Need::Entry, "centre": centre });
-            let mut aim: Aim = self.ask_about(element, "aim", request).await?;
+            let enabled = need != Need::Hover;
+            let request = request::Aim { enabled, field: need == Need::Entry, centre };
+            let mut aim = self.page().ask_about(element, request).await?;
             if aim.scrolled && need != Need::Entry {
                 // Scroll handlers may move things, and the browser routes input by what it last drew.
                 self.await_drawn(&Frame::top(element.node.tab()).id).await?;
-                aim = self.ask_about(element, "aim", json!({ "enabled": need != Need::Hover })).await?;
+                aim = self.page().ask_about(element, request::Aim { enabled, field: false, centre: false }).await?;
             }
             let Some(point) = aim.point else { return Ok(Point::default()) };
             match self.to_viewport(element, point, if centre { Passage::Reveal } else { Passage::Test }).await {
@@ -201,7 +174,7 @@ impl Browser {
         let mut best = Matches::default();
         let mut stack = vec![(self.frame_at(frame, call).await?, true, frame.unwrap_or_default().to_owned())];
         while let Some((frame, shown, path)) = stack.pop() {
-            let search = self.ask::<Found>(&frame, &subject, "find", json!({ "locator": locator }));
+            let search = self.page().ask(&frame, &subject, request::Find { locator: locator.query() });
             let Some((document, found)) = self.if_it_answers(&frame.id, call, search).await? else { continue };
             for (index, child) in found.frames.iter().enumerate().rev() {
                 match self.enter(&document.node(&child.element)).await {
@@ -253,7 +226,7 @@ impl Browser {
     async fn nearest_names(&self, locator: &Locator, frame: Option<&str>, call: &Call) -> Result<String> {
         let mut scored = Vec::new();
         for frame in self.matches(locator, frame, call).await?.searched {
-            let listing = self.ask::<Vec<Control>>(&frame, "the page", "controls", json!({}));
+            let listing = self.page().ask(&frame, "the page", request::Controls {});
             let Some((document, controls)) = self.if_it_answers(&frame.id, call, listing).await? else { continue };
             for Control { element, aliases } in controls {
                 let names = aliases.iter().chain([&element.name]);

@@ -3,15 +3,19 @@
 use std::time::{Duration, Instant};
 
 use futures::future::join_all;
-use serde::Deserialize;
-use serde_json::json;
 use tokio::time::timeout_at;
 use webhelm_engine::{
     FrameId, TabId,
     monitor::{Failure, RequestKind, Stage, State, Tab},
 };
 
-use crate::{Browser, Call, Error, Result, call::Patience, element::Frame, text};
+use crate::{
+    Browser, Call, Error, Result,
+    call::Patience,
+    element::Frame,
+    protocol::{Status, request},
+    text,
+};
 
 /// How long the effects of an action, or the loading of a page that has arrived, may take.
 const CAP: Duration = Duration::from_secs(5);
@@ -56,18 +60,6 @@ pub(crate) struct Unsettled {
     pub later: Vec<String>,
 }
 
-#[derive(Default, Deserialize)]
-#[serde(default)]
-struct Status {
-    waiting: bool,
-    stirred: bool,
-    download: bool,
-    /// Milliseconds until it is worth asking again, from hooks that cannot wait by themselves.
-    pause: u64,
-    busy: Vec<String>,
-    later: Vec<String>,
-}
-
 /// Something that the browser is still doing.
 struct Hold {
     /// Empty for what is not worth naming.
@@ -88,13 +80,15 @@ impl Browser {
     /// For a further step of an action that is being watched: the changes so far stay on record.
     pub(crate) async fn arm(&self, acting: &Frame, call: &Call) -> Result<Instant> {
         let since = Instant::now();
-        self.if_it_answers(&acting.id, call, self.ask_hooks::<bool>(&acting.id, "arm", json!({}))).await.map(|_| since)
+        self.if_it_answers(&acting.id, call, self.page().ask_hooks(&acting.id, request::Arm { if_idle: false }))
+            .await
+            .map(|_| since)
     }
 
-    /// Arms the hooks of the current tab, and has the agent in `acting` note what changes.
+    /// Arms the hooks of the current tab, and has the injected script in `acting` note what changes.
     pub(crate) async fn watch(&self, acting: &std::sync::Arc<Frame>, call: &Call) -> Result<Watch> {
         let watch = Watch::begin();
-        let noting = self.ask::<bool>(acting, "the page", "watch", json!({}));
+        let noting = self.page().ask(acting, "the page", request::Watch {});
         let (armed, noted) = tokio::join!(self.arm_tab(acting, false, call), noting);
         armed.and(noted).map(|_| watch)
     }
@@ -103,8 +97,8 @@ impl Browser {
     /// for or to tell of declines, and this is false.
     pub(crate) async fn arm_tab(&self, acting: &Frame, if_idle: bool, call: &Call) -> Result<bool> {
         let frames = self.watched_frames(&acting.id.tab, Some(&acting.id)).await?;
-        let request = json!({ "if_idle": if_idle });
-        let arm = |frame| self.if_it_answers(frame, call, self.ask_hooks::<bool>(frame, "arm", request.clone()));
+        let request = request::Arm { if_idle };
+        let arm = |frame| self.if_it_answers(frame, call, self.page().ask_hooks(frame, request.clone()));
         let armed = join_all(frames.iter().map(arm)).await;
         armed.into_iter().try_fold(true, |all, armed| Ok(armed? != Some(false) && all))
     }
@@ -126,7 +120,7 @@ impl Browser {
 
     /// Waits until what is in a frame's DOM now has been drawn.
     pub(crate) async fn await_drawn(&self, frame: &FrameId) -> Result<()> {
-        self.ask_hooks::<bool>(frame, "drawn", json!({})).await.map(drop)
+        self.page().ask_hooks(frame, request::Drawn {}).await.map(drop)
     }
 
     /// Waits until the current tab is not between two pages.
@@ -223,8 +217,8 @@ impl Browser {
 
     async fn statuses(&self, call: &Call) -> Result<Vec<Status>> {
         let frames = self.watched_frames(&self.current, None).await?;
-        let request = json!({ "slice": SLICE_MS, "ahead": !self.description().quirks.late_input });
-        let wait = |frame| self.if_it_answers(frame, call, self.ask_hooks::<Status>(frame, "wait", request.clone()));
+        let request = request::Wait { slice: SLICE_MS, ahead: !self.description().quirks.late_input };
+        let wait = |frame| self.if_it_answers(frame, call, self.page().ask_hooks(frame, request.clone()));
         join_all(frames.iter().map(wait)).await.into_iter().filter_map(Result::transpose).collect()
     }
 

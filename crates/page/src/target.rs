@@ -4,7 +4,7 @@ use std::{fmt, str::FromStr};
 
 use serde::{Deserialize, Serialize};
 
-use crate::{refs::Ref, text};
+use crate::{protocol::Query, refs::Ref, text};
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(try_from = "String", into = "String")]
@@ -13,13 +13,12 @@ pub enum Target {
     Locator(Locator),
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Locator {
     /// One of [`STRATEGIES`].
     pub(crate) by: &'static str,
     pub(crate) value: String,
     /// The name that goes with a role.
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) name: Option<String>,
     /// Text must be in the same case.
     pub(crate) cased: bool,
@@ -31,6 +30,10 @@ const STRATEGIES: [&str; 11] =
 impl Locator {
     pub(crate) fn text(text: &str, cased: bool) -> Self {
         Self { by: "text", value: text.to_owned(), name: None, cased }
+    }
+
+    pub(crate) fn query(&self) -> Query {
+        Query { by: self.by, value: self.value.clone(), name: self.name.clone(), cased: self.cased }
     }
 
     /// The words to compare with the names on the page, when nothing matches.

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 pub use self::keys::{Chord, Key, KeyError};
 
 /// CSS pixels from the top left corner of the tab's viewport, or with the quirk `input_per_frame`, the frame's.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, ts_rs::TS)]
 pub struct Point {
     pub x: f64,
     pub y: f64,

@@ -2,7 +2,8 @@
 
 /* exported install */
 
-/** @returns {(request: {op: string, slice: number, ahead: boolean, if_idle?: boolean, element?: Element}) => unknown} */
+/** The last two requests come from other scripts of ours.
+ * @returns {(request: protocol.HookRequest | {op: "borrowed"} | {op: "listens", element: Element}) => unknown} */
 function install() {
   var late = document.readyState !== "loading";
   return function (request) {

@@ -71,7 +71,7 @@ var quiet = (function () {
   }
 
   /** Resolves once the page is quiet, or else after `slice` milliseconds.
-   * @param {{slice: number, ahead: boolean}} request `ahead` says that all input has arrived. */
+   * @param {Extract<protocol.HookRequest, {op: "wait"}>} request */
   function wait(request) {
     var end = tasks.now() + request.slice;
     var first = tasks.activity();

@@ -123,7 +123,7 @@ var tasks = (function () {
   /** Whether there is something to wait for, and the labels of what is unfinished.
    * @param {number[]} ignored The delays of timers that only serve to clear a ripple away. */
   function status(ignored) {
-    /** @type {{waiting: boolean, busy: string[], later: string[], stirred?: boolean, download?: boolean}} */
+    /** @type {protocol.Status & {later: string[]}} */
     var found = { waiting: false, busy: [], later: [] };
     for (var i = 0; i < pending.length; i++) {
       var loop = pending[i].loop;

@@ -1,7 +1,5 @@
 // Finds a point where the pointer would reach an element.
 
-/** @typedef {{x: number, y: number}} Point */
-
 /* exported aim */
 var aim = (function () {
   /** Where to try within a box, as shares of its width and height. */
@@ -80,8 +78,8 @@ var aim = (function () {
 
   /** The problem of a pointer that would land on `hit`. @param {El} el @param {El | null} hit */
   function missing(el, hit) {
-    if (!hit || dom.contains(hit, el)) return problem("unreachable");
-    if (dom.contains(el, hit)) return problem("crowded", { by: nodes.describe(hit) });
+    if (!hit || dom.contains(hit, el)) return problem({ kind: "unreachable" });
+    if (dom.contains(el, hit)) return problem({ kind: "crowded", by: nodes.describe(hit) });
     var layer = hit;
     for (var /** @type {El | null} */ node = hit; node && !dom.contains(node, el); node = dom.parent(node)) {
       if (/fixed|absolute|sticky/.test(dom.style(node).position)) layer = node;
@@ -93,7 +91,7 @@ var aim = (function () {
     var id = dom.attr(layer, "id");
     var classes = util.squash(dom.attr(layer, "class")).split(" ")[0];
     var selector = dom.tag(layer) + (id ? "#" + id : classes ? "." + classes : "");
-    return problem("covered", { by: nodes.describe(layer), selector: util.cut(selector, 60) });
+    return problem({ kind: "covered", by: nodes.describe(layer), selector: util.cut(selector, 60) });
   }
 
   /** Whether `cover` is a field's own placeholder or decoration. @param {El} el @param {El} cover */
@@ -113,18 +111,18 @@ var aim = (function () {
 
   /**
    * Scrolls to an element as need be, and returns the point to use.
-   * @param {{node: number, enabled: boolean, field: boolean, centre: boolean}} request With `field`, the keyboard will
+   * @param {Asked<"aim">} request With `field`, the keyboard will
    *   do the work, so only a layer over the field is a fault. With `centre`, scroll in any case.
-   */
+   * @returns {Reply<"aim">} */
   function at(request) {
     var el = nodes.get(request.node);
-    if (request.enabled && facts.disabled(kinds.standsFor(el) || el)) throw problem("disabled");
-    if (dom.tag(el) === "option") throw problem("option");
+    if (request.enabled && facts.disabled(kinds.standsFor(el) || el)) throw problem({ kind: "disabled" });
+    if (dom.tag(el) === "option") throw problem({ kind: "option" });
     var surfaces = kinds.visible(el) ? [el] : [];
     var labels = /^(checkbox|radio|file)$/.test(el.type) ? dom.labels(el) : [];
     for (var i = 0; i < labels.length; i++) if (kinds.visible(labels[i])) surfaces.push(labels[i]);
-    if (!surfaces.length) throw problem("hidden");
-    if (dom.moving(el)) throw problem("moving");
+    if (!surfaces.length) throw problem({ kind: "hidden" });
+    if (dom.moving(el)) throw problem({ kind: "moving" });
 
     var area = dom.tag(el) === "area" && areaBox(el);
     var start = dom.box(area ? area.image : surfaces[0]);
@@ -157,7 +155,7 @@ var aim = (function () {
 
   /** Carries a point of a frame into this document. With `reveal`, it scrolls to a point that is out of view: WebKit does not
    * do that for a frame of another origin.
-   * @param {{node: number, point: Point, test: boolean, reveal?: boolean}} request @returns {Point} */
+   * @param {Asked<"through">} request @returns {Reply<"through">} */
   function through(request) {
     var frame = nodes.any(request.node);
     var box = dom.box(frame);
@@ -170,19 +168,25 @@ var aim = (function () {
     if (request.reveal && !dom.at(point.x, point.y)) {
       var view = dom.viewport();
       dom.reveal(frame, point.y - box.top < view.height ? "start" : "end");
-      point = through({ node: request.node, point: request.point, test: false });
+      point = through({ node: request.node, point: request.point, test: false, reveal: false });
       if (!dom.at(point.x, point.y)) window.scrollBy(point.x - view.width / 2, point.y - view.height / 2);
-      return through({ node: request.node, point: request.point, test: request.test });
+      return through({ node: request.node, point: request.point, test: request.test, reveal: false });
     }
     var hit = request.test ? dom.at(point.x, point.y) : frame;
     if (hit !== frame) throw missing(frame, hit);
     return point;
   }
 
-  /** What is at a point; for a frame, also where the point is inside it. @param {{point: Point}} request */
+  function outside() {
+    var size = dom.viewport();
+    return problem({ kind: "outside", width: size.width, height: size.height });
+  }
+
+  /** What is at a point; for a frame, also where the point is inside it.
+   * @param {Asked<"under">} request @returns {Reply<"under">} */
   function under(request) {
     var hit = dom.at(request.point.x, request.point.y);
-    if (!hit) throw problem("outside", dom.viewport());
+    if (!hit) throw outside();
     var box = dom.box(hit);
     aimed = request.point;
     var inner = { x: request.point.x - box.left - hit.clientLeft, y: request.point.y - box.top - hit.clientTop };
@@ -193,7 +197,7 @@ var aim = (function () {
   }
 
   /** Drags by script, if the element is one that HTML5 drags. The drop goes to what is at the point, or on `goal`.
-   * @param {{node: number, from: Point, goal?: number, point: Point | null}} request */
+   * @param {Asked<"carry">} request @returns {Reply<"carry">} */
   function carry(request) {
     /** @type {El | null} */
     var source = nodes.get(request.node);
@@ -201,14 +205,15 @@ var aim = (function () {
     if (!source || !dom.drag) return false;
     var to = request.point || at({ node: Number(request.goal), enabled: false, field: false, centre: true }).point;
     var goal = to && dom.at(to.x, to.y);
-    if (!to || !goal) throw problem("outside", dom.viewport());
+    if (!to || !goal) throw outside();
     dom.drag(source, request.from, goal, to);
     return true;
   }
 
   return {
     carry: carry, at: at, ready: ready, through: through, under: under, reaches: reaches, missing: missing,
-    /** A point on the element as things stand, or null. @param {{node: number}} request */
+    /** A point on the element as things stand, or null.
+     * @param {Asked<"spot">} request @returns {Reply<"spot">} */
     spot: function (request) { return probe(nodes.get(request.node), nodes.get(request.node)).point; },
     /** The point that was last aimed at. */
     point: function () { return aimed; },

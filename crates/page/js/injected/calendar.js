@@ -60,7 +60,8 @@ var calendar = (function () {
     return facts.disabled(el) || /disabled|unselectable/i.test(classes);
   }
 
-  /** The calendar that is nearest to the field. @param {{node: number, day: number}} request */
+  /** The calendar that is nearest to the field.
+   * @param {Asked<"calendar">} request @returns {Reply<"calendar">} */
   function look(request) {
     var field = dom.box(nodes.any(request.node));
     var nearest = null;

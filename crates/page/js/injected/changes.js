@@ -67,7 +67,7 @@ var changes = (function () {
   /** A lasting number for the element that a line starts in. @param {El} el */
   function anchor(el) {
     if (!anchors.get(el)) anchors.set(el, ++lastAnchor);
-    return anchors.get(el);
+    return /** @type {number} */ (anchors.get(el));
   }
 
   /** The anchors of the last snapshot's lines that have left the page, rather than just its budget.

@@ -1,20 +1,5 @@
 // What there is to say about one element: its kind, name, value and state.
 
-/**
- * @typedef {object} Facts
- * @property {number} [id] The number under which `nodes` knows it.
- * @property {string} kind
- * @property {string} name
- * @property {string} [value]
- * @property {boolean} [code] It takes a one-time code.
- * @property {boolean} [first_box] It is the first in a row of boxes that take one.
- * @property {string[]} state
- * @property {string[]} [options] The first options of a select.
- * @property {number} [count] How many options or rows there are.
- * @property {string} [test_id]
- * @property {string} [row] What the element's record says.
- */
-
 /* exported facts */
 var facts = (function () {
   var VALUE_LENGTH = 200;

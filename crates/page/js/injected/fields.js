@@ -21,11 +21,11 @@ var fields = (function () {
     return inner.length === 1 ? inner[0] : el;
   }
 
-  /** How a field takes a value, or "" if the element is none. @param {El} el */
+  /** How a field takes a value, or "" if the element is none. @param {El} el @returns {protocol.Way | ""} */
   function way(el) {
     var tag = dom.tag(el);
     var kind = kinds.declared(el);
-    if (tag === "select" || kind === "file") return kind;
+    if (tag === "select" || kind === "file") return /** @type {protocol.Way} */ (kind);
     if (isToggle(kind)) return "toggle";
     if (tag === "input" && isSetByValue(el.type)) return "value";
     return tag === "textarea" || (tag === "input" && kinds.isField(kind)) || dom.editable(el) ? "keys" : "";
@@ -40,7 +40,8 @@ var fields = (function () {
     return group;
   }
 
-  /** @param {{node: number, widgets?: boolean}} request With `widgets`, what the page draws itself counts as a field too. */
+  /** @param {Asked<"inspect">} request With `widgets`, what the page draws itself counts as a field too.
+   * @returns {Reply<"inspect">} */
   function inspect(request) {
     var target = nodes.get(request.node);
     var el = fieldOf(target);
@@ -66,7 +67,7 @@ var fields = (function () {
   }
 
   /** What a field holds now. A password's value is for the server to compare, never to show.
-   * @param {{node: number, secret_too?: boolean}} request */
+   * @param {Asked<"value">} request @returns {Reply<"value">} */
   function value(request) {
     var el = nodes.any(request.node);
     return { value: (request.secret_too ? facts.trueValue : facts.value)(kinds.standsFor(el) || el), now: sliders.now(el), element: nodes.describe(el) };
@@ -80,7 +81,7 @@ var fields = (function () {
     return areas.length === 1 && dom.shown(areas[0]) && !kinds.visible(areas[0]) ? areas[0] : el;
   }
 
-  /** @param {{node: number, select: "all" | "end" | null}} request */
+  /** @param {Asked<"focus">} request @returns {Reply<"focus">} */
   function focus(request) {
     var el = keyTaker(nodes.get(request.node));
     var had = dom.focused() === el;
@@ -90,8 +91,8 @@ var fields = (function () {
     var now = dom.focused();
     // Inside an editor, the focus goes to the editor.
     if (!now || !(dom.contains(el, now) || (dom.editable(el) && dom.contains(now, el)))) {
-      if (!kinds.visible(el)) throw problem("hidden");
-      throw problem("unfocused", { instead: now && now !== document.body ? nodes.describe(now) : undefined });
+      if (!kinds.visible(el)) throw problem({ kind: "hidden" });
+      throw problem({ kind: "unfocused", instead: now && now !== document.body ? nodes.describe(now) : undefined });
     }
     if (request.select === "all" || (request.select && !had)) dom.select(el, request.select === "all");
     return true;
@@ -111,7 +112,7 @@ var fields = (function () {
     return true;
   }
 
-  /** @param {{node: number, indexes: number[]}} request */
+  /** @param {Asked<"choose">} request @returns {Reply<"choose">} */
   function choose(request) {
     var el = nodes.get(request.node);
     dom.focus(el);
@@ -126,7 +127,7 @@ var fields = (function () {
   }
 
   /** Sets a date, colour or range, once a copy has shown that the field would take it.
-   * @param {{node: number, value: string}} request */
+   * @param {Asked<"set">} request @returns {Reply<"set">} */
   function set(request) {
     var el = nodes.get(request.node);
     var copy = /** @type {El} */ (el.cloneNode(false));
@@ -135,14 +136,15 @@ var fields = (function () {
     var kept = el.type === "range" ? request.value !== "" && Number(taken) === Number(request.value) :
       el.type === "color" ? taken === request.value.toLowerCase() : taken !== "" || request.value === "";
     var outside = copy.validity && (copy.validity.rangeUnderflow || copy.validity.rangeOverflow);
-    if (!kept || outside) throw problem("format", { input: el.type, min: el.min, max: el.max, step: el.step });
+    if (!kept || outside) throw problem({ kind: "format", input: el.type, min: el.min, max: el.max, step: el.step });
     dom.focus(el);
     dom.setValue(el, taken);
     tell(el);
     return taken;
   }
 
-  /** How to submit the form that a field is in: by Enter, or else by this button. @param {{node: number}} request */
+  /** How to submit the form that a field is in: by Enter, or else by this button.
+   * @param {Asked<"submitter">} request @returns {Reply<"submitter">} */
   function submitter(request) {
     var el = nodes.any(request.node);
     var all = el.form && !(dom.tag(el) === "input" && way(el) === "keys") ? dom.query("button,input") : [];
@@ -162,8 +164,7 @@ var fields = (function () {
   /**
    * Fires the `change` that a text field holds back until it loses the focus. Taking the focus away would close the
    * field's suggestions, so it stays, and the browser's own late `change` is swallowed.
-   * @param {{node: number}} request
-   */
+   * @param {Asked<"commit">} request @returns {Reply<"commit">} */
   function commit(request) {
     var el = nodes.any(request.node);
     if (dom.focused() !== el || dom.editable(el) || (announced && announced.el === el && announced.value === el.value)) return false;

@@ -176,12 +176,17 @@ var grid = (function () {
     return { names: head.names, width: width, usual: usual, headers: rows.slice(0, head.count) };
   }
 
-  /** @param {{node?: number, rows: number}} request `rows` is how many to read; with 0, the table is only weighed. */
+  /** @param {Asked<"findGrid">} request @returns {Reply<"findGrid">} */
+  function find(request) {
+    var best = bestOf(request.node ? nodes.get(request.node) : null, dom.query("table"));
+    return best ? { element: nodes.describe(best.table), weight: best.weight } : null;
+  }
+
+  /** @param {Asked<"grid">} request @returns {Reply<"grid">} */
   function readBest(request) {
     var all = dom.query("table");
-    var best = /** @type {{table: El, width: number, weight: number}} */ (bestOf(request.node ? nodes.get(request.node) : null, all));
+    var best = /** @type {{table: El, width: number, weight: number}} */ (bestOf(nodes.get(request.node), all));
     if (!best) return null;
-    if (!request.rows) return { element: nodes.describe(best.table), weight: best.weight };
 
     var job = chunks.keep(function () { return { rows: util.toArray(best.table.rows), hanging: [], unread: 0 }; });
     /** @type {Slot[][]} */
@@ -210,12 +215,14 @@ var grid = (function () {
         texts.push(row);
       }
       return {
-        element: nodes.describe(best.table), id: dom.attr(best.table, "id"), columns: width, rows: texts,
+        id: dom.attr(best.table, "id"), columns: width, rows: texts,
         headers: heading.names, total: body.length - head + job.unread,
         notes: notes.slice(0, 10), virtual: tables.isVirtual(best.table)
       };
     });
   }
 
-  return { read: readBest, bestOf: bestOf, layout: layout, shownSlots: shownSlots, isBanner: isBanner, cellText: cellText };
+  return {
+    find: find, read: readBest, bestOf: bestOf, layout: layout, shownSlots: shownSlots, isBanner: isBanner, cellText: cellText
+  };
 })();

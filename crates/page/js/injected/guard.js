@@ -29,8 +29,8 @@ var guard = (function () {
   /** @param {{el: El, wrong: El | null}} press */
   function refusal(press) {
     guarded = null;
-    if (!dom.connected(press.el)) return problem("gone");
-    return nodes.stayed(press.el) ? aim.missing(press.el, press.wrong) : problem("changed", { now: nodes.describe(press.el) });
+    if (!dom.connected(press.el)) return problem({ kind: "gone" });
+    return nodes.stayed(press.el) ? aim.missing(press.el, press.wrong) : problem({ kind: "changed", now: nodes.describe(press.el) });
   }
 
   /** The page can change between the hit test and the press, if only because the pointer moves in.
@@ -67,7 +67,7 @@ var guard = (function () {
   }
 
   /** From now on, stops a click that would reach anything but this element, unless it can only watch.
-   * @param {{node: number, synthetic: boolean}} request */
+   * @param {Asked<"guard">} request @returns {Reply<"guard">} */
   function start(request) {
     guarded = {
       el: nodes.any(request.node), until: +new Date() + GUARD_MS, synthetic: request.synthetic, hovered: false,
@@ -81,7 +81,7 @@ var guard = (function () {
   }
 
   /** Aims, notes changes and guards, all in one, for an element that is ready. Else null.
-   * @param {{node: number, synthetic: boolean}} request */
+   * @param {Asked<"prepare">} request @returns {Reply<"prepare">} */
   function prepare(request) {
     var point = aim.ready(nodes.get(request.node));
     if (point) changes.start();
@@ -93,7 +93,7 @@ var guard = (function () {
     var press = guarded;
     guarded = null;
     if (!press) return "landed";
-    if (press.wrong) throw stops(press) ? refusal(press) : problem("astray", { by: nodes.describe(press.wrong) });
+    if (press.wrong) throw stops(press) ? refusal(press) : problem({ kind: "astray", by: nodes.describe(press.wrong) });
     if (press.slipped) return "slipped";
     return press.reached || +new Date() > press.until || kinds.isFrame(dom.tag(press.el)) ? "landed" : "missed";
   }

@@ -78,7 +78,8 @@ var hidden = (function () {
   }
 
   /** Blanks the frames, the fields that show a secret, and whatever has one of the pieces of text. Says how many.
-   * @param {{frames: number[], pieces: string[], fields: boolean, ms: number}} request After `ms`, it undoes itself. */
+   * @param {Asked<"veil">} request After `ms`, it undoes itself.
+   * @returns {Reply<"veil">} */
   function veil(request) {
     var mine = unveil();
     var all = request.pieces.length ? dom.query("*") : request.fields ? dom.query("input,textarea,[contenteditable]") : [];
@@ -96,9 +97,9 @@ var hidden = (function () {
     isPassword: isPassword, passwords: passwords, veil: veil, unveil: unveil,
     /** What to say in place of a field's value, if it has a secret or a code. @param {El} el */
     standIn: function (el) { return standIns.get(el) || (el.value && codes.takes(el) ? "(masked)" : ""); },
-    /** @param {{node: number, as: string}} request */
+    /** @param {Asked<"conceal">} request @returns {Reply<"conceal">} */
     conceal: function (request) {
-      standIns.set(nodes.any(request.node), request.as);
+      standIns.set(nodes.any(request.node), request.stand_in);
       return true;
     }
   };

@@ -80,7 +80,8 @@ var lists = (function () {
     return found;
   }
 
-  /** The options that the field's list shows now. @param {{node: number}} request */
+  /** The options that the field's list shows now.
+   * @param {Asked<"options">} request @returns {Reply<"options">} */
   function options(request) {
     var el = nodes.any(request.node);
     var focused = dom.focused();
@@ -105,7 +106,8 @@ var lists = (function () {
     return true;
   }
 
-  /** What a widget shows as chosen. It may keep that beside its input, and the input empty. @param {{node: number}} request */
+  /** What a widget shows as chosen. It may keep that beside its input, and the input empty.
+   * @param {Asked<"chosen">} request @returns {Reply<"chosen">} */
   function chosen(request) {
     var el = nodes.any(request.node);
     var value = facts.trueValue(el);
@@ -117,7 +119,8 @@ var lists = (function () {
 
   return {
     backing: backing, widget: widget, options: options, before: before, chosen: chosen,
-    /** A list that takes only its own options clears other text now. @param {{node: number}} request */
+    /** A list that takes only its own options clears other text now.
+     * @param {Asked<"blur">} request @returns {Reply<"blur">} */
     blur: function (request) {
       nodes.any(request.node).blur();
       return true;

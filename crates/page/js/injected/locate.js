@@ -1,6 +1,6 @@
 // Finds the elements that a locator means, and ranks them.
 
-/** @typedef {{by: string, value: string, name?: string, cased?: boolean}} Locator */
+/** @typedef {protocol.Query} Locator */
 /** How well text matches: 3 exactly, 2 but for case, 1 in part. @typedef {{el: El, fit: number}} Match */
 
 /* exported locate */
@@ -167,7 +167,7 @@ var locate = (function () {
     try {
       return judged(locator.by === "xpath" ? dom.xpath(value) : dom.query(value), function () { return true; });
     } catch (error) {
-      throw error === chunks.PAUSE ? error : problem("syntax", { message: /** @type {Error} */ (error).message });
+      throw error === chunks.PAUSE ? error : problem({ kind: "syntax", message: /** @type {Error} */ (error).message });
     }
   }
 
@@ -184,7 +184,7 @@ var locate = (function () {
   }
 
   /** The best matches in this document: visible before hidden, exact before partial, controls before plain text.
-   * @param {{locator: Locator}} request */
+   * @param {Asked<"find">} request @returns {Reply<"find">} */
   function find(request) {
     var matches = search(request.locator);
     var worded = /^(text|label)$/.test(request.locator.by);

@@ -2,16 +2,28 @@
 
 /* exported install */
 
-/** @returns {(request: {op: string, doc?: string} & Record<string, any>) => string | El | null} */
+/**
+ * What every request may have besides its own fields. The flags are its `Effect`s, in `src/protocol`.
+ * @typedef {object} Envelope
+ * @property {keyof protocol.Requests | "element"} op
+ * @property {string} [doc]
+ * @property {number} node
+ * @property {number} [resume]
+ * @property {boolean} [scans]
+ * @property {boolean} [pauses]
+ * @property {boolean} [unguards]
+ */
+
+/** @returns {(request: Envelope) => string | El | null} */
 function install() {
   /** Tells this document from the others that the frame has shown. */
   var doc = (+new Date()).toString(36) + Math.random().toString(36).substring(2);
 
   var reading = 0;
 
-  /** @type {Record<string, (request: any) => unknown>} */
+  /** @type {{[Op in keyof protocol.Requests]: (request: Asked<Op>) => Reply<Op>}} */
   var operations = {
-    snapshot: snapshot, read: read.pieces, grid: grid.read,
+    snapshot: snapshot, read: read.pieces, findGrid: grid.find, grid: grid.read,
     survey: rows.survey, rows: rows.read, turn: rows.turn, pager: pager,
     options: lists.options, before: lists.before, chosen: lists.chosen, blur: lists.blur, calendar: calendar.look,
     find: locate.find, frames: locate.frames, controls: locate.controls,
@@ -43,17 +55,17 @@ function install() {
     /** @type {string[] | undefined} */
     var passwords;
     try {
-      if (stale) throw problem("replaced");
+      if (stale) throw problem({ kind: "replaced" });
       // The engine wants the element itself, to look into a frame or to give it files.
       if (request.op === "element") return nodes.any(request.node);
-      if (/^(snapshot|find|describe|aim)$/.test(request.op)) guard.release();
+      if (request.unguards) guard.release();
       // Another reading may have come between two chunks of this one.
       var resumed = request.resume === reading;
       if (!resumed) dom.refresh();
       if (!resumed) reading++;
-      if (request.guard && /^(snapshot|read|grid|survey|find|controls|progress|watch|prepare)$/.test(request.op)) passwords = hidden.passwords();
-      chunks.begin(/^(snapshot|read|grid|find|controls)$/.test(request.op), resumed);
-      var value = operations[request.op](request);
+      if (request.scans) passwords = hidden.passwords();
+      chunks.begin(!!request.pauses, resumed);
+      var value = operations[request.op](/** @type {never} */ (request));
       chunks.begin(false, false);
       return util.encode({ doc: doc, url: url, passwords: passwords, value: value });
     } catch (error) {

@@ -6,12 +6,9 @@
 
 /**
  * A reason to refuse a request, thrown for the server to put into words.
- * @param {string} kind
- * @param {Record<string, unknown>} [details]
+ * @param {protocol.Problem} report
  */
-function problem(kind, details) {
-  var report = details || {};
-  report.kind = kind;
+function problem(report) {
   return { report: report };
 }
 
@@ -80,7 +77,7 @@ var nodes = (function () {
   /** The element with this number, whatever has become of it. @param {number} id */
   function any(id) {
     var el = elements[id] && elements[id].deref();
-    if (!el || !dom.connected(el)) throw problem("gone");
+    if (!el || !dom.connected(el)) throw problem({ kind: "gone" });
     return el;
   }
 
@@ -92,9 +89,9 @@ var nodes = (function () {
     if (binding && binding.id === id && holds(binding, el, kind, names.of(el, kind))) return el;
     // What is hidden has no size, and much of what makes a kind or a name goes with it.
     if (binding && binding.id === id && !kinds.visible(el) && inSameRecord(binding, el)) {
-      throw problem("hidden");
+      throw problem({ kind: "hidden" });
     }
-    throw problem("changed", { now: describe(el) });
+    throw problem({ kind: "changed", now: describe(el) });
   }
 
   /** Whether the element is still in the record where it was last described. @param {El} el */

@@ -98,7 +98,7 @@ var pager = (function () {
     return text;
   }
 
-  /** @param {{node: number}} request */
+  /** @param {Asked<"pager">} request @returns {Reply<"pager">} */
   return function (request) {
     var table = nodes.any(request.node);
     for (var /** @type {El | null} */ box = table, up = 0; box && up < LEVELS && dom.tag(box) !== "html"; box = dom.parent(box), up++) {

@@ -28,7 +28,8 @@ var progress = (function () {
     return null;
   }
 
-  /** @param {{signs?: boolean}} request With `signs`, also what takes a look at every element. */
+  /** @param {Asked<"progress">} request With `signs`, also what takes a look at every element.
+   * @returns {Reply<"progress">} */
   return function (request) {
     var root = dom.root();
     var text = root && dom.tag(root) !== "frameset" ? util.squash(dom.shownText(root)) : "";

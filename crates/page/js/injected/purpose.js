@@ -1,7 +1,6 @@
 // Gathers what an element says of what a click or a key would do there, for the policy to judge.
 
-/** @typedef {{labels: {kind: string, text: string, hint?: boolean}[], submits: boolean, downloads: boolean, editing: boolean,
- *   secret: boolean, dialog: string, language: string, page_text: string, command: boolean}} Purpose */
+/** @typedef {protocol.Purpose} Purpose */
 
 /* exported purpose */
 var purpose = (function () {
@@ -118,8 +117,9 @@ var purpose = (function () {
     else addClick(found, el, el);
   }
 
-  /** @param {{node?: number, by: "pointer" | "enter" | "shift-enter" | "space" | "key" | "", access?: string}} request
-   *   With `access`, the key may press whatever has it as its access key. */
+  /** @param {Asked<"purpose">} request
+   *   With `access`, the key may press whatever has it as its access key.
+   * @returns {Reply<"purpose">} */
   return function (request) {
     var el = request.node ? nodes.any(request.node) : null;
     /** @type {Purpose} */

@@ -152,7 +152,7 @@ var read = (function () {
   }
 
   /** The text, in pieces between which the frames belong.
-   * @param {{node?: number, format: string, attribute?: string, only_shown: boolean}} request */
+   * @param {Asked<"read">} request @returns {Reply<"read">} */
   function pieces(request) {
     var whole = request.format === "html" ? /** @type {El} */ (document.documentElement) : dom.root();
     var el = request.node ? nodes.get(request.node) : whole;
@@ -160,17 +160,17 @@ var read = (function () {
     if (request.format === "html") return { pieces: [html(el)], frames: [] };
     var field = request.format === "value" ? fields.fieldOf(el) : el;
     var isValue = request.format !== "attribute" || (request.attribute || "").toLowerCase() === "value";
-    if (isValue && (hidden.isPassword(field) || hidden.standIn(field))) throw problem("secret");
-    if (request.only_shown && request.node && !kinds.visible(el)) throw problem("hidden");
+    if (isValue && (hidden.isPassword(field) || hidden.standIn(field))) throw problem({ kind: "secret" });
+    if (request.only_shown && request.node && !kinds.visible(el)) throw problem({ kind: "hidden" });
     if (request.format === "value") return { pieces: [facts.value(field)], frames: [] };
     if (request.format === "attribute") {
       var value = dom.attr(el, request.attribute || "");
       if (value !== null) return { pieces: [value], frames: [] };
       var present = [];
       for (var i = 0; i < el.attributes.length; i++) if (el.attributes[i].specified) present.push(el.attributes[i].name);
-      throw problem("attribute", { present: present });
+      throw problem({ kind: "attribute", present: present });
     }
-    if (request.node && !kinds.visible(el)) throw problem("hidden");
+    if (request.node && !kinds.visible(el)) throw problem({ kind: "hidden" });
     return prose(el, request.format === "markdown");
   }
 

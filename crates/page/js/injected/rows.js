@@ -12,7 +12,8 @@ var rows = (function () {
   /** The cells that reach down from the last row that was read. @type {{row: El | null, hanging: any[]}} */
   var spans = { row: null, hanging: [] };
 
-  /** The likeliest table, in the element if there is one. @param {{node?: number}} request */
+  /** The likeliest table, in the element if there is one.
+   * @param {Asked<"survey">} request @returns {Reply<"survey">} */
   function survey(request) {
     var scope = request.node ? nodes.get(request.node) : null;
     var root = scope || dom.root();
@@ -133,7 +134,7 @@ var rows = (function () {
   }
 
   /** The rows that are in the page after the one of this order.
-   * @param {{node: number, after: number | null, most: number}} request */
+   * @param {Asked<"rows">} request @returns {Reply<"rows">} */
   function readRows(request) {
     var table = nodes.any(request.node);
     var shape = outline(table);
@@ -172,7 +173,7 @@ var rows = (function () {
   }
 
   /** Scrolls the table: to its `start`, `on` past what is drawn, `back` to the last row that was read, or across to `x`.
-   * @param {{node: number, way: "start" | "on" | "back" | "across", after: number | null, x: number}} request */
+   * @param {Asked<"turn">} request @returns {Reply<"turn">} */
   function turn(request) {
     var table = nodes.any(request.node);
     var shape = outline(table);

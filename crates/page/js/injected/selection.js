@@ -23,10 +23,11 @@ var selection = (function () {
     return whole.length ? whole : any;
   }
 
-  /** Says in how many places the text stands, or null if nothing can be selected. @param {{node: number, text: string}} request */
+  /** Says in how many places the text stands, or null if nothing can be selected.
+   * @param {Asked<"select">} request @returns {Reply<"select">} */
   return function (request) {
     var el = fields.fieldOf(nodes.get(request.node));
-    if (hidden.isPassword(el) || hidden.standIn(el)) throw problem("secret");
+    if (hidden.isPassword(el) || hidden.standIn(el)) throw problem({ kind: "secret" });
     if (!dom.selectBetween) return null;
     var builtIn = /^(input|textarea)$/.test(dom.tag(el));
     var parts = builtIn ? [] : textNodes(el);

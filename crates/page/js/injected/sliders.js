@@ -38,9 +38,9 @@ var sliders = (function () {
       var place = places.get(el);
       return dom.attr(el, "aria-valuenow") || (place !== undefined && numbers(el)[place]) || null;
     },
-    /** @param {{node: number}} request */
+    /** @param {Asked<"readouts">} request @returns {Reply<"readouts">} */
     readouts: function (request) { return numbers(nodes.any(request.node)); },
-    /** @param {{node: number, place: number}} request */
+    /** @param {Asked<"readout">} request @returns {Reply<"readout">} */
     readout: function (request) {
       places.set(nodes.any(request.node), request.place);
       return true;

@@ -60,8 +60,7 @@ var snapshot = (function () {
     return { lines: kept, matches: count };
   }
 
-  /** @param {{node?: number, budget: number, skip: number, ranked: boolean, fill: boolean, find?: string,
-   *   test_ids: boolean}} request */
+  /** @param {Asked<"snapshot">} request @returns {Reply<"snapshot">} */
   return function (request) {
     var job = chunks.keep(function () {
       var root = request.node ? nodes.get(request.node) : dom.root();

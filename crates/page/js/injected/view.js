@@ -44,7 +44,7 @@ var view = (function () {
     return found || (canScroll(dom.scroller(), sideways) ? dom.scroller() : null);
   }
 
-  /** @param {{node?: number, edge?: string, dx: number, dy: number}} request */
+  /** @param {Asked<"scroll">} request @returns {Reply<"scroll">} */
   function scroll(request) {
     var sideways = !!request.dx && !request.dy;
     var el = scrollerFor(request.node ? nodes.get(request.node) : null, sideways);
@@ -60,10 +60,11 @@ var view = (function () {
     };
   }
 
-  /** Brings an element into view, and returns its box there. @param {{node: number}} request */
+  /** Brings an element into view, and returns its box there.
+   * @param {Asked<"reveal">} request @returns {Reply<"reveal">} */
   function reveal(request) {
     var el = nodes.get(request.node);
-    if (!kinds.visible(el)) throw problem("hidden");
+    if (!kinds.visible(el)) throw problem({ kind: "hidden" });
     var box = dom.box(el);
     var outside = box.top < 0 || box.bottom > dom.viewport().height;
     dom.reveal(el, outside && box.bottom - box.top < dom.viewport().height ? "center" : "nearest");
@@ -112,7 +113,7 @@ var view = (function () {
   }
 
   /** Draws each label on its element. With none, takes the last ones away.
-   * @param {{labels: {node: number, text: string}[]}} request */
+   * @param {Asked<"annotate">} request @returns {Reply<"annotate">} */
   function annotate(request) {
     if (overlay && overlay.parentNode) overlay.parentNode.removeChild(overlay);
     overlay = null;

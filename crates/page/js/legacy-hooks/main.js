@@ -3,7 +3,7 @@
 
 /* exported install */
 
-/** @returns {(request: {op: string, if_idle?: boolean}) => unknown} */
+/** @returns {(request: protocol.HookRequest | {op: "borrowed"}) => unknown} */
 function install() {
   var PAUSE_MS = 25;
   /** How long the markup must stay as it is. */
@@ -54,14 +54,16 @@ function install() {
     }
     timerSet = hasSetTimer() || timerSet;
     var waiting = open || ((timerSet || now < lastChange + STILL_MS) && now < since + TIMER_MS);
-    return util.encode({ waiting: waiting, busy: open ? ["a request"] : [], pause: waiting ? PAUSE_MS : 0 });
+    /** @type {protocol.Status} */
+    var status = { waiting: waiting, busy: open ? ["a request"] : [], pause: waiting ? PAUSE_MS : 0 };
+    return util.encode(status);
   }
 
   arm();
   return function (request) {
     var lent = global.__webhelmLent;
     if (request.op === "wait") return look();
-    if (request.if_idle && requests.open()) return "false";
+    if (request.op === "arm" && request.if_idle && requests.open()) return "false";
     if (request.op === "arm") arm();
     if (request.op !== "borrowed") return request.op === "late" ? "false" : "true";
     global.__webhelmLent = null;

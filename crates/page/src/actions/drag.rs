@@ -1,15 +1,15 @@
 //! Drags an element to another, or by a distance.
 
-use serde_json::json;
 use webhelm_engine::{Button, Error as Refusal, FrameId, Input, Point};
 
-use super::{Ending, press::Verdict, require_subject};
+use super::{Ending, require_subject};
 use crate::{
     Browser, Call, Error, Result,
     element::Element,
     frames::Passage,
     operation::Drag,
     policy::Permit,
+    protocol::{Verdict, request},
     resolve::{Aimed, Need},
     safeguards::Act,
 };
@@ -50,8 +50,8 @@ impl Browser {
             || format!("Dragged {element} by {dx}, {dy} px"),
             |goal| format!("Dragged {element} to {goal}"),
         );
-        let by_script = json!({ "from": from, "point": to, "goal": goal.as_ref().map(|goal| goal.node.id) });
-        if self.description().quirks.no_html5_drag && self.ask_about(&element, "carry", by_script).await? {
+        let by_script = request::Carry { from, point: to, goal: goal.as_ref().map(|goal| goal.node.id) };
+        if self.description().quirks.no_html5_drag && self.page().ask_about(&element, by_script).await? {
             call.say(format!("{done}, with synthetic events."));
             return self.conclude(watch, Ending::about(&element), &drag.expect, call).await;
         }
@@ -99,7 +99,7 @@ impl Browser {
 
     /// Where the pointer reaches an element as things stand, without scrolling.
     async fn visible_point(&self, element: &Element) -> Result<Option<Point>> {
-        let Some(point) = self.ask_about(element, "spot", json!({})).await? else { return Ok(None) };
+        let Some(point) = self.page().ask_about(element, request::Spot {}).await? else { return Ok(None) };
         Ok(self.to_viewport(element, point, Passage::Test).await.ok().map(|in_tab| self.input_point(point, in_tab)))
     }
 

@@ -2,15 +2,15 @@
 
 use std::sync::Arc;
 
-use serde_json::json;
 use webhelm_engine::{Chord, FrameId, Key};
 
-use super::{Ending, fill::Inspected, require_subject};
+use super::{Ending, require_subject};
 use crate::{
     Browser, Call, Error, Result, Target,
     element::{Element, Facts, Frame},
     operation::{Press, Type},
     policy::{Denied, Expanded, Permit},
+    protocol::{Caret, request},
     resolve::Need,
     safeguards::Act,
     text,
@@ -27,7 +27,7 @@ impl Browser {
         }
         let (frame, mut element) = self.keyboard_target(typing.target.as_ref(), typing.frame.as_deref(), call).await?;
         if let Some(target) = &element {
-            let inspected: Inspected = self.ask_about(target, "inspect", json!({})).await?;
+            let inspected = self.page().ask_about(target, request::Inspect { widgets: false }).await?;
             let lines = self.policy.secrets().expand(&written, &target.node.document.url)?.has_lines_of_a_secret();
             if lines && inspected.takes_one_line() {
                 return Err(Denied::SecretOfLines.into());
@@ -43,7 +43,7 @@ impl Browser {
         self.note_keys(element.as_ref(), &text, 0);
         let watch = self.watch(&frame, call).await?;
         if let (Some(element), Some(_)) = (&element, &typing.target) {
-            self.ask_about::<bool>(element, "focus", json!({ "select": "end" })).await?;
+            self.page().ask_about(element, request::Focus { select: Some(Caret::End) }).await?;
         }
 
         let place =
@@ -137,7 +137,7 @@ impl Browser {
         let mut judged = element.clone();
         let watch = self.watch(&frame, call).await?;
         if let (Some(element), Some(_)) = (&element, &press.target) {
-            self.ask_about::<bool>(element, "focus", json!({ "select": "end" })).await?;
+            self.page().ask_about(element, request::Focus { select: Some(Caret::End) }).await?;
         }
 
         let field = element.as_ref().filter(|_| press.key.chars().count() == 1).map(|element| &element.facts);
@@ -201,7 +201,7 @@ impl Browser {
 
     async fn focused(&self, mut frame: Arc<Frame>) -> Result<Option<Element>> {
         loop {
-            let (document, facts): (_, Option<Facts>) = self.ask(&frame, "the page", "focused", json!({})).await?;
+            let (document, facts) = self.page().ask(&frame, "the page", request::Focused {}).await?;
             match facts.map(|facts| self.issue(&document, facts)) {
                 Some(element) if element.is_frame() => frame = self.enter(&element.node).await?,
                 element => return Ok(element),

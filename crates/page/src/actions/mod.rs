@@ -14,7 +14,6 @@ mod upload;
 
 use webhelm_engine::{FrameId, Input};
 
-pub(crate) use self::fill::{Format, ReadBack};
 pub use self::resize::VIEWPORT_SIDES;
 use crate::{
     Browser, Call, Error, Result, element::Element, observe::Condition, operation::Expect, policy::Permit,

@@ -2,7 +2,6 @@
 
 use std::time::{Duration, Instant};
 
-use serde_json::json;
 use webhelm_engine::{
     FrameId, Navigation, Remedy,
     monitor::{Failure, Request, RequestKind, Stage, State},
@@ -15,6 +14,7 @@ use crate::{
     element::Frame,
     operation::{History, Navigate},
     policy,
+    protocol::request,
     settle::{Watch, live},
     text,
 };
@@ -134,7 +134,7 @@ impl Browser {
         };
         tokio::select! {
             biased;
-            _ = self.ask_hooks::<bool>(&top.id, "halt", json!({})) => {}
+            _ = self.page().ask_hooks(&top.id, request::Halt {  }) => {}
             () = interrupt => {}
         }
         self.stuck.lock().remove(&top.id);

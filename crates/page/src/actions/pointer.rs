@@ -1,26 +1,19 @@
 //! Clicks and hovers.
 
-use serde::Deserialize;
-use serde_json::json;
 use webhelm_engine::{Button, Chord, Input, Point};
 
 use super::{Ending, press::Presses, require_subject};
 use crate::{
     Browser, Call, Error, Result,
-    element::{Element, Facts, Frame},
+    element::{Element, Frame},
     operation::{Click, Hover},
+    protocol::request,
     resolve::{Aimed, Need},
     safeguards::Act,
 };
 
 /// How often a click that its guard has stopped is aimed anew.
 const FURTHER_TRIES: usize = 3;
-
-#[derive(Deserialize)]
-struct Under {
-    element: Facts,
-    point: Point,
-}
 
 impl Browser {
     /// Clicks a part of a widget on the way to something else, and waits for the effect. The policy judges it as any click.
@@ -66,7 +59,7 @@ impl Browser {
             (Err(refusal), prepared) => {
                 // A guard that stayed would stop the person's own clicks.
                 if prepared.is_some() {
-                    let _ = self.ask_about::<bool>(element, "release", json!({})).await;
+                    let _ = self.page().ask_about(element, request::Release {}).await;
                 }
                 return Err(refusal);
             }
@@ -106,8 +99,7 @@ impl Browser {
         self.await_answer(call).await?;
         let (mut frame, mut local) = (Frame::top(&self.current), point);
         loop {
-            let (document, under): (_, Under) =
-                self.ask(&frame, "that point", "under", json!({ "point": local })).await?;
+            let (document, under) = self.page().ask(&frame, "that point", request::Under { point: local }).await?;
             let element = self.issue(&document, under.element);
             if !element.is_frame() {
                 return Ok(Aimed { element, point: self.input_point(local, point) });

@@ -3,8 +3,6 @@
 use std::time::{Duration, Instant};
 
 use futures::FutureExt;
-use serde::Deserialize;
-use serde_json::json;
 use webhelm_engine::{Button, Chord, Error as Refusal, FrameId, Input, Key, Point};
 
 use crate::{
@@ -12,6 +10,7 @@ use crate::{
     call::Patience,
     element::Element,
     policy::Permit,
+    protocol::{Guard, Verdict, request},
     resolve::Aimed,
     settle::{Unsettled, Watch},
 };
@@ -34,44 +33,27 @@ impl Presses {
     pub const CLICK: Self = Self { button: Button::Left, count: 1, modifiers: Vec::new(), verb: Some("Clicked") };
 }
 
-#[derive(Deserialize)]
-pub(super) struct Guard {
-    /// False if it can only watch, as with a real pointer in IE's modes up to 8.
-    stops: bool,
-    /// Where the pointer must set out from, counted from its goal.
-    rests_at: Option<Point>,
-}
-
-/// What became of a press that the guard did not stop.
-#[derive(Deserialize, PartialEq, Eq)]
-#[serde(rename_all = "lowercase")]
-pub(super) enum Verdict {
-    Landed,
-    /// It reached the element, and the release made no click of it. Many menus act on the press alone.
-    Slipped,
-    Missed,
-}
-
 impl Browser {
     pub(super) async fn guard(&self, element: &Element) -> Result<Guard> {
-        self.ask_for_guard(element, "guard").await
+        self.page().ask_about(element, request::Guard { synthetic: self.presses_by_script(element)? }).await
     }
 
     /// Aims at an element, guards it and begins to watch, all in one round trip. `None` unless it is in the top frame and
     /// ready as it stands, and the page is at rest.
     pub(super) async fn prepare_at_once(&self, element: &Element, call: &Call) -> Option<(Point, Guard, Watch)> {
         let (frame, watch) = (Some(element.node.frame()).filter(|frame| frame.id.is_top())?, Watch::begin());
-        let (armed, prepared) =
-            tokio::join!(self.arm_tab(frame, true, call), self.ask_for_guard::<Option<_>>(element, "prepare"));
+        let prepare = request::Prepare { synthetic: self.presses_by_script(element).ok()? };
+        let (armed, prepared) = tokio::join!(self.arm_tab(frame, true, call), self.page().ask_about(element, prepare));
         let (point, guard) = prepared.ok()??;
         armed.ok()?.then_some((point, guard, watch))
     }
 
-    async fn ask_for_guard<T: serde::de::DeserializeOwned>(&self, element: &Element, op: &str) -> Result<T> {
+    /// Whether the press will be synthetic. One that would open a chooser on the screen is refused.
+    fn presses_by_script(&self, element: &Element) -> Result<bool> {
         if self.description().quirks.real_chooser && element.facts.kind == "file" {
             return Err(Error::RealChooser(element.to_string()));
         }
-        self.ask_about(element, op, json!({ "synthetic": !self.description().trusted_input })).await
+        Ok(!self.description().trusted_input)
     }
 
     pub(super) async fn press_on(
@@ -146,10 +128,10 @@ impl Browser {
     pub(super) async fn verdict(&self, element: &Element) -> Result<Verdict> {
         let mut patience = Patience::until(Instant::now() + LATE_INPUT);
         while self.description().quirks.late_input
-            && !self.ask_about::<bool>(element, "pressed", json!({})).await?
+            && !self.page().ask_about(element, request::Pressed {}).await?
             && patience.again().await
         {}
-        self.ask_about(element, "verdict", json!({})).await
+        self.page().ask_about(element, request::Verdict {}).await
     }
 
     /// The browser routes input to a frame in another process by what it last drew, and the guard cannot stop a press
@@ -158,7 +140,7 @@ impl Browser {
         let mut patience = call.patience();
         loop {
             self.send(permit, &[Input::Move(aimed.point)]).await?;
-            if self.ask_about(&aimed.element, "hovered", json!({})).await? {
+            if self.page().ask_about(&aimed.element, request::Hovered {}).await? {
                 return Ok(());
             }
             if !patience.again().await {

@@ -1,36 +1,18 @@
 //! Scrolls the page, a region of it, or to an element.
 
-use serde::Deserialize;
-use serde_json::{Value, json};
 use webhelm_engine::Input;
 
 use super::Ending;
 use crate::{
     Browser, Call, Error, Result,
-    element::Facts,
     operation::{Edge, Scroll},
+    protocol::{ScrollOutcome, request},
     resolve::Need,
     text,
 };
 
 /// How far the wheel turns for `to`, over something that has no ends.
 const WHEEL_TURN: f64 = 1000.0;
-
-#[derive(Deserialize)]
-#[serde(tag = "outcome", rename_all = "lowercase")]
-enum Outcome {
-    Scrolled {
-        element: Option<Facts>,
-        moved: bool,
-        at: i64,
-        end: usize,
-    },
-    /// What scrolls there is a frame.
-    Frame {
-        element: Facts,
-    },
-    Fixed,
-}
 
 impl Browser {
     pub(crate) async fn scroll(&mut self, scroll: &Scroll, call: &Call) -> Result<()> {
@@ -44,23 +26,23 @@ impl Browser {
         let permit = self.authorize_moving(&frame)?;
         let watch = self.watch(&frame, call).await?;
         let (dx, dy) = (scroll.dx.unwrap_or_default(), scroll.dy.unwrap_or_default());
-        let request = json!({ "edge": scroll.to, "dx": dx, "dy": dy });
+        let request = request::Scroll { edge: scroll.to, dx, dy };
 
         let (mut document, mut outcome) = match &target {
             Some(element) if !by && scroll.to.is_none() => {
-                self.ask_about::<Value>(element, "reveal", json!({})).await?;
+                self.page().ask_about(element, request::Reveal {}).await?;
                 call.say(format!("Scrolled {element} into view."));
                 return self.conclude(watch, scrolled(), &scroll.expect, call).await;
             }
-            Some(element) => (element.node.document.clone(), self.ask_about(element, "scroll", request.clone()).await?),
-            None => self.ask(&frame, "the page", "scroll", request.clone()).await?,
+            Some(element) => (element.node.document.clone(), self.page().ask_about(element, request.clone()).await?),
+            None => self.page().ask(&frame, "the page", request.clone()).await?,
         };
-        while let Outcome::Frame { element } = &outcome {
+        while let ScrollOutcome::Frame { element } = &outcome {
             frame = self.enter(&document.node(element)).await?;
-            (document, outcome) = self.ask(&frame, "the frame", "scroll", request.clone()).await?;
+            (document, outcome) = self.page().ask(&frame, "the frame", request.clone()).await?;
         }
         match (outcome, target) {
-            (Outcome::Scrolled { element, moved, at, end }, _) => {
+            (ScrollOutcome::Scrolled { element, moved, at, end }, _) => {
                 let whole = if frame.id.is_top() { "the page" } else { "the frame" };
                 let what = element.map_or_else(|| whole.to_owned(), |facts| self.issue(&document, facts).to_string());
                 let place = format!("{} of {} px", text::thousands(at.unsigned_abs() as usize), text::thousands(end));

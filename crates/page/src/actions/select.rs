@@ -1,9 +1,7 @@
 //! Selects some of an element's text, for a toolbar or a key to act on.
 
-use serde_json::json;
-
 use super::Ending;
-use crate::{Browser, Call, Error, Result, operation::Click, resolve::Need, text};
+use crate::{Browser, Call, Error, Result, operation::Click, protocol::request, resolve::Need, text};
 
 impl Browser {
     pub(super) async fn select_text(&mut self, click: &Click, wanted: &str, call: &Call) -> Result<()> {
@@ -12,7 +10,7 @@ impl Browser {
         let element = self.resolve(target, click.frame.as_deref(), Need::Entry, call).await?.element;
         self.authorize_moving(element.node.frame())?;
         let watch = self.watch(element.node.frame(), call).await?;
-        let found: Option<usize> = self.ask_about(&element, "select", json!({ "text": wanted })).await?;
+        let found = self.page().ask_about(&element, request::Select { text: wanted.to_owned() }).await?;
         let wanted = text::excerpt(wanted);
         call.say(match found.ok_or(webhelm_engine::Error::Unsupported("select text in this document mode"))? {
             0 => return Err(Error::NoText { target: element.to_string(), wanted }),

@@ -2,17 +2,18 @@
 
 use std::time::Instant;
 
-use serde_json::json;
 use webhelm_engine::{FileInput, monitor::State};
 
-use super::{
-    Ending,
-    fill::{Inspected, Way},
-    press::Presses,
-};
+use super::{Ending, press::Presses};
 use crate::{
-    Browser, Call, Error, Result, element::Element, operation::Upload, resolve::Need, safeguards::Act,
-    scripts::NodeScript, text,
+    Browser, Call, Error, Result,
+    client::NodeScript,
+    element::Element,
+    operation::Upload,
+    protocol::{Way, request},
+    resolve::Need,
+    safeguards::Act,
+    text,
 };
 
 impl Browser {
@@ -74,7 +75,7 @@ impl Browser {
 
     /// The file input that a target is, labels or holds, and whether it takes several files. It may well be hidden.
     async fn file_input(&self, target: &Element) -> Result<Option<(Element, bool)>> {
-        let inspected: Inspected = self.ask_about(target, "inspect", json!({})).await?;
+        let inspected = self.page().ask_about(target, request::Inspect { widgets: false }).await?;
         let input = self.issue(&target.node.document, inspected.element);
         match inspected.way {
             Some(Way::File) if input.facts.is("disabled") => Err(Error::Disabled(input.to_string())),

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use webhelm_engine::{Device, Emulation, FrameId, Location, SURROUNDINGS, Script, Size, World};
 
-use crate::{Browser, Call, Error, Result, actions::Ending, element::Frame, operation::Expect, scripts::garbled, text};
+use crate::{Browser, Call, Error, Result, actions::Ending, client::garbled, element::Frame, operation::Expect, text};
 
 /// Takes one setting back.
 const NONE: &str = "none";

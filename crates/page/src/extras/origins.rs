@@ -8,7 +8,7 @@ use webhelm_engine::{
     monitor::{BLANK_PATH, RequestKind, State},
 };
 
-use crate::{Browser, Call, Error, Result, call::Patience, scripts::garbled};
+use crate::{Browser, Call, Error, Result, call::Patience, client::garbled};
 
 const SCRIPT: &str = concat!(
     "function (request) {\n",

@@ -9,11 +9,8 @@ use webhelm_engine::{Error as EngineError, FrameId, Script, World};
 
 use super::{data_room, fitting};
 use crate::{
-    Browser, Call, Error, Result,
-    operation::Evaluate,
-    safeguards::Act,
-    scripts::{HOOKS_NAME, garbled},
-    text,
+    Browser, Call, Error, Result, client::garbled, operation::Evaluate, protocol::request, safeguards::Act,
+    scripts::HOOKS_NAME, text,
 };
 
 /// Evaluates to the runner. Its names stay in its own scope, so that they hide none of the page's from the script.
@@ -49,7 +46,7 @@ impl Browser {
         self.authorize(&frame, Act::Script, call).await?;
         let watch = self.watch(&frame, call).await?;
         if let Some(element) = &element {
-            self.ask_about::<bool>(element, "lend", json!({})).await?;
+            self.page().ask_about(element, request::Lend {}).await?;
         }
         call.waiting_for("the script to end".to_owned());
         let mut outcome = match self.run_script(&frame.id, &evaluate.script, element.is_some(), call).await {

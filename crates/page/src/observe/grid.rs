@@ -2,52 +2,45 @@
 
 use std::sync::Arc;
 
-use serde::Deserialize;
-use serde_json::{Value, json};
+use serde_json::json;
 
 use crate::{
     Browser, Call, Error, Result,
-    element::{Element, Facts, Frame},
+    element::{Element, Frame},
     operation::Grid,
+    protocol::{Candidate, OnDocument, OnNode, request},
 };
-
-/// A frame's best table.
-#[derive(Deserialize)]
-struct Candidate {
-    element: Facts,
-    weight: f64,
-}
 
 impl Browser {
     /// The reply's facts are `columns`, `headers`, `rows`, `total`, `notes` (titles and pagers), `virtual`, `id` and
     /// `frame`.
     pub(crate) async fn grid(&mut self, table: &Grid, call: &Call) -> Result<()> {
         let (frame, scope) = self.resolve_scope(table.target.as_ref(), table.frame.as_deref(), call).await?;
-        let (element, path) = self.likeliest_table(frame, scope, table.frame.as_deref(), "grid", call).await?;
-        let mut read: Value = self.ask_about(&element, "grid", json!({ "rows": table.max_rows.max(1) })).await?;
-        read.as_object_mut().ok_or_else(|| Error::Gone(element.to_string()))?.remove("element");
+        let (element, path) =
+            self.likeliest_table(frame, scope, table.frame.as_deref(), request::FindGrid {}, call).await?;
+        let read = self.page().ask_about(&element, request::Grid { rows: table.max_rows.max(1) }).await?;
+        let mut read = json!(read.ok_or_else(|| Error::Gone(element.to_string()))?);
         read["frame"] = path.into();
         call.record(read);
         Ok(())
     }
 
-    /// The table that `op` weighs highest, in the scope or else in all frames, and its frame's path.
+    /// The table that the request weighs highest, in the scope or else in all frames, and its frame's path.
     pub(crate) async fn likeliest_table(
         &self,
         frame: Arc<Frame>,
         scope: Option<Element>,
         path: Option<&str>,
-        op: &str,
+        weigh: impl OnNode<Reply = Option<Candidate>> + OnDocument + Clone,
         call: &Call,
     ) -> Result<(Element, Option<String>)> {
-        let weigh = json!({ "rows": 0 });
         let mut best: Option<(f64, Element, Option<String>)> = None;
         if let Some(scope) = &scope {
-            let found: Option<Candidate> = self.ask_about(scope, op, weigh).await?;
+            let found = self.page().ask_about(scope, weigh).await?;
             best = found.map(|found| (found.weight, self.issue(&scope.node.document, found.element), None));
         } else {
             for place in self.places(frame, path, call).await?.into_iter().filter(|place| place.shown) {
-                let weighed = self.ask::<Option<Candidate>>(&place.frame, "the page", op, weigh.clone());
+                let weighed = self.page().ask(&place.frame, "the page", weigh.clone());
                 if let Some((document, Some(found))) = self.if_it_answers(&place.frame.id, call, weighed).await?
                     && best.as_ref().is_none_or(|(weight, ..)| found.weight > *weight)
                 {

@@ -3,24 +3,17 @@
 use std::sync::Arc;
 
 use futures::{FutureExt, future::BoxFuture};
-use serde::Deserialize;
-use serde_json::{Value, json};
+use serde_json::json;
 
 use super::{data_room, fitting};
 use crate::{
     Browser, Call, Error, Result,
-    element::{Element, Facts, Frame},
+    element::{Element, Frame},
     operation::{Format, Read},
     policy::Feature,
+    protocol::request,
     text,
 };
-
-/// A document's text, in pieces between which its frames belong.
-#[derive(Deserialize)]
-struct Pieces {
-    pieces: Vec<String>,
-    frames: Vec<Facts>,
-}
 
 impl Browser {
     pub(crate) async fn read(&mut self, read: &Read, call: &Call) -> Result<()> {
@@ -34,7 +27,11 @@ impl Browser {
         let policy = self.policy.clone();
         let destination = policy.authorize_save(read.save_as.as_deref())?;
         let (frame, element) = self.resolve_scope(read.target.as_ref(), read.frame.as_deref(), call).await?;
-        let request = json!({ "format": format, "attribute": read.attribute, "only_shown": policy.require(Feature::Html).is_err() });
+        let request = request::Read {
+            format,
+            attribute: read.attribute.clone(),
+            only_shown: policy.require(Feature::Html).is_err(),
+        };
         let whole = self.passwords.scrub(&self.read_frame(&frame, element.as_ref(), &request, call).await?);
         let total = whole.chars().count();
         self.tell_events(call);
@@ -79,14 +76,14 @@ impl Browser {
         &'a self,
         frame: &'a Arc<Frame>,
         root: Option<&'a Element>,
-        request: &'a Value,
+        request: &'a request::Read,
         call: &'a Call,
     ) -> BoxFuture<'a, Result<String>> {
         async move {
-            let (document, read): (_, Pieces) = match root {
-                Some(root) => (root.node.document.clone(), self.ask_about(root, "read", request.clone()).await?),
+            let (document, read) = match root {
+                Some(root) => (root.node.document.clone(), self.page().ask_about(root, request.clone()).await?),
                 None => {
-                    let read = self.ask(frame, "the page", "read", request.clone());
+                    let read = self.page().ask(frame, "the page", request.clone());
                     self.if_it_answers(&frame.id, call, read).await?.ok_or(Error::FrameSilent)?
                 }
             };

@@ -1,14 +1,13 @@
 //! Pictures of the viewport, an element or the whole page, in sizes that clients take.
 
-use serde::Deserialize;
-use serde_json::json;
-use webhelm_engine::{Clip, Point};
+use webhelm_engine::Clip;
 
 use crate::{
     Browser, Call, Error, Result,
     element::{Document, Element, Frame},
     frames::Passage,
     operation::Screenshot,
+    protocol::{Caption, request},
     text,
 };
 
@@ -21,17 +20,6 @@ const MOST_TILES: usize = 3;
 const INLINE_BYTES: usize = 3_500_000;
 /// The browser cannot picture more at once.
 const FILE_SIDE: f64 = 65_000.0;
-
-#[derive(Deserialize)]
-struct Metrics {
-    x: f64,
-    y: f64,
-    width: f64,
-    height: f64,
-    page_width: f64,
-    page_height: f64,
-    ratio: f64,
-}
 
 impl Browser {
     pub(crate) async fn screenshot(&mut self, screenshot: &Screenshot, call: &Call) -> Result<()> {
@@ -73,7 +61,7 @@ impl Browser {
         let outcome = pictures.await;
         self.unveil(veiled).await;
         for document in annotated {
-            let _ = self.ask::<bool>(&document.frame, "the page", "annotate", json!({ "labels": [] })).await;
+            let _ = self.page().ask(&document.frame, "the page", request::Annotate { labels: Vec::new() }).await;
         }
         outcome
     }
@@ -83,14 +71,14 @@ impl Browser {
         let top = Frame::top(&self.current);
         let mut corners = None;
         if let Some(element) = element {
-            let [from, to]: [Point; 2] = self.ask_about(element, "reveal", json!({})).await?;
+            let [from, to] = self.page().ask_about(element, request::Reveal {}).await?;
             self.await_drawn(&top.id).await?;
             corners = Some((
                 self.to_viewport(element, from, Passage::Measure).await?,
                 self.to_viewport(element, to, Passage::Measure).await?,
             ));
         }
-        let (_, page): (_, Metrics) = self.ask(&top, "the page", "metrics", json!({})).await?;
+        let (_, page) = self.page().ask(&top, "the page", request::Metrics {}).await?;
         let (x, y, right, bottom) = match corners {
             Some((from, to)) => ((from.x + page.x).max(0.0), (from.y + page.y).max(0.0), to.x + page.x, to.y + page.y),
             None if full_page => (0.0, 0.0, page.page_width, page.page_height),
@@ -147,9 +135,9 @@ impl Browser {
         for group in elements.chunk_by(|a, b| a.node.document.token == b.node.document.token) {
             let labels: Vec<_> = group
                 .iter()
-                .map(|element| json!({ "node": element.node.id, "text": element.reference.to_string() }))
+                .map(|element| Caption { node: element.node.id, text: element.reference.to_string() })
                 .collect();
-            self.ask_about::<bool>(&group[0], "annotate", json!({ "labels": labels })).await?;
+            self.page().ask_about(&group[0], request::Annotate { labels }).await?;
             documents.push(group[0].node.document.clone());
         }
         Ok(documents)

@@ -1,9 +1,9 @@
 //! Facts for a toolset to put into its own form: on the browser, and on how far each frame has loaded.
 
-use serde_json::{Map, Value, json};
+use serde_json::{Value, json};
 use webhelm_engine::monitor::Tab;
 
-use crate::{Browser, Call, Result, operation::Frames, text};
+use crate::{Browser, Call, Result, operation::Frames, protocol::request, text};
 
 impl Browser {
     /// The facts are the engine's description, `title`, `url`, `document_mode`, `windows`, `window_handles`, `dialog`,
@@ -44,11 +44,9 @@ impl Browser {
         let (root, _) = self.resolve_scope(None, frames.frame.as_deref(), call).await?;
         let mut listed = Vec::new();
         for place in self.places(root, frames.frame.as_deref(), call).await? {
-            let asked = self.ask::<Map<_, _>>(&place.frame, "the page", "progress", json!({ "signs": frames.signs }));
-            let mut facts = self
-                .if_it_answers(&place.frame.id, call, asked)
-                .await?
-                .map_or(json!({}), |(_, facts)| Value::Object(facts));
+            let asked = self.page().ask(&place.frame, "the page", request::Progress { signs: frames.signs });
+            let mut facts =
+                self.if_it_answers(&place.frame.id, call, asked).await?.map_or(json!({}), |(_, facts)| json!(facts));
             let alias = |index: usize| place.aliases.get(index).cloned().unwrap_or_default();
             (facts["name"], facts["id"]) = (alias(0).into(), alias(1).into());
             (facts["src"], facts["path"]) = (self.shown_url(&place.src).into(), place.path.into());

@@ -2,14 +2,14 @@
 
 use std::time::Duration;
 
-use serde::{Deserialize, Serialize};
-use serde_json::json;
+use serde::Serialize;
 use webhelm_engine::Point;
 
 use crate::{
     Browser, Call, Result,
-    element::{Facts, Frame},
+    element::Frame,
     frames::Passage,
+    protocol::{Marked, request},
     text,
 };
 
@@ -35,13 +35,6 @@ struct Mark {
     to: Point,
 }
 
-#[derive(Deserialize)]
-struct Marked {
-    element: Facts,
-    from: Point,
-    to: Point,
-}
-
 impl Browser {
     /// This is no operation: it draws nothing in the page, and leaves every event and change for the agent to be told.
     pub async fn view(&self) -> Result<View> {
@@ -52,7 +45,7 @@ impl Browser {
             let (area, _) = self.area(None, false).await?;
             let mut marks = Vec::new();
             for place in self.places(Frame::top(&self.current), None, &call).await?.iter().filter(|place| place.shown) {
-                let asked = self.ask::<Vec<Marked>>(&place.frame, "the page", "marks", json!({}));
+                let asked = self.page().ask(&place.frame, "the page", request::Marks {});
                 let Some((document, marked)) = self.if_it_answers(&place.frame.id, &call, asked).await? else {
                     continue;
                 };

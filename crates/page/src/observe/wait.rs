@@ -5,16 +5,8 @@ use std::time::Instant;
 use serde_json::json;
 
 use crate::{
-    Browser, Call, Error, Result, Target,
-    actions::{Ending, ReadBack},
-    call::Patience,
-    element::Element,
-    operation::Wait,
-    policy::MASK,
-    resolve::Described,
-    settle::Watch,
-    target::Locator,
-    text,
+    Browser, Call, Error, Result, Target, actions::Ending, call::Patience, element::Element, operation::Wait,
+    policy::MASK, protocol::request, settle::Watch, target::Locator, text,
 };
 
 pub(crate) enum Condition<'a> {
@@ -157,14 +149,14 @@ impl Browser {
             Condition::Present(Target::Locator(locator)) => matches(locator).await?.count > 0,
             Condition::Visible(Target::Ref(reference)) | Condition::Present(Target::Ref(reference)) => {
                 let element = self.refs.lock().get(*reference);
-                match async { self.ask_about::<Described>(&element?, "describe", json!({})).await }.await {
+                match async { self.page().ask_about(&element?, request::Describe {}).await }.await {
                     Err(error) if error.is_stale() || error.may_pass() => false,
                     described => described?.visible,
                 }
             }
             Condition::Url(pattern) => {
                 // Nothing else here would notice a dialog, or a tab that has closed.
-                self.ask_hooks::<bool>(&webhelm_engine::FrameId::top(&self.current), "alive", json!({})).await?;
+                self.page().ask_hooks(&webhelm_engine::FrameId::top(&self.current), request::Alive {}).await?;
                 let holds = webhelm_engine::monitor::url_matches(pattern, &self.raw_url());
                 return Ok(
                     (!holds).then(|| format!("the address is {}, without {}", self.url(), text::excerpt(pattern)))
@@ -173,7 +165,7 @@ impl Browser {
             Condition::Value(element, wanted) => {
                 let code = element.facts.code && !self.policy.conceals();
                 let shown = |value: &str| if code { MASK.to_owned() } else { text::excerpt(value) };
-                return match self.ask_about::<ReadBack>(element, "value", json!({ "secret_too": code })).await {
+                return match self.page().ask_about(element, request::Value { secret_too: code }).await {
                     Err(error) if error.is_stale() => Ok(Some(format!("{element} is no longer there"))),
                     read => Ok(Some(read?.value)
                         .filter(|holds| holds != wanted)

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 use webhelm_engine::Button;
 
 use crate::Target;
+pub use crate::protocol::Edge;
 
 /// What must hold after an action for it to count as a success.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -114,13 +115,6 @@ pub struct Drag {
     pub dy: Option<f64>,
     #[serde(flatten)]
     pub expect: Expect,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Edge {
-    Top,
-    Bottom,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use serde::{Deserialize, Serialize};
 
 use crate::Target;
+pub use crate::protocol::Format;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Snapshot {
@@ -14,16 +15,6 @@ pub struct Snapshot {
     /// Lines to skip. With it, even 0, the page is given in its own order.
     pub offset: Option<usize>,
     pub max_chars: Option<usize>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Format {
-    Text,
-    Markdown,
-    Html,
-    Value,
-    Attribute,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

@@ -3,7 +3,7 @@
 use serde::Deserialize;
 use webhelm_engine::Chord;
 
-use crate::text;
+use crate::{protocol::Label, text};
 
 pub const UPLOAD: &str = "upload";
 pub const DOWNLOAD: &str = "download";
@@ -58,16 +58,6 @@ impl TryFrom<String> for Shortcut {
 /// Whether a chord has this key, and at least these modifiers.
 pub(crate) fn includes(chord: &Chord, part: &Chord) -> bool {
     chord.key.key.eq_ignore_ascii_case(&part.key.key) && part.modifiers.iter().all(|key| chord.modifiers.contains(key))
-}
-
-/// What a control says, or is called.
-#[derive(Clone, Debug, Deserialize)]
-pub(crate) struct Label {
-    pub kind: String,
-    pub text: String,
-    /// It is the author's own name for it, such as an id, which no person sees.
-    #[serde(default)]
-    pub hint: bool,
 }
 
 impl Label {

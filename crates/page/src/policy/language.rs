@@ -7,8 +7,9 @@ use std::{
 
 use super::{
     Rules,
-    confirm::{Label, Signs, assents, words},
+    confirm::{Signs, assents, words},
 };
+use crate::protocol::Label;
 
 /// The letters beyond ASCII of the vocabulary's languages.
 const THEIR_LETTERS: &str = "äöüßàâçéèêëîïôùûœáíóúñ";

@@ -27,7 +27,7 @@ use webhelm_engine::FrameId;
 use self::{audit::Audit, confirm::Level, files::Files, passwords::Entered};
 pub(crate) use self::{
     audit::bare,
-    confirm::{Label, SUBMIT, Signs, includes},
+    confirm::{SUBMIT, Signs, includes},
     files::Destination,
     passwords::Passwords,
     rules::PasswordRule,

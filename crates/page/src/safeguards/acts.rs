@@ -2,14 +2,13 @@
 
 use std::{path::PathBuf, sync::LazyLock};
 
-use serde::Deserialize;
-use serde_json::json;
 use webhelm_engine::{Button, Chord, monitor::Dialog};
 
 use crate::{
     Browser, Result,
     element::{Element, Frame},
-    policy::{self, DOWNLOAD, Denied, Expanded, Label, PasswordRule, SUBMIT, Signs, UPLOAD},
+    policy::{self, DOWNLOAD, Denied, Expanded, PasswordRule, SUBMIT, Signs, UPLOAD},
+    protocol::{Label, Purpose, Trigger, request},
     text,
 };
 
@@ -52,19 +51,6 @@ pub(super) enum Gift {
     Script,
 }
 
-#[derive(Default, Deserialize)]
-struct Purpose {
-    labels: Vec<Label>,
-    submits: bool,
-    downloads: bool,
-    editing: bool,
-    secret: bool,
-    dialog: String,
-    language: String,
-    page_text: String,
-    command: bool,
-}
-
 impl Purpose {
     fn add_to(self, signs: &mut Signs) {
         signs.kinds.extend(self.submits.then_some(SUBMIT).into_iter().chain(self.downloads.then_some(DOWNLOAD)));
@@ -81,7 +67,7 @@ impl Browser {
         match act {
             Act::Click(element, _) | Act::Drag(element, _) if element.is_frame() => Err(Denied::WholeFrame)?,
             Act::Click(element, button) => {
-                let purpose = self.purpose(Some(element), "pointer", None).await?;
+                let purpose = self.purpose(Some(element), Some(Trigger::Pointer), None).await?;
                 // On Linux, the middle button pastes what was last selected.
                 if button == Button::Middle && purpose.editing && self.policy.conceals() {
                     Err(Denied::Paste)?;
@@ -95,9 +81,9 @@ impl Browser {
             Act::Drag(element, goal) => {
                 if let Some(goal) = goal {
                     self.require_no_password(goal, false)?;
-                    self.purpose(Some(goal), "space", None).await?.add_to(signs);
+                    self.purpose(Some(goal), Some(Trigger::Space), None).await?.add_to(signs);
                 }
-                let purpose = self.purpose(Some(element), "pointer", None).await?;
+                let purpose = self.purpose(Some(element), Some(Trigger::Pointer), None).await?;
                 if purpose.secret && self.policy.conceals() {
                     Err(Denied::Copy(element.to_string()))?;
                 }
@@ -110,7 +96,7 @@ impl Browser {
                 }
             }
             Act::Choose(element, labels) => {
-                self.purpose(Some(element), "", None).await?.add_to(signs);
+                self.purpose(Some(element), None, None).await?.add_to(signs);
                 signs.labels.push(Label::shown("option", labels));
             }
             Act::Key(element, chord) => self.examine_key(element, chord, signs).await?,
@@ -149,11 +135,11 @@ impl Browser {
         }
         let access = chord.modifiers.iter().any(|key| key.key == "Alt").then(|| key.to_lowercase());
         let by = match key {
-            "Enter" if chord.modifiers.iter().any(|key| key.key == "Shift") => "shift-enter",
-            "Enter" => "enter",
-            " " => "space",
-            "Tab" | "Escape" => "",
-            _ => "key",
+            "Enter" if chord.modifiers.iter().any(|key| key.key == "Shift") => Some(Trigger::ShiftEnter),
+            "Enter" => Some(Trigger::Enter),
+            " " => Some(Trigger::Space),
+            "Tab" | "Escape" => None,
+            _ => Some(Trigger::Key),
         };
         let purpose = self.purpose(element, by, access).await?;
         if let Some(element) = element.filter(|_| purpose.secret && self.policy.conceals() && is_one_of(&COPYING)) {
@@ -164,11 +150,11 @@ impl Browser {
         Ok(())
     }
 
-    async fn purpose(&self, element: Option<&Element>, by: &str, access: Option<String>) -> Result<Purpose> {
-        let request = json!({ "by": by, "access": access });
+    async fn purpose(&self, element: Option<&Element>, by: Option<Trigger>, access: Option<String>) -> Result<Purpose> {
+        let request = request::Purpose { by, access };
         match element {
-            Some(element) => self.ask_about(element, "purpose", request).await,
-            None => Ok(self.ask(&Frame::top(&self.current), "the page", "purpose", request).await?.1),
+            Some(element) => self.page().ask_about(element, request).await,
+            None => Ok(self.page().ask(&Frame::top(&self.current), "the page", request).await?.1),
         }
     }
 

@@ -18,6 +18,7 @@ use crate::{
     element::{Element, Frame},
     operation::{Format, Logs, Read},
     policy::{DOWNLOAD, Deed, Denied, Feature, Permit, SUBMIT, Signs},
+    protocol::request,
 };
 
 /// What the safeguards remember of one browser.
@@ -130,6 +131,6 @@ impl Browser {
     /// From now on, replies have the stand-in for whatever the field holds: an edited secret would match no mask.
     pub(crate) async fn conceal(&self, field: &Element, stand_in: Option<&str>) -> Result<()> {
         let Some(stand_in) = stand_in else { return Ok(()) };
-        self.ask_about::<bool>(field, "conceal", json!({ "as": stand_in })).await.map(drop)
+        self.page().ask_about(field, request::Conceal { stand_in: stand_in.to_owned() }).await.map(drop)
     }
 }

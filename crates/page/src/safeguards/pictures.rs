@@ -2,9 +2,12 @@
 
 use std::{sync::Arc, time::Instant};
 
-use serde_json::{Value, json};
-
-use crate::{Browser, Call, Result, element::Frame, text};
+use crate::{
+    Browser, Call, Result,
+    element::Frame,
+    protocol::{Format, request},
+    text,
+};
 
 impl Browser {
     /// Blanks what must not be pictured, and returns the frames in which something is.
@@ -15,26 +18,28 @@ impl Browser {
         }
         let (mut open, mut closed) = (Vec::new(), Vec::new());
         for place in self.places(Frame::top(&self.current), None, call).await?.into_iter().filter(|place| place.shown) {
-            let (op, request) = if conceals { ("read", json!({ "format": "text" })) } else { ("metrics", json!({})) };
-            match self
-                .if_it_answers(&place.frame.id, call, self.ask::<Value>(&place.frame, "the page", op, request))
-                .await?
-            {
-                Some((_, read)) => open.push((place.frame, read)),
+            let texts = async {
+                if !conceals {
+                    return self.page().ask(&place.frame, "the page", request::Metrics {}).await.map(|_| Vec::new());
+                }
+                let read = request::Read { format: Format::Text, attribute: None, only_shown: false };
+                Ok(self.page().ask(&place.frame, "the page", read).await?.1.pieces)
+            };
+            match self.if_it_answers(&place.frame.id, call, texts).await? {
+                Some(texts) => open.push((place.frame, texts)),
                 None => closed.extend(place.frame.holder.clone()),
             }
         }
         let (mut veiled, mut count) = (Vec::new(), 0);
         // If the call is cancelled, the page must not stay so.
         let ms = call.deadline().saturating_duration_since(Instant::now()).as_millis() + 5000;
-        for (frame, read) in open {
+        for (frame, texts) in open {
             // A frame is sent only what it has itself.
-            let texts = read["pieces"].as_array().into_iter().flatten().filter_map(Value::as_str);
-            let pieces: Vec<_> = texts.flat_map(|text| self.passwords.found_in(text)).collect();
+            let pieces: Vec<_> = texts.iter().flat_map(|text| self.passwords.found_in(text)).collect();
             let frames: Vec<_> =
                 closed.iter().filter(|holder| holder.frame().id == frame.id).map(|holder| holder.id).collect();
-            let request = json!({ "pieces": pieces, "frames": frames, "fields": conceals, "ms": ms });
-            let (_, blanked): (_, usize) = self.ask(&frame, "the page", "veil", request).await?;
+            let request = request::Veil { pieces, frames, fields: conceals, ms };
+            let (_, blanked) = self.page().ask(&frame, "the page", request).await?;
             if blanked > 0 {
                 // A frame in another process is pictured as it last drew itself.
                 self.await_drawn(&frame.id).await?;
@@ -53,7 +58,7 @@ impl Browser {
 
     pub(crate) async fn unveil(&self, frames: Vec<Arc<Frame>>) {
         for frame in frames {
-            let _ = self.ask::<u64>(&frame, "the page", "unveil", json!({})).await;
+            let _ = self.page().ask(&frame, "the page", request::Unveil {}).await;
         }
     }
 }

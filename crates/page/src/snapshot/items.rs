@@ -2,11 +2,12 @@
 
 use serde_json::{Value, json};
 
-use super::outline::{Line, Part, Plan};
+use super::outline::Plan;
 use crate::{
     Browser, Call, Result,
     element::{Document, Facts},
     operation::Items,
+    protocol::{Line, Part},
     text,
 };
 

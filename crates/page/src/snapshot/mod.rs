@@ -8,13 +8,14 @@ use std::sync::Arc;
 
 use self::{
     diff::{Shown, diff},
-    outline::{Line, Outline, Plan},
+    outline::{Outline, Plan},
 };
 use crate::{
     Browser, Call, Error, REPLY_CHARS, Result,
     actions::Ending,
     element::{Document, Element, Frame},
     operation::Snapshot,
+    protocol::Line,
     text,
 };
 

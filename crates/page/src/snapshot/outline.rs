@@ -3,13 +3,12 @@
 use std::{collections::HashMap, sync::Arc};
 
 use futures::{FutureExt, future::BoxFuture};
-use serde::Deserialize;
-use serde_json::json;
 use webhelm_engine::monitor::Stage;
 
 use crate::{
     Browser, Call, Error, Result,
     element::{Document, Element, Facts, Frame},
+    protocol::{Complaint, Gap, Line, Part, request},
     refs::Ref,
     text,
 };
@@ -30,51 +29,6 @@ pub(super) struct Plan<'a> {
     pub fill: bool,
     pub find: Option<&'a str>,
     pub test_ids: bool,
-}
-
-#[derive(Deserialize)]
-#[serde(untagged)]
-pub(super) enum Part {
-    /// Between two cells.
-    Border,
-    Text(String),
-    Element(Facts),
-}
-
-#[derive(Default, Deserialize)]
-pub(super) struct Gap {
-    noun: String,
-    count: usize,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default)]
-pub(super) struct Line {
-    /// Numbers the element that the line starts in.
-    pub anchor: u64,
-    pub depth: usize,
-    pub row: bool,
-    /// The last action changed it.
-    pub fresh: bool,
-    pub parts: Vec<Part>,
-    pub gap: Option<Gap>,
-}
-
-#[derive(Deserialize)]
-pub(super) struct Complaint {
-    pub field: Facts,
-    pub message: String,
-}
-
-#[derive(Deserialize)]
-struct Walked {
-    title: String,
-    lines: Vec<Line>,
-    matches: usize,
-    complaints: Vec<Complaint>,
-    touched: bool,
-    restyled: bool,
-    vanished: Vec<u64>,
 }
 
 pub(super) struct Outline {
@@ -151,16 +105,14 @@ impl Browser {
         call: &'a Call,
     ) -> BoxFuture<'a, Result<Outline>> {
         async move {
-            let request = json!({
-                "budget": budget, "skip": plan.skip, "ranked": plan.ranked, "fill": plan.fill, "find": plan.find,
-                "test_ids": plan.test_ids,
-            });
-            let (document, mut walked): (_, Walked) = match root {
-                Some(root) => (root.node.document.clone(), self.ask_about(root, "snapshot", request).await?),
+            let Plan { skip, ranked, fill, find, test_ids } = plan;
+            let request = request::Snapshot { budget, skip, ranked, fill, find: find.map(str::to_owned), test_ids };
+            let (document, mut walked) = match root {
+                Some(root) => (root.node.document.clone(), self.page().ask_about(root, request).await?),
                 None => {
                     let walk = async {
-                        self.catch_up(&frame.id).await?;
-                        self.ask(frame, "the page", "snapshot", request).await
+                        self.page().catch_up(&frame.id).await?;
+                        self.page().ask(frame, "the page", request).await
                     };
                     self.if_it_answers(&frame.id, call, walk).await?.ok_or(Error::FrameSilent)?
                 }

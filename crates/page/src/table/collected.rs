@@ -2,37 +2,8 @@
 
 use std::{fs::File, io};
 
-use serde::Deserialize;
-
 use super::sink::{Kind, Sink};
-
-/// A column's index or place, or the name of a card's field.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Deserialize)]
-#[serde(untagged)]
-pub(super) enum Key {
-    Place(i64),
-    Name(String),
-}
-
-#[derive(Clone, Debug, Deserialize)]
-pub(super) struct Column {
-    pub key: Key,
-    pub name: String,
-}
-
-#[derive(Clone, Debug, PartialEq, Hash, Deserialize)]
-pub(super) struct Cell {
-    pub key: Key,
-    pub text: String,
-}
-
-#[derive(Debug, PartialEq, Deserialize)]
-pub(super) struct Row {
-    pub order: i64,
-    pub cells: Vec<Cell>,
-    /// False while it may be a placeholder.
-    pub whole: bool,
-}
+use crate::protocol::{Cell, Column, Key, Row};
 
 #[derive(Default)]
 pub(super) struct CollectedRows {

@@ -8,7 +8,7 @@ mod sink;
 use serde_json::json;
 
 use self::{collected::CollectedRows, sink::Kind};
-use crate::{Browser, Call, Error, Result, observe::data_room, operation::Table, text};
+use crate::{Browser, Call, Error, Result, observe::data_room, operation::Table, protocol::request, text};
 
 /// How many characters of rows a reply has when they go to a file.
 const PREVIEW_CHARS: usize = 1200;
@@ -38,7 +38,7 @@ impl Browser {
         let policy = self.policy.clone();
         let destination = policy.authorize_save(asked.save_as.as_deref())?;
         let (frame, scope) = self.resolve_scope(asked.target.as_ref(), asked.frame.as_deref(), call).await?;
-        let (table, _) = self.likeliest_table(frame, scope, asked.frame.as_deref(), "survey", call).await?;
+        let (table, _) = self.likeliest_table(frame, scope, asked.frame.as_deref(), request::Survey {}, call).await?;
         let draft = destination.as_ref().map(|destination| destination.draft()).transpose()?;
         let unwritten =
             |error| destination.as_ref().map_or(Error::Unresponsive, |destination| destination.failed(error));

@@ -2,32 +2,18 @@
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 
-use serde::Deserialize;
-use serde_json::json;
-
 use super::{Stop, collected::CollectedRows, scrolling::Cursor};
 use crate::{
     Browser, Call, Error, Result, Target,
     element::{Element, Facts},
     operation::Table,
+    protocol::{Pager, request},
     resolve::Need,
     text,
 };
 
 /// How many of its rows tell a page from the one before.
 const TELLING_ROWS: usize = 200;
-
-#[derive(Default, Deserialize)]
-struct Pager {
-    next: Option<Facts>,
-    /// `next` adds rows to those that are there.
-    appends: bool,
-    /// To the first page, or else to the one before.
-    back: Option<Facts>,
-    stated: Option<usize>,
-    /// Which page it says that this is.
-    says: String,
-}
 
 /// One page of a table, as it was first seen.
 struct Page {
@@ -43,7 +29,7 @@ impl Browser {
         let stretch = self.stretch(&table, None, Some(TELLING_ROWS)).await?;
         let mut rows = DefaultHasher::new();
         stretch.rows.iter().for_each(|row| row.cells.hash(&mut rows));
-        let pager: Option<Pager> = self.ask_about(&table, "pager", json!({})).await?;
+        let pager = self.page().ask_about(&table, request::Pager {}).await?;
         let names = stretch.columns.into_iter().map(|column| column.name).collect();
         Ok(Page {
             table,
@@ -67,7 +53,7 @@ impl Browser {
         };
         self.await_answer(call).await?;
         let frame = self.frame_at(asked.frame.as_deref(), call).await?;
-        Ok(self.likeliest_table(frame, scope, asked.frame.as_deref(), "survey", call).await?.0)
+        Ok(self.likeliest_table(frame, scope, asked.frame.as_deref(), request::Survey {}, call).await?.0)
     }
 
     /// Clicks a pager's control, and waits for other rows. `None` if neither they nor the pager change.
@@ -117,7 +103,7 @@ impl Browser {
             collected.pages += usize::from(cursor.after.is_none());
             self.read_page(&page.table, asked.all, &mut cursor, collected, call).await?;
             // Scrolling may have drawn the pager anew.
-            page.pager = self.ask_about::<Option<Pager>>(&page.table, "pager", json!({})).await?.unwrap_or_default();
+            page.pager = self.page().ask_about(&page.table, request::Pager {}).await?.unwrap_or_default();
             let finished = collected.stated.is_some_and(|stated| collected.count >= stated) && stated.is_some();
             let Some(next) = page.pager.next.take().filter(|_| !finished) else {
                 return if page.pager.back.is_some() && !asked.all { Err(Stop::Unpaged) } else { Ok(()) };

@@ -2,45 +2,21 @@
 
 use std::time::Instant;
 
-use serde::Deserialize;
-use serde_json::json;
 use webhelm_engine::monitor::State;
 
-use super::{
-    Stop,
-    collected::{CollectedRows, Column, Key, Row},
+use super::{Stop, collected::CollectedRows};
+use crate::{
+    Browser, Call, Result,
+    element::Element,
+    protocol::{Direction, Key, Stretch, Turned, request},
+    text,
 };
-use crate::{Browser, Call, Result, element::Element, text};
 
 /// How many rows one script reads. IE asks the person about a long one.
 const AT_ONCE: [usize; 2] = [2000, 100];
 
 /// How often in a row the table is scrolled back for rows that a step has skipped.
 const STEPS_BACK: usize = 4;
-
-/// The rows that are in the page after a known one.
-#[derive(Deserialize)]
-pub(super) struct Stretch {
-    pub columns: Vec<Column>,
-    pub rows: Vec<Row>,
-    /// Some rows are missing before the first of these.
-    gap: bool,
-    /// More are in the page already.
-    more: bool,
-    notes: Vec<String>,
-    stated: Option<usize>,
-    /// How many columns it says that it has, or 0.
-    width: usize,
-    /// It scrolls much further than its rows go.
-    r#virtual: bool,
-}
-
-#[derive(Deserialize)]
-struct Turned {
-    moved: bool,
-    /// The next place across.
-    next: Option<u64>,
-}
 
 /// How far the reading of a page has come.
 #[derive(Default)]
@@ -93,7 +69,7 @@ impl Stretch {
 impl Browser {
     pub(super) async fn stretch(&self, table: &Element, after: Option<i64>, most: Option<usize>) -> Result<Stretch> {
         let most = most.unwrap_or(AT_ONCE[usize::from(self.document_mode().is_some())]);
-        self.ask_about(table, "rows", json!({ "after": after, "most": most })).await
+        self.page().ask_about(table, request::Rows { after, most }).await
     }
 
     /// The same, once the page has drawn what it was scrolled to. Waiting out a grid's timers at every step would take ten
@@ -133,15 +109,14 @@ impl Browser {
         }
     }
 
-    async fn turn(&self, table: &Element, way: &str, x: u64, cursor: &mut Cursor, call: &Call) -> Result<Turned> {
+    async fn turn(&self, table: &Element, way: Direction, x: u64, cursor: &mut Cursor, call: &Call) -> Result<Turned> {
         self.authorize_moving(table.node.frame())?;
         let since = self.arm(table.node.frame(), call).await?;
-        let turned: Turned =
-            self.ask_about(table, "turn", json!({ "way": way, "x": x, "after": cursor.after })).await?;
+        let turned = self.page().ask_about(table, request::Turn { way, x, after: cursor.after }).await?;
         if turned.moved {
             cursor.scrolled.get_or_insert(since);
         }
-        if way != "across" || !turned.moved {
+        if way != Direction::Across || !turned.moved {
             cursor.left_columns.clear();
         }
         Ok(turned)
@@ -157,7 +132,7 @@ impl Browser {
         let (mut x, mut visited) = (planned.as_mut().and_then(Iterator::next).unwrap_or(0), Vec::new());
         let mut whole: Option<(Stretch, usize)> = None;
         loop {
-            let turned = self.turn(table, "across", x, cursor, call).await?;
+            let turned = self.turn(table, Direction::Across, x, cursor, call).await?;
             let stretch = self.drawn_stretch(table, cursor, call).await?;
             visited.push(x);
             cursor.left_columns = stretch.keys();
@@ -194,7 +169,7 @@ impl Browser {
         call: &Call,
     ) -> Result<(), Stop> {
         if all && cursor.after.is_none() {
-            self.turn(table, "start", 0, cursor, call).await?;
+            self.turn(table, Direction::Start, 0, cursor, call).await?;
         }
         let (mut steps_back, mut at_end, mut lazy) = (0, false, false);
         loop {
@@ -211,7 +186,7 @@ impl Browser {
                         text::thousands(collected.count)
                     )));
                 }
-                self.turn(table, "back", 0, cursor, call).await?;
+                self.turn(table, Direction::Back, 0, cursor, call).await?;
                 at_end = false;
                 continue;
             }
@@ -241,7 +216,7 @@ impl Browser {
             } else if at_end && !fresh {
                 return Ok(());
             }
-            at_end = !self.turn(table, "on", 0, cursor, call).await?.moved;
+            at_end = !self.turn(table, Direction::On, 0, cursor, call).await?.moved;
             if at_end && (collected.stated == Some(collected.count) || (!lazy && stretch.stated.is_none())) {
                 return Ok(());
             }

@@ -1,29 +1,15 @@
 //! Gives a date to a field: in the format that it states, or by turning its calendar and clicking the day.
 
 use jiff::civil::Date;
-use serde::Deserialize;
-use serde_json::json;
 
-use super::{
-    dates,
-    fields::{self, Inspected, Way},
-};
+use super::{dates, fields};
 use crate::{
     Browser, Call, Error, Result,
-    element::{Element, Facts},
+    element::Element,
+    protocol::{Inspected, Way, request},
     safeguards::Act,
     text,
 };
-
-#[derive(Deserialize)]
-struct Calendar {
-    title: String,
-    back: Option<Facts>,
-    on: Option<Facts>,
-    /// A select.
-    year: Option<Facts>,
-    day: Option<Facts>,
-}
 
 /// How a field is to get a value that is a date.
 pub(super) enum Dated {
@@ -56,7 +42,7 @@ impl Browser {
         self.work_control(field, call).await?;
         let (mut before, mut patience, mut year_tried) = (None, call.patience(), false);
         loop {
-            let calendar: Option<Calendar> = self.ask_about(field, "calendar", json!({ "day": date.day() })).await?;
+            let calendar = self.page().ask_about(field, request::Calendar { day: date.day() }).await?;
             let Some(calendar) = calendar else {
                 return if before.is_none() { Ok(false) } else { Err(refuse("it closed on the way".into())) };
             };
@@ -92,9 +78,9 @@ impl Browser {
     }
 
     async fn choose_year(&self, select: &Element, year: i16, call: &Call) -> Result<bool> {
-        let inspected: Inspected = self.ask_about(select, "inspect", json!({})).await?;
+        let inspected = self.page().ask_about(select, request::Inspect { widgets: false }).await?;
         let Ok(index) = fields::choose(&inspected.choices, &year.to_string()) else { return Ok(false) };
         self.authorize(select.node.frame(), Act::Choose(select, &year.to_string()), call).await?;
-        self.ask_about(select, "choose", json!({ "indexes": [index] })).await
+        self.page().ask_about(select, request::Choose { indexes: vec![index] }).await
     }
 }

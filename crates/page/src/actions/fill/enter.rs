@@ -3,17 +3,14 @@
 use serde_json::json;
 use webhelm_engine::{Button, FrameId, Input, Key};
 
-use super::{
-    entered::{Entered, ReadBack},
-    fields::{self, Inspected, Way},
-    widgets::Widget,
-};
+use super::{entered::Entered, fields, widgets::Widget};
 use crate::{
     Browser, Call, Error, Result,
     actions::press::Presses,
     element::Element,
     operation::{Field, OptionBy},
     policy::{Denied, Expanded, Permit},
+    protocol::{Caret, Inspected, Way, request},
     resolve::{Aimed, Need},
     safeguards::Act,
     settle::Watch,
@@ -40,7 +37,7 @@ impl Browser {
         call: &Call,
     ) -> Result<Entered> {
         let target = self.resolve_unchecked(&field.target, frame, call).await?;
-        let inspected: Inspected = self.ask_about(&target, "inspect", json!({ "widgets": true })).await?;
+        let inspected = self.page().ask_about(&target, request::Inspect { widgets: true }).await?;
         let element = self.issue(&target.node.document, inspected.element.clone());
         let mut text = self.policy.secrets().expand(&field.value, &element.node.document.url)?;
         if text.stand_in.is_none() {
@@ -110,11 +107,9 @@ impl Browser {
             match way {
                 Way::Keys => self.insert(&permit, &element, &value, call).await?,
                 Way::Toggle => self.toggle(&permit, &aimed, &value, call).await?,
-                Way::Select => {
-                    self.ask_about::<bool>(&element, "choose", json!({ "indexes": indexes })).await.map(drop)?
-                }
+                Way::Select => self.page().ask_about(&element, request::Choose { indexes }).await.map(drop)?,
                 // The field says how it spells the value.
-                _ => return self.ask_about(&element, "set", json!({ "value": value.trim() })).await,
+                _ => return self.page().ask_about(&element, request::Set { value: value.trim().to_owned() }).await,
             }
             Ok(value.clone())
         };
@@ -141,7 +136,7 @@ impl Browser {
         value: &str,
         call: &Call,
     ) -> Result<()> {
-        let focus = || self.ask_about::<bool>(element, "focus", json!({ "select": "all" }));
+        let focus = || self.page().ask_about(element, request::Focus { select: Some(Caret::All) });
         match focus().await {
             // WebKit lets no script take the focus into a frame of another origin before a click there.
             Err(Error::Unfocused { .. }) if !element.node.frame().id.is_top() => {
@@ -158,7 +153,7 @@ impl Browser {
             _ => vec![down, Input::Insert(value.to_owned()), up],
         };
         if self.send(permit, &events).await? && self.description().quirks.no_change_after_insert {
-            let _ = self.ask_about::<bool>(element, "commit", json!({})).await;
+            let _ = self.page().ask_about(element, request::Commit {}).await;
         }
         Ok(())
     }
@@ -203,7 +198,7 @@ impl Browser {
     }
 
     async fn toggle(&self, permit: &Permit<FrameId>, aimed: &Aimed, value: &str, call: &Call) -> Result<()> {
-        if self.ask_about::<ReadBack>(&aimed.element, "value", json!({})).await?.value == value {
+        if self.page().ask_about(&aimed.element, request::Value { secret_too: false }).await?.value == value {
             return Ok(());
         }
         self.press_on(permit, aimed, &Presses::UNTOLD, call).await
@@ -222,7 +217,7 @@ impl Browser {
         loop {
             let Inspected { choices, multiple, .. } = match just_seen.take() {
                 Some(inspected) => inspected,
-                None => self.ask_about(element, "inspect", json!({})).await?,
+                None => self.page().ask_about(element, request::Inspect { widgets: false }).await?,
             };
             let wanted =
                 if multiple && by.is_none() { fields::split_choices(&choices, value) } else { vec![value.to_owned()] };

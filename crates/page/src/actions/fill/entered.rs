@@ -1,15 +1,10 @@
 //! Reads a field back, to see whether it holds what it was given.
 
-use serde::Deserialize;
-use serde_json::json;
-
-use super::{
-    dates,
-    fields::{self, Way},
-};
+use super::{dates, fields};
 use crate::{
     Browser, Error, Result,
-    element::{Element, Facts},
+    element::Element,
+    protocol::{Way, request},
     text,
 };
 
@@ -27,29 +22,22 @@ pub(super) struct Entered {
     pub read: bool,
 }
 
-#[derive(Deserialize)]
-pub(crate) struct ReadBack {
-    pub value: String,
-    /// A slider's `aria-valuenow`.
-    now: Option<String>,
-    element: Facts,
-}
-
 impl Browser {
     /// Updates the field's facts, and fails if it does not hold its value. A field that has left with its page, or that
     /// a dialog hides, keeps its last reading.
     pub(super) async fn read_back(&self, entered: &mut Entered) -> Result<()> {
         let read = async {
-            let op = if entered.way == Way::List { "chosen" } else { "value" };
-            let read: ReadBack = self
-                .ask_about(entered.holder.as_ref().unwrap_or(&entered.element), op, json!({ "secret_too": true }))
-                .await?;
+            let holder = entered.holder.as_ref().unwrap_or(&entered.element);
+            let read = match entered.way {
+                Way::List => self.page().ask_about(holder, request::Chosen {}).await?,
+                _ => self.page().ask_about(holder, request::Value { secret_too: true }).await?,
+            };
             if self.policy.secrets().is_empty() || entered.stand_in.is_some() || read.value != entered.value {
                 return Ok(read);
             }
             // The agent's own text has replaced any secret.
             self.conceal(&entered.element, Some("")).await?;
-            self.ask_about(&entered.element, "value", json!({})).await
+            self.page().ask_about(&entered.element, request::Value { secret_too: false }).await
         };
         let read = match self.unless_leaving(read).await {
             Err(error) if error.is_reaction() || error.is_stale() => return Ok(()),

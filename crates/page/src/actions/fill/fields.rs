@@ -2,47 +2,11 @@
 
 use std::fmt;
 
-use serde::Deserialize;
-use webhelm_engine::Point;
-
-use crate::{element::Facts, operation::OptionBy, text};
-
-/// How a field takes a value.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub(crate) enum Way {
-    Keys,
-    /// A checkbox, radio button or switch.
-    Toggle,
-    Select,
-    /// A date, colour or range.
-    Value,
-    File,
-    /// A combobox, whose options the page draws.
-    List,
-    /// One that the page draws.
-    Slider,
-    /// A date that was picked in a calendar.
-    Picked,
-}
-
-#[derive(Deserialize)]
-pub(crate) struct Inspected {
-    /// The field itself, where the target was its label or wrapper.
-    pub element: Facts,
-    pub way: Option<Way>,
-    /// The input's type, or else the tag.
-    #[serde(rename = "type")]
-    pub input: String,
-    pub readonly: bool,
-    pub multiple: bool,
-    pub max_length: Option<usize>,
-    pub choices: Vec<Choice>,
-    pub list: Option<List>,
-    pub dates: Option<DateHints>,
-    /// Where the pointer reaches it in its frame, if it is ready as it stands.
-    pub point: Option<Point>,
-}
+use crate::{
+    operation::OptionBy,
+    protocol::{Choice, Inspected, ValueFormat},
+    text,
+};
 
 impl Inspected {
     pub fn takes_one_line(&self) -> bool {
@@ -50,39 +14,7 @@ impl Inspected {
     }
 }
 
-#[derive(Deserialize)]
-pub(crate) struct List {
-    pub opener: Facts,
-    /// It only suggests, and takes any text.
-    pub open: bool,
-}
-
-#[derive(Deserialize)]
-pub(crate) struct DateHints {
-    /// Such as `dd/mm/yyyy`, or empty.
-    pub format: String,
-    pub picker: bool,
-}
-
-/// An option of a select or a list, or a radio button of a group.
-#[derive(Deserialize)]
-pub(crate) struct Choice {
-    pub label: String,
-    value: String,
-    pub disabled: bool,
-    pub element: Option<Facts>,
-}
-
-/// What a field that refused a value would take.
-#[derive(Deserialize)]
-pub(crate) struct Format {
-    input: String,
-    min: String,
-    max: String,
-    step: String,
-}
-
-impl fmt::Display for Format {
+impl fmt::Display for ValueFormat {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let range = self.input == "range";
         f.write_str(match &*self.input {

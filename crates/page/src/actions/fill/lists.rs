@@ -1,26 +1,15 @@
 //! Chooses from a combobox or an autocomplete as a person does: open it, search if need be, and click the option.
 
-use serde::Deserialize;
-use serde_json::json;
 use webhelm_engine::Chord;
 
-use super::{
-    ReadBack,
-    fields::{self, Choice},
-};
+use super::fields;
 use crate::{
     Browser, Call, Error, Result,
-    element::{Element, Facts},
+    element::Element,
     policy::Expanded,
+    protocol::{Choice, ShownOptions, request},
     safeguards::Act,
 };
-
-#[derive(Deserialize)]
-struct Shown {
-    choices: Vec<Choice>,
-    /// The field that has the focus, if it is the list's own.
-    search: Option<Facts>,
-}
 
 /// The only option that has all of the wanted text in it, as "Oslo, Norway" has "Oslo".
 fn only_partial(choices: &[Choice], wanted: &str) -> Option<usize> {
@@ -37,8 +26,8 @@ fn only_partial(choices: &[Choice], wanted: &str) -> Option<usize> {
 }
 
 impl Browser {
-    async fn shown(&self, opener: &Element) -> Result<Shown> {
-        self.ask_about(opener, "options", json!({})).await
+    async fn shown(&self, opener: &Element) -> Result<ShownOptions> {
+        self.page().ask_about(opener, request::Options {}).await
     }
 
     /// Puts text into the list's field, and waits for the options that it brings.
@@ -64,12 +53,12 @@ impl Browser {
         let document = &opener.node.document;
         let expanded = self.refresh(opener).await?.facts.is("expanded");
         if !expanded {
-            self.ask_about::<bool>(opener, "before", json!({})).await?;
+            self.page().ask_about(opener, request::Before {}).await?;
         }
         if !typed && !expanded {
             self.work_control(opener, call).await?;
         }
-        let Shown { mut choices, search } = self.shown(opener).await?;
+        let ShownOptions { mut choices, search } = self.shown(opener).await?;
         let field = if typed { Some(opener.clone()) } else { search.map(|facts| self.issue(document, facts)) };
         if let Some(field) = field.as_ref().filter(|_| typed || fields::choose(&choices, wanted).is_err()) {
             choices = self.search(opener, field, wanted, call).await?;
@@ -103,22 +92,22 @@ impl Browser {
     /// Whether a combobox lets text stand that is none of its options.
     async fn keeps_text(&self, field: &Element, text: &str, call: &Call) -> Result<bool> {
         let since = self.arm(field.node.frame(), call).await?;
-        self.ask_about::<bool>(field, "blur", json!({})).await?;
+        self.page().ask_about(field, request::Blur {}).await?;
         self.settle(since, call).await?;
-        let kept = fields::kept(text, &self.ask_about::<ReadBack>(field, "value", json!({})).await?.value);
-        self.ask_about::<bool>(field, "focus", json!({})).await.map(|_| kept)
+        let kept = fields::kept(text, &self.page().ask_about(field, request::Value { secret_too: false }).await?.value);
+        self.page().ask_about(field, request::Focus { select: None }).await.map(|_| kept)
     }
 
     /// Escape would close a dialog around a list that has closed already.
     async fn close_list(&self, opener: &Element, call: &Call) -> Result<()> {
-        let Shown { choices, search } = self.shown(opener).await?;
+        let ShownOptions { choices, search } = self.shown(opener).await?;
         let (escape, frame) = ("Escape".parse::<Chord>()?, opener.node.frame());
         if !choices.is_empty() {
             let permit = self.authorize(frame, Act::Key(None, &escape), call).await?;
             self.send(&permit, &escape.events()).await?;
         }
         let searched = search.map(|facts| self.issue(&opener.node.document, facts));
-        let _ = self.ask_about::<bool>(searched.as_ref().unwrap_or(opener), "blur", json!({})).await;
+        let _ = self.page().ask_about(searched.as_ref().unwrap_or(opener), request::Blur {}).await;
         Ok(())
     }
 }

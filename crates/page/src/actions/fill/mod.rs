@@ -10,17 +10,15 @@ mod slider;
 mod widgets;
 
 use futures::future::join_all;
-use serde_json::json;
 use webhelm_engine::{Button, Chord, Key};
 
 use self::entered::Entered;
-pub(super) use self::fields::{Inspected, Way};
-pub(crate) use self::{entered::ReadBack, fields::Format};
 use super::{Ending, press::Presses, require_subject};
 use crate::{
     Browser, Call, Error, REPLY_CHARS, Result,
     element::{Element, Facts},
     operation::Fill,
+    protocol::{Way, request},
     resolve::Need,
     safeguards::Act,
     text,
@@ -63,7 +61,7 @@ impl Browser {
         let last = results.iter().rev().flatten().next().map(|entered| (entered.element.clone(), entered.way));
         let complete = |results: &[Result<Entered>]| results.iter().flatten().count() == fill.fields.len();
         if let (Some((element, Way::Keys)), false) = (&last, fill.submit) {
-            let _ = self.unless_leaving(self.ask_about::<bool>(element, "commit", json!({}))).await;
+            let _ = self.unless_leaving(self.page().ask_about(element, request::Commit {})).await;
         }
         // The page has the last word: it may clear or change a field in its own time.
         self.settle(watch.since, call).await?;
@@ -91,7 +89,8 @@ impl Browser {
 
     /// Enter in a text field; from any other, a click on its form's button.
     async fn submit(&mut self, last: &Element, call: &Call) -> Result<()> {
-        let button: Option<Facts> = match self.unless_leaving(self.ask_about(last, "submitter", json!({}))).await {
+        let button: Option<Facts> = match self.unless_leaving(self.page().ask_about(last, request::Submitter {})).await
+        {
             Err(error) if error.is_reaction() => {
                 call.say("Not submitted: the page had already reacted.");
                 return Ok(());
@@ -105,7 +104,7 @@ impl Browser {
         }
         let enter = Chord { modifiers: Vec::new(), key: Key::typing('\n') };
         let permit = self.authorize(last.node.frame(), Act::Key(Some(last), &enter), call).await?;
-        self.ask_about::<bool>(last, "focus", json!({})).await?;
+        self.page().ask_about(last, request::Focus { select: None }).await?;
         call.say("Pressed Enter.");
         self.send(&permit, &enter.events()).await.map(drop)
     }

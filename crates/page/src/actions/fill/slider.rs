@@ -1,29 +1,22 @@
 //! Moves a slider that the page draws itself, with the keys that ARIA gives it.
 
-use serde::Deserialize;
-use serde_json::json;
 use webhelm_engine::Chord;
 
-use crate::{Browser, Call, Error, Result, element::Element, safeguards::Act, text};
+use crate::{Browser, Call, Error, Result, element::Element, protocol::request, safeguards::Act, text};
 
 /// More keys than these would take too long.
 const MOST_KEYS: usize = 2000;
 
-#[derive(Deserialize)]
-struct Position {
-    now: Option<String>,
-}
-
 impl Browser {
     async fn position(&self, slider: &Element) -> Result<f64> {
-        let read: Position = self.ask_about(slider, "value", json!({})).await?;
+        let read = self.page().ask_about(slider, request::Value { secret_too: false }).await?;
         read.now.and_then(|now| now.trim().parse().ok()).ok_or_else(|| Error::NoReadout(slider.to_string()))
     }
 
     async fn nudge(&self, slider: &Element, key: &str, call: &Call) -> Result<()> {
         let chord: Chord = key.parse()?;
         let permit = self.authorize(slider.node.frame(), Act::Key(Some(slider), &chord), call).await?;
-        self.ask_about::<bool>(slider, "focus", json!({})).await?;
+        self.page().ask_about(slider, request::Focus { select: None }).await?;
         self.send(&permit, &chord.events()).await.map(drop)
     }
 
@@ -33,7 +26,7 @@ impl Browser {
         let mut readings: Vec<Vec<f64>> = Vec::new();
         for key in ["ArrowRight", "ArrowLeft", "ArrowRight", "ArrowLeft"] {
             self.nudge(slider, key, call).await?;
-            let numbers: Vec<String> = self.ask_about(slider, "readouts", json!({})).await?;
+            let numbers = self.page().ask_about(slider, request::Readouts {}).await?;
             readings.push(numbers.iter().map(|number| number.parse().unwrap_or(f64::NAN)).collect());
         }
         let follows = |place: &usize| {
@@ -41,7 +34,7 @@ impl Browser {
             matches!(values[..], [high, low, high_again, low_again] if high != low && (high, low) == (high_again, low_again))
         };
         let place = (0..readings[0].len()).find(follows).ok_or_else(|| Error::NoReadout(slider.to_string()))?;
-        self.ask_about::<bool>(slider, "readout", json!({ "place": place })).await.map(drop)
+        self.page().ask_about(slider, request::Readout { place }).await.map(drop)
     }
 
     /// It takes large steps while those bring it closer, and then small ones.

@@ -3,12 +3,13 @@
 use super::{
     calendar::{self, Dated},
     entered::Entered,
-    fields::{self, Inspected, Way},
+    fields,
 };
 use crate::{
     Browser, Call, Result,
     element::Element,
     operation::{Field, OptionBy},
+    protocol::{Inspected, Way},
     resolve::Need,
     settle::Watch,
 };

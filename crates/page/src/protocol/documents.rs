@@ -1,0 +1,133 @@
+//! What the scripts say of a whole document: its outline, text, size and state.
+
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+use webhelm_engine::Point;
+
+use super::Facts;
+
+#[derive(Deserialize, TS)]
+#[serde(untagged)]
+pub(crate) enum Part {
+    /// Between two cells.
+    Border,
+    Text(String),
+    Element(Facts),
+}
+
+#[derive(Default, Deserialize, TS)]
+pub(crate) struct Gap {
+    pub noun: String,
+    pub count: usize,
+}
+
+#[derive(Default, Deserialize, TS)]
+#[serde(default)]
+#[ts(optional_fields = nullable)]
+pub(crate) struct Line {
+    /// Numbers the element that the line starts in.
+    #[ts(as = "Option<_>", optional)]
+    pub anchor: u64,
+    pub depth: usize,
+    #[ts(as = "Option<_>", optional)]
+    pub row: bool,
+    /// The last action changed it.
+    #[ts(as = "Option<_>", optional)]
+    pub fresh: bool,
+    #[ts(as = "Option<_>", optional)]
+    pub parts: Vec<Part>,
+    pub gap: Option<Gap>,
+}
+
+#[derive(Deserialize, TS)]
+pub(crate) struct Complaint {
+    pub field: Facts,
+    pub message: String,
+}
+
+#[derive(Deserialize, TS)]
+pub(crate) struct Walked {
+    pub title: String,
+    pub lines: Vec<Line>,
+    pub matches: usize,
+    pub complaints: Vec<Complaint>,
+    pub touched: bool,
+    pub restyled: bool,
+    pub vanished: Vec<u64>,
+}
+
+/// A document's text, in pieces between which its frames belong.
+#[derive(Deserialize, TS)]
+pub(crate) struct Pieces {
+    pub pieces: Vec<String>,
+    pub frames: Vec<Facts>,
+}
+
+#[derive(Deserialize, TS)]
+#[serde(tag = "outcome", rename_all = "lowercase")]
+pub(crate) enum ScrollOutcome {
+    Scrolled {
+        #[ts(optional = nullable)]
+        element: Option<Facts>,
+        moved: bool,
+        at: i64,
+        end: usize,
+    },
+    /// What scrolls there is a frame.
+    Frame {
+        element: Facts,
+    },
+    Fixed,
+}
+
+#[derive(Deserialize, TS)]
+pub(crate) struct Metrics {
+    pub x: f64,
+    pub y: f64,
+    pub width: f64,
+    pub height: f64,
+    pub page_width: f64,
+    pub page_height: f64,
+    pub ratio: f64,
+}
+
+#[derive(Deserialize, TS)]
+pub(crate) struct Marked {
+    pub element: Facts,
+    pub from: Point,
+    pub to: Point,
+}
+
+#[derive(Default, Deserialize, TS)]
+#[serde(default)]
+pub(crate) struct Status {
+    pub waiting: bool,
+    #[ts(as = "Option<_>", optional)]
+    pub stirred: bool,
+    #[ts(as = "Option<_>", optional)]
+    pub download: bool,
+    /// Milliseconds until it is worth asking again, from hooks that cannot wait by themselves.
+    #[ts(as = "Option<_>", optional)]
+    pub pause: u64,
+    pub busy: Vec<String>,
+    #[ts(as = "Option<_>", optional)]
+    pub later: Vec<String>,
+}
+
+/// How far a document has come. The last three are there only if `signs` was asked for.
+#[derive(Serialize, Deserialize, TS)]
+#[ts(optional_fields)]
+pub(crate) struct Progress {
+    pub ready: bool,
+    pub elements: usize,
+    pub chars: usize,
+    pub sample: String,
+    pub url: String,
+    /// The name of something that shows work under way.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub busy: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub usable: Option<bool>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub password: Option<bool>,
+}

@@ -1,0 +1,106 @@
+//! What the injected script says of form fields and their widgets.
+
+use serde::Deserialize;
+use ts_rs::TS;
+use webhelm_engine::Point;
+
+use super::Facts;
+
+/// How a field takes a value.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, TS)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Way {
+    Keys,
+    /// A checkbox, radio button or switch.
+    Toggle,
+    Select,
+    /// A date, colour or range.
+    Value,
+    File,
+    /// A combobox, whose options the page draws.
+    List,
+    /// One that the page draws.
+    Slider,
+    /// A date that was picked in a calendar.
+    Picked,
+}
+
+#[derive(Deserialize, TS)]
+#[ts(optional_fields = nullable)]
+pub(crate) struct Inspected {
+    /// The field itself, where the target was its label or wrapper.
+    pub element: Facts,
+    pub way: Option<Way>,
+    /// The input's type, or else the tag.
+    #[serde(rename = "type")]
+    pub input: String,
+    pub readonly: bool,
+    pub multiple: bool,
+    pub max_length: Option<usize>,
+    pub choices: Vec<Choice>,
+    pub list: Option<List>,
+    pub dates: Option<DateHints>,
+    /// Where the pointer reaches it in its frame, if it is ready as it stands.
+    pub point: Option<Point>,
+}
+
+#[derive(Deserialize, TS)]
+pub(crate) struct List {
+    pub opener: Facts,
+    /// It only suggests, and takes any text.
+    pub open: bool,
+}
+
+#[derive(Deserialize, TS)]
+pub(crate) struct DateHints {
+    /// Such as `dd/mm/yyyy`, or empty.
+    pub format: String,
+    pub picker: bool,
+}
+
+/// An option of a select or a list, or a radio button of a group.
+#[derive(Deserialize, TS)]
+#[ts(optional_fields = nullable)]
+pub(crate) struct Choice {
+    pub label: String,
+    pub value: String,
+    pub disabled: bool,
+    pub element: Option<Facts>,
+}
+
+/// What a field that refused a value would take.
+#[derive(Deserialize, TS)]
+pub(crate) struct ValueFormat {
+    pub input: String,
+    pub min: String,
+    pub max: String,
+    pub step: String,
+}
+
+#[derive(Deserialize, TS)]
+#[ts(optional_fields = nullable)]
+pub(crate) struct ReadBack {
+    pub value: String,
+    /// A slider's `aria-valuenow`.
+    pub now: Option<String>,
+    pub element: Facts,
+}
+
+#[derive(Deserialize, TS)]
+#[ts(optional_fields = nullable)]
+pub(crate) struct ShownOptions {
+    pub choices: Vec<Choice>,
+    /// The field that has the focus, if it is the list's own.
+    pub search: Option<Facts>,
+}
+
+#[derive(Deserialize, TS)]
+#[ts(optional_fields = nullable)]
+pub(crate) struct Calendar {
+    pub title: String,
+    pub back: Option<Facts>,
+    pub on: Option<Facts>,
+    /// A select.
+    pub year: Option<Facts>,
+    pub day: Option<Facts>,
+}

@@ -1,0 +1,151 @@
+//! Every request: its name in the script, what it is about, its fields, its reply and its effects.
+
+use serde::Serialize;
+use ts_rs::TS;
+use webhelm_engine::Point;
+
+use super::{
+    self as reply, Caption, Caret, Direction, Edge, Effect, Facts, Format, OnDocument, OnNode, Query, Request, ToHooks,
+    Trigger,
+};
+
+macro_rules! requests {
+    ($(
+        $(#[$doc:meta])*
+        $name:ident = $op:literal, $($subject:ident)|+ { $($(#[$field_doc:meta])* $field:ident: $kind:ty),* $(,)? }
+            -> $reply:ty $(, $effect:ident)*;
+    )*) => {
+        $(
+            $(#[$doc])*
+            #[derive(Clone, Serialize, TS)]
+            pub(crate) struct $name { $($(#[$field_doc])* pub $field: $kind),* }
+
+            impl Request for $name {
+                const OP: &str = $op;
+                const EFFECTS: &[Effect] = &[$(Effect::$effect),*];
+                type Reply = $reply;
+            }
+
+            $(impl $subject for $name {})+
+        )*
+
+        #[cfg(test)]
+        pub(super) fn declare(all: &mut super::typescript::Declarations) {
+            $(all.request::<$name>(&[$(stringify!($subject)),+]);)*
+        }
+    };
+}
+
+requests! {
+    // Finding elements.
+
+    Find = "find", OnDocument { locator: Query } -> reply::Found, Scans, Pauses, Unguards;
+    Controls = "controls", OnDocument {} -> Vec<reply::Control>, Scans, Pauses;
+    Frames = "frames", OnDocument {} -> Vec<reply::ListedFrame>;
+    Describe = "describe", OnNode {} -> reply::Described, Unguards;
+    Focused = "focused", OnDocument {} -> Option<Facts>;
+    /// What is at a point; for a frame, also where the point is inside it.
+    Under = "under", OnDocument { point: Point } -> reply::Under;
+    /// Hands the element to the hooks, for the agent's own script.
+    Lend = "lend", OnNode {} -> bool;
+    /// What setting it off would do. With `access`, a key may press whatever has that as its access key.
+    Purpose = "purpose", OnNode | OnDocument { by: Option<Trigger>, access: Option<String> } -> reply::Purpose;
+
+    // The pointer.
+
+    /// Scrolls to it and hit-tests it. With `field`, it is for the keyboard.
+    Aim = "aim", OnNode { enabled: bool, field: bool, centre: bool } -> reply::Aim, Unguards;
+    /// A point on it as things stand.
+    Spot = "spot", OnNode {} -> Option<Point>;
+    /// Carries a point out of the frame that this element shows.
+    Through = "through", OnNode { point: Point, test: bool, reveal: bool } -> Point;
+    /// Plays an HTML5 drag, if it is one.
+    Carry = "carry", OnNode { from: Point, point: Option<Point>, goal: Option<u64> } -> bool;
+    /// Stops the next press unless it reaches this element.
+    Guard = "guard", OnNode { synthetic: bool } -> reply::Guard;
+    /// `Aim` and `Guard` at once, if it is ready as it stands.
+    Prepare = "prepare", OnNode { synthetic: bool } -> Option<(Point, reply::Guard)>, Scans;
+    Hovered = "hovered", OnNode {} -> bool;
+    Pressed = "pressed", OnNode {} -> bool;
+    Verdict = "verdict", OnNode {} -> reply::Verdict;
+    Release = "release", OnNode {} -> bool;
+
+    // Fields.
+
+    /// With `widgets`, what the page draws itself counts as a field too.
+    Inspect = "inspect", OnNode { widgets: bool } -> reply::Inspected;
+    Value = "value", OnNode { secret_too: bool } -> reply::ReadBack;
+    Focus = "focus", OnNode { select: Option<Caret> } -> bool;
+    Blur = "blur", OnNode {} -> bool;
+    Choose = "choose", OnNode { indexes: Vec<usize> } -> bool;
+    /// The reply is the value as the field spells it.
+    Set = "set", OnNode { value: String } -> String;
+    Commit = "commit", OnNode {} -> bool;
+    /// The button that submits its form, unless Enter does.
+    Submitter = "submitter", OnNode {} -> Option<Facts>;
+    /// Selects a text. The reply is in how many places it stands.
+    Select = "select", OnNode { text: String } -> Option<usize>;
+    /// Notes what is on the page before its list opens.
+    Before = "before", OnNode {} -> bool;
+    Options = "options", OnNode {} -> reply::ShownOptions;
+    Chosen = "chosen", OnNode {} -> reply::ReadBack;
+    Calendar = "calendar", OnNode { day: i8 } -> Option<reply::Calendar>;
+    /// The numbers near a slider.
+    Readouts = "readouts", OnNode {} -> Vec<String>;
+    /// Says which of those shows its value.
+    Readout = "readout", OnNode { place: usize } -> bool;
+    Conceal = "conceal", OnNode { stand_in: String } -> bool;
+
+    // Reading.
+
+    Snapshot = "snapshot", OnNode | OnDocument {
+        budget: usize,
+        skip: usize,
+        ranked: bool,
+        fill: bool,
+        find: Option<String>,
+        test_ids: bool,
+    } -> reply::Walked, Scans, Pauses, Unguards;
+    /// Begins to note what changes.
+    Watch = "watch", OnDocument {} -> bool, Scans;
+    Read = "read", OnNode | OnDocument { format: Format, attribute: Option<String>, only_shown: bool }
+        -> reply::Pieces, Scans, Pauses;
+    /// With `signs`, also what takes a look at every element.
+    Progress = "progress", OnDocument { signs: bool } -> reply::Progress, Scans;
+
+    // Tables.
+
+    /// The likeliest table, grid or list of cards.
+    Survey = "survey", OnNode | OnDocument {} -> Option<reply::Candidate>, Scans;
+    Rows = "rows", OnNode { after: Option<i64>, most: usize } -> reply::Stretch;
+    Turn = "turn", OnNode { way: Direction, x: u64, after: Option<i64> } -> reply::Turned;
+    Pager = "pager", OnNode {} -> Option<reply::Pager>;
+    /// The likeliest HTML table.
+    FindGrid = "findGrid", OnNode | OnDocument {} -> Option<reply::Candidate>, Scans, Pauses;
+    Grid = "grid", OnNode { rows: usize } -> Option<reply::GridRows>, Scans, Pauses;
+
+    // The view.
+
+    Scroll = "scroll", OnNode | OnDocument { edge: Option<Edge>, dx: f64, dy: f64 } -> reply::ScrollOutcome;
+    /// Brings it into view. The reply is two corners of its box there.
+    Reveal = "reveal", OnNode {} -> [Point; 2];
+    Metrics = "metrics", OnDocument {} -> reply::Metrics;
+    Marks = "marks", OnDocument {} -> Vec<reply::Marked>;
+    Annotate = "annotate", OnNode | OnDocument { labels: Vec<Caption> } -> bool;
+    /// Blanks these frames and texts for a picture, for at most `ms`. The reply is how many elements that took.
+    Veil = "veil", OnDocument { frames: Vec<u64>, pieces: Vec<String>, fields: bool, ms: u128 } -> usize;
+    Unveil = "unveil", OnDocument {} -> u64;
+
+    // The hooks.
+
+    /// Begins to follow what the next input starts. With `if_idle`, it declines while anything is unfinished.
+    Arm = "arm", ToHooks { if_idle: bool } -> bool;
+    /// Ends when the page is quiet, or after `slice` milliseconds. `ahead` says that all input has arrived.
+    Wait = "wait", ToHooks { slice: u64, ahead: bool } -> reply::Status;
+    Drawn = "drawn", ToHooks {} -> bool;
+    Alive = "alive", ToHooks {} -> bool;
+    /// Cancels every timer and animation frame.
+    Halt = "halt", ToHooks {} -> bool;
+    /// Whether the page had run before the hooks came. It is said once.
+    Late = "late", ToHooks {} -> bool;
+}
