@@ -38,6 +38,9 @@ pub struct Description {
     /// What the user should hear about this start.
     #[serde(skip)]
     pub remarks: Vec<String>,
+    /// The same, where IE mode's site list does not open the first address in IE.
+    #[serde(skip)]
+    pub unlisted: Option<String>,
     #[serde(skip)]
     pub quirks: Quirks,
 }
@@ -101,6 +104,7 @@ impl Description {
             driver_pid: None,
             opened: None,
             remarks: Vec::new(),
+            unlisted: None,
             quirks,
         }
     }

@@ -1,7 +1,6 @@
 //! One call's deadline, what it is waiting for, and its reply as it grows.
 
 use std::{
-    collections::HashSet,
     path::PathBuf,
     sync::Arc,
     time::{Duration, Instant},
@@ -10,10 +9,7 @@ use std::{
 use parking_lot::Mutex;
 use serde_json::{Map, Value};
 
-use crate::{Error, Result, operation::Step, policy::Consent, text};
-
-/// How many characters a reply has at most, unless the agent asks for more.
-pub const REPLY_CHARS: usize = 16_000;
+use crate::{Error, Notice, NoticeKind, REPLY_CHARS, Reply, Result, operation::Step, policy::Consent, text};
 
 /// How long an element gets to appear or become ready, when the agent gives no timeout.
 const ELEMENT_PATIENCE: Duration = Duration::from_secs(2);
@@ -22,23 +18,6 @@ const LONGEST_PAUSE: Duration = Duration::from_millis(300);
 
 /// Time past the deadline in which to say what the page shows.
 const GRACE: Duration = Duration::from_secs(1);
-
-#[derive(Debug, Default)]
-pub struct Reply {
-    /// What the agent asked to have: a page's text or a script's result, as it is. Kept apart from our own words.
-    pub data: Option<String>,
-    /// Our own words: what was done, what went wrong, what happened besides, and what the page shows.
-    pub text: String,
-    pub structured: Option<Value>,
-    pub pngs: Vec<Vec<u8>>,
-    pub failed: bool,
-    /// What the operation found, for a toolset to put into its own form. No client gets this.
-    pub facts: Value,
-    /// The lines of `text` on what happened besides.
-    pub notices: Vec<String>,
-    /// The lines of `text` that only spell out the structured content.
-    pub restated: Vec<String>,
-}
 
 /// Where a toolset's calls differ from the usual.
 #[derive(Clone, Copy, Debug)]
@@ -91,48 +70,13 @@ impl CallOptions {
     }
 }
 
-impl Reply {
-    /// With the events that earlier operations of the same call have told. Each is told once, so none may be dropped.
-    pub fn after(mut self, earlier: Vec<String>) -> Self {
-        // These are told anew for as long as they are true.
-        let stands = |notice: &String| {
-            ["! Dialog open", "! This page is not in the pinned"].iter().any(|start| notice.starts_with(start))
-        };
-        self.notices_too(earlier.into_iter().filter(|notice| !stands(notice)));
-        self
-    }
-
-    pub fn notices_too(&mut self, notices: impl IntoIterator<Item = String>) {
-        for notice in notices {
-            if !self.notices.contains(&notice) {
-                self.text = format!("{}\n{notice}", self.text).trim_start().to_owned();
-                self.notices.push(notice);
-            }
-        }
-    }
-
-    /// Puts all else that the text says into the structured content, which is all that some clients show the model.
-    pub fn complete_structured(&mut self) {
-        let Some(structured) = &mut self.structured else { return };
-        let known: HashSet<_> = self.restated.iter().chain(&self.notices).flat_map(|lines| lines.lines()).collect();
-        let notes: Vec<_> = self.text.lines().filter(|line| !known.contains(line)).collect();
-        for (name, lines) in [("notes", notes), ("notices", self.notices.iter().map(String::as_str).collect())] {
-            if !lines.is_empty() {
-                structured[name] = lines.into();
-            }
-        }
-    }
-
-    pub fn failure(message: impl ToString) -> Self {
-        Self { text: text::cut(&message.to_string(), REPLY_CHARS), failed: true, ..Self::default() }
-    }
-}
-
 /// What is said so far survives an error or a timeout, so the agent learns what was done before it.
 #[derive(Default)]
 pub(crate) struct Draft {
     pub lead: Vec<String>,
-    pub notices: Vec<String>,
+    pub notices: Vec<Notice>,
+    /// `page` tells of a change.
+    pub changed: bool,
     pub restated: Vec<String>,
     /// A snapshot, or its changed lines.
     pub page: String,
@@ -241,10 +185,14 @@ impl Call {
 
     /// Adds a line on something that happened besides.
     pub fn notice(&self, line: impl Into<String>) {
-        let line = format!("! {}", line.into());
+        self.notice_of(NoticeKind::Other, line);
+    }
+
+    pub fn notice_of(&self, kind: NoticeKind, line: impl Into<String>) {
+        let notice = Notice { kind, text: line.into() };
         let notices = &mut self.draft.lock().notices;
-        if !notices.contains(&line) {
-            notices.push(line);
+        if !notices.contains(&notice) {
+            notices.push(notice);
         }
     }
 
@@ -258,7 +206,8 @@ impl Call {
     /// How many of `budget` characters the lines so far leave.
     pub(crate) fn room(&self, budget: usize) -> usize {
         let draft = self.draft.lock();
-        let used: usize = draft.lead.iter().chain(&draft.notices).map(|line| line.chars().count() + 1).sum();
+        let lines = draft.lead.iter().cloned().chain(draft.notices.iter().map(Notice::line));
+        let used: usize = lines.map(|line| line.chars().count() + 1).sum();
         budget.saturating_sub(used).max(budget / 4)
     }
 
@@ -299,19 +248,26 @@ impl Call {
 
     /// The reply as it stands, with the error if there is one.
     pub fn finish(&self, error: Option<&Error>) -> Reply {
-        let Draft { mut lead, mut notices, mut page, data, mut structured, pngs, facts, restated, .. } =
+        let Draft { mut lead, mut notices, mut page, data, mut structured, pngs, facts, restated, changed, .. } =
             std::mem::take(&mut *self.draft.lock());
         lead.extend(error.map(|error| text::cut(&error.to_string(), REPLY_CHARS / 4)));
         if !self.options.wording.is_empty() {
-            lead.iter_mut().chain(&mut notices).for_each(|line| *line = self.options.reword(line));
+            lead.iter_mut()
+                .chain(notices.iter_mut().map(|notice| &mut notice.text))
+                .for_each(|line| *line = self.options.reword(line));
             let ours = |line: &str| ["…", "Nothing "].iter().any(|start| line.trim_start().starts_with(start));
             let lines = page.lines().map(|line| if ours(line) { self.options.reword(line) } else { line.to_owned() });
             page = lines.collect::<Vec<_>>().join("\n");
         }
         if let (Some(structured), false) = (&mut structured, notices.is_empty()) {
-            structured.insert("notices".into(), notices.clone().into());
+            structured.insert("notices".into(), notices.iter().map(Notice::line).collect());
         }
-        let lines: Vec<_> = lead.into_iter().chain(notices.clone()).chain((!page.is_empty()).then_some(page)).collect();
+        let change = changed.then(|| page.clone());
+        let lines: Vec<_> = lead
+            .into_iter()
+            .chain(notices.iter().map(Notice::line))
+            .chain((!page.is_empty()).then_some(page))
+            .collect();
         let structured = structured.filter(|_| error.is_none()).map(Value::Object);
         Reply {
             data,
@@ -321,6 +277,7 @@ impl Call {
             failed: error.is_some(),
             facts: facts.into(),
             notices,
+            change,
             restated,
         }
     }

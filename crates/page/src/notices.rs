@@ -5,7 +5,7 @@ use std::time::Instant;
 use serde_json::json;
 use webhelm_engine::monitor::{Blocked, Dialog, Download, DownloadState, Failure, Request, RequestKind};
 
-use crate::{Browser, Call, policy, text};
+use crate::{Browser, Call, NoticeKind, policy, text};
 
 /// How many events of one kind a reply names.
 const NAMED: usize = 4;
@@ -166,10 +166,10 @@ impl Browser {
                 } else {
                     format!(" in tab {}", self.roster.name(&tab.id))
                 };
-                call.notice(format!(
-                    "Dialog open{place}: {}. Answer it with browser_dialog.",
-                    self.describe_dialog(dialog)
-                ));
+                call.notice_of(
+                    NoticeKind::DialogOpen,
+                    format!("Dialog open{place}: {}. Answer it with browser_dialog.", self.describe_dialog(dialog)),
+                );
             }
         });
     }

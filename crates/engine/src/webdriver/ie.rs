@@ -37,7 +37,7 @@ pub(crate) async fn start(launch: &Launch) -> Result<Box<dyn Engine>> {
             Some((driver?, edge?))
         }
     };
-    let mut remarks = check_site_list(launch, local.is_some())?;
+    let (repaired, unlisted) = check_site_list(launch, local.is_some())?;
     let mut tried = 0;
     let session = loop {
         tried += 1;
@@ -52,18 +52,23 @@ pub(crate) async fn start(launch: &Launch) -> Result<Box<dyn Engine>> {
         tracing::warn!("try {tried} at IE mode failed: {reason}");
         if tried >= launch.ie.attach_tries {
             let tries = format!("{tried} {}", if tried == 1 { "try" } else { "tries" });
-            let reason =
-                [reason.trim_end_matches('.').to_owned()].into_iter().chain(remarks).collect::<Vec<_>>().join(". ");
+            let reason = [reason.trim_end_matches('.').to_owned()]
+                .into_iter()
+                .chain(repaired)
+                .chain(unlisted)
+                .collect::<Vec<_>>()
+                .join(". ");
             return Err(Error::NoIeMode { tries, reason: reason.trim_end_matches('.').to_owned() });
         }
         tokio::time::sleep(BETWEEN_TRIES).await;
     };
-    remarks.extend((tried > 1).then(|| format!("The driver got hold of Edge on try {tried}.")));
+    let retried = (tried > 1).then(|| format!("The driver got hold of Edge on try {tried}."));
     let edge = note_edge(&session, launch);
     let engine = async {
         let mut engine = Classic::new(session.clone(), launch, None).await?;
         let description = engine.prove_trident(launch.ie.first_url.as_deref()).await?;
-        description.remarks.extend(remarks);
+        description.remarks.extend(repaired.into_iter().chain(retried));
+        description.unlisted = unlisted;
         description.driver_pid = description.pid.take();
         (description.pid, description.profile) = edge.unzip();
         Ok(Box::new(engine) as Box<dyn Engine>)
@@ -88,12 +93,14 @@ fn refuse_the_impossible(launch: &Launch) -> Result<()> {
     }
 }
 
+/// Says what was set in Edge's policy, and whether the list lacks the first address.
 /// Without a site list, nothing is touched. Another machine's policy is not ours to set.
-fn check_site_list(launch: &Launch, local: bool) -> Result<Vec<String>> {
-    let Some(list) = launch.ie.site_list.as_deref().map(SiteList::load).transpose()? else { return Ok(Vec::new()) };
+fn check_site_list(launch: &Launch, local: bool) -> Result<(Option<String>, Option<String>)> {
+    let Some(list) = launch.ie.site_list.as_deref().map(SiteList::load).transpose()? else { return Ok((None, None)) };
     let repaired = local.then(|| policy::repair(&list.location).unwrap_or_else(Some)).flatten();
     let unlisted = launch.ie.first_url.as_deref().and_then(|url| list.complaint(url));
-    Ok(repaired.into_iter().chain(unlisted).inspect(|remark| tracing::warn!("{remark}")).collect())
+    repaired.iter().chain(&unlisted).for_each(|remark| tracing::warn!("{remark}"));
+    Ok((repaired, unlisted))
 }
 
 /// Each try has its own driver, job and profile: a failed attach leaves Edge running, and the job's end takes it along.

@@ -189,7 +189,8 @@ impl Passwords {
             return;
         }
         let scrub = |text: &str| masks::mask(text, needles.iter().copied()).into_owned();
-        let texts = [&mut reply.text].into_iter().chain(&mut reply.data).chain(&mut reply.notices);
+        let texts = [&mut reply.text].into_iter().chain(&mut reply.data).chain(&mut reply.change);
+        let texts = texts.chain(reply.notices.iter_mut().map(|notice| &mut notice.text));
         texts.chain(&mut reply.restated).for_each(|text| *text = scrub(text));
         reply.structured.iter_mut().chain([&mut reply.facts]).for_each(|value| each_string(value, &scrub));
     }

@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use crate::{
-    Browser, Call, Result,
+    Browser, Call, NoticeKind, Result,
     policy::{Denied, Identity},
     text,
 };
@@ -97,7 +97,10 @@ impl Browser {
         if let Some((name, pinned)) = self.policy.pin().zip(self.pinned())
             && identity.get(name) != Some(&pinned)
         {
-            call.notice(format!("This page is not in the pinned {name}, {pinned}, so it cannot be changed."));
+            call.notice_of(
+                NoticeKind::OutsidePin,
+                format!("This page is not in the pinned {name}, {pinned}, so it cannot be changed."),
+            );
         }
     }
 }

@@ -128,6 +128,7 @@ impl Browser {
         if call.draft.lock().slipped && changes.as_ref().is_some_and(String::is_empty) {
             call.notice("The element moved or was replaced between press and release, so the page had no click on it.");
         }
+        call.draft.lock().changed = changes.as_ref().is_none_or(|changes| !changes.is_empty());
         let eventful = !call.draft.lock().notices.is_empty() || !ending.told.is_empty() || ending.moved;
         call.draft.lock().page = match changes {
             Some(changes) if changes.is_empty() => unchanged(&outline, resume.is_some(), eventful, &ending.later),

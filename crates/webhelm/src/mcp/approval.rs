@@ -18,6 +18,7 @@ use rmcp::{
     service::{Peer, PeerRequestOptions, RequestContext},
 };
 use serde_json::{Value, json};
+use webhelm_page::Notice;
 
 use crate::toolsets::ToolCall;
 
@@ -32,7 +33,7 @@ const APPROVE: &str = "approve";
 pub struct Standing {
     pub approved: Vec<String>,
     /// Events that the earlier attempts told, and the agent has yet to hear.
-    pub notices: Vec<String>,
+    pub notices: Vec<Notice>,
 }
 
 pub enum Way {

@@ -7,7 +7,7 @@ use std::{
 
 use tokio::{task::JoinSet, time::timeout_at};
 use webhelm_engine::{Engine, Launch, Route};
-use webhelm_page::{Browser, Call, Policy, Result};
+use webhelm_page::{Browser, Call, NoticeKind, Policy, Result};
 
 /// How long one call waits for a queue or a prompt, unless the agent gives a timeout.
 const COMING_PATIENCE: Duration = Duration::from_secs(30);
@@ -64,10 +64,14 @@ impl Session {
                     Ok(_) => ", and was restarted",
                     Err(_) => "",
                 };
-                call.notice(format!("The browser had exited, at {url}{then}. Its tabs and refs are gone."));
+                call.notice_of(
+                    NoticeKind::BrowserExited,
+                    format!("The browser had exited, at {url}{then}. Its tabs and refs are gone."),
+                );
             }
             let engine = engine?;
             engine.description().remarks.iter().for_each(|remark| call.notice(remark));
+            engine.description().unlisted.iter().for_each(|remark| call.notice_of(NoticeKind::UnlistedSite, remark));
             self.browser = Some(Browser::new(engine, self.policy.clone())?);
             call.waiting_for(None);
             call.extend(started.elapsed());

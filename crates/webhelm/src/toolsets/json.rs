@@ -1,7 +1,7 @@
 //! Replies that are JSON and nothing else, even when they are cut.
 
 use serde_json::{Value, json};
-use webhelm_page::Reply;
+use webhelm_page::{Notice, Reply};
 
 pub fn reply(value: Value, failed: bool) -> Reply {
     Reply { data: Some(value.to_string()), failed, ..Reply::default() }
@@ -19,7 +19,7 @@ pub fn object(first: Value, from: Reply) -> Reply {
 }
 
 /// A reply in a toolset's own words and fields, with the events that the operation behind it has told.
-pub fn said(message: impl Into<String>, fields: Value, failed: bool, notices: Vec<String>) -> Reply {
+pub fn said(message: impl Into<String>, fields: Value, failed: bool, notices: Vec<Notice>) -> Reply {
     let mut reply = Reply { text: message.into(), structured: Some(fields), failed, ..Reply::default() };
     reply.notices_too(notices);
     reply
@@ -36,7 +36,7 @@ pub fn string(fact: &Value) -> &str {
 /// An object, with the events of the operation behind it.
 pub fn with_notices(mut object: Value, from: &Reply) -> Value {
     if !from.notices.is_empty() {
-        object["notices"] = from.notices.iter().map(|line| line.trim_start_matches("! ")).collect();
+        object["notices"] = from.notices.iter().map(|notice| &*notice.text).collect();
     }
     object
 }

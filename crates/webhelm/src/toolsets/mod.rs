@@ -15,7 +15,7 @@ use parking_lot::Mutex;
 use serde_json::{Map, Value};
 use webhelm_engine::ie::Interaction;
 use webhelm_page::{
-    Call, CallOptions, Operation, Reply,
+    Call, CallOptions, Notice, Operation, Reply,
     operation::{Dialog, Press},
     policy::Consent,
 };
@@ -74,7 +74,7 @@ impl<'a> Context<'a> {
     }
 
     /// For a toolset that has no tool for dialogs: Enter accepts an open one, with `text`, and Escape dismisses it.
-    async fn key_or_answer(&self, press: Press, text: Option<String>) -> (Operation, Vec<String>) {
+    async fn key_or_answer(&self, press: Press, text: Option<String>) -> (Operation, Vec<Notice>) {
         let accept = ["enter", "return"].iter().any(|key| press.key.eq_ignore_ascii_case(key));
         if press.target.is_some() || !(accept || press.key.eq_ignore_ascii_case("escape")) {
             return (Operation::Press(press), Vec::new());

@@ -110,8 +110,13 @@ impl Asked<'_> {
         if !wait.is_zero() && !reply.failed {
             tokio::time::sleep(wait).await;
             let later = self.run_for(Operation::Wait(Wait::default()), Duration::from_millis(500)).await;
-            let changes = later.text.lines().skip(1).filter(|line| !line.starts_with("Nothing "));
-            reply.text = changes.fold(reply.text, |text, line| format!("{text}\n{line}"));
+            reply.notices_too(later.notices);
+            reply.text = later.change.iter().fold(reply.text, |text, change| {
+                format!(
+                    "{text}
+{change}"
+                )
+            });
         }
         Ok(reply)
     }
@@ -142,7 +147,7 @@ impl Asked<'_> {
         let mut reply = self.context.close(OPTIONS).await;
         if !reply.failed {
             let said = if was_open { "Closed the session." } else { "No browser was open." };
-            reply.text = [said.to_owned()].into_iter().chain(reply.notices.drain(..)).collect::<Vec<_>>().join("\n");
+            reply.say_only([said.to_owned()]);
         }
         Ok(reply)
     }

@@ -31,7 +31,7 @@ impl Asked<'_> {
         let more = whole.chars().count().checked_sub(limit).filter(|more| *more > 0);
         let more =
             more.map(|more| format!("… {} more. Raise limit, or read one frame.", text::counted(more, "character")));
-        reply.text = more.into_iter().chain(reply.notices.drain(..)).collect::<Vec<_>>().join("\n");
+        reply.say_only(more);
         reply.data = Some(whole.chars().take(limit).collect());
         Ok(reply)
     }

@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use serde_json::{Value, json};
 use webhelm_page::{
-    Operation, Reply,
+    NoticeKind, Operation, Reply,
     operation::{Frames, TabAction, Tabs, Wait},
     text,
 };
@@ -54,17 +54,19 @@ impl Asked<'_> {
         let interval = self.seconds("interval", 0.1)?.max(Duration::from_millis(10));
         let settles = self.flag("settle", true);
         let (rounds, least) = (if settles { self.count("stable_rounds", 2) } else { 1 }, self.count("min_chars", 1));
-        let mut note = String::new();
+        let (mut note, mut noted) = (String::new(), Vec::new());
         if let Some(window) = self.word("window") {
             let select = Tabs { action: TabAction::Select, tab: Some(window), url: None };
             let selected = self.run_for(Operation::Tabs(select), timeout.max(ONE_LOOK)).await;
             if selected.failed {
                 return Ok(selected);
             }
-            note = selected.text + "\n";
+            (note, noted) = (selected.text + "\n", selected.notices);
         }
         if settles {
-            note += &self.run_for(Operation::Wait(Wait::default()), timeout).await.text;
+            let settled = self.run_for(Operation::Wait(Wait::default()), timeout).await;
+            note += &settled.text;
+            noted.extend(settled.notices);
         }
         let (mut last, mut same) = (Value::Null, 0);
         loop {
@@ -75,13 +77,12 @@ impl Asked<'_> {
             last = now.clone();
             let loaded = now["frames"] == now["frames_complete"] && now["chars"].as_u64() >= Some(least as u64);
             let done = loaded && same >= rounds && !look.failed;
-            let blocked =
-                look.notices.iter().any(|notice| notice.starts_with("! Dialog open")) || !self.context.is_open();
+            let blocked = look.has_notice(NoticeKind::DialogOpen) || !self.context.is_open();
             if done || blocked || left.is_zero() {
                 (now["loaded"], now["timed_out"]) = (done.into(), (!done && !blocked).into());
                 now["after_seconds"] = seconds_since(started).into();
                 now["note"] = text::cut(if look.failed { &look.text } else { &note }, 4000).into();
-                look.notices.retain(|notice| !note.contains(notice));
+                look.notices.retain(|notice| !noted.contains(notice));
                 return Ok(json::reply(json::with_notices(now, &look), !done));
             }
             tokio::time::sleep(interval.min(left)).await;

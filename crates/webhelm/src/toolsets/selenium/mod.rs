@@ -163,7 +163,7 @@ async fn read_text(given: &Given<'_>) -> Outcome {
     if !reply.failed {
         let cut = reply.structured.as_ref().is_some_and(|read| !read["next_offset"].is_null());
         let more = cut.then(|| "… The text goes on. Read the elements inside it.".to_owned());
-        reply.text = more.into_iter().chain(reply.notices.drain(..)).collect::<Vec<_>>().join("\n");
+        reply.say_only(more);
         reply.data.get_or_insert_default();
     }
     Ok(reply)

@@ -93,7 +93,7 @@ impl Asked<'_> {
         if last.failed && last.facts["downloads"].is_null() {
             return Ok(last.after(notices));
         }
-        let (click, failed) = (last.text.clone(), last.failed);
+        let (click, told, failed) = (last.text.clone(), last.notices.clone(), last.failed);
         let fault = loop {
             if !last.facts["downloads"].is_null() {
                 break list(&last.facts["downloads"]).is_empty().then(|| "No file was saved.".to_owned());
@@ -112,7 +112,7 @@ impl Asked<'_> {
             }
             tokio::time::sleep(Duration::from_millis(100)).await;
             last = self.look(Operation::Status).await;
-            notices.extend(last.notices.iter().filter(|notice| !click.contains(*notice)).cloned());
+            notices.extend(last.notices.iter().filter(|notice| !told.contains(notice)).cloned());
         };
         let files = list(&last.facts["downloads"]);
         let fields = files.first().map_or(json!({}), |first| json!({ "path": first["path"], "bytes": first["bytes"] }));

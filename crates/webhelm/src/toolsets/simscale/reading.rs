@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use serde_json::{Map, Value, json};
 use webhelm_page::{
-    Operation, REPLY_CHARS, Reply, Target,
+    NoticeKind, Operation, REPLY_CHARS, Reply, Target,
     operation::{Frames, Items, Screenshot, Wait},
     text,
 };
@@ -101,8 +101,7 @@ impl Asked<'_> {
             notices.extend(look.notices.iter().cloned());
             let frames = list(&look.facts["frames"]);
             let url = frames.first().map_or("", |top| string(&top["url"]));
-            let stuck =
-                look.notices.iter().any(|notice| notice.starts_with("! Dialog open") || notice.contains("had exited"));
+            let stuck = look.has_notice(NoticeKind::DialogOpen) || look.has_notice(NoticeKind::BrowserExited);
             if look.failed && (stuck || !self.context.is_open() || look.facts["refused"] == true) {
                 return Ok(look.after(notices));
             }
@@ -133,7 +132,7 @@ impl Asked<'_> {
                 } else if changed.elapsed() >= STEADY {
                     let quiet = self.run_for(Operation::Wait(Wait::default()), STEADY).await;
                     notices.extend(quiet.notices);
-                    if !quiet.failed && quiet.text.lines().all(|line| !line.starts_with(['+', '-', '~'])) {
+                    if !quiet.failed && quiet.change.is_none() {
                         break None;
                     }
                 }

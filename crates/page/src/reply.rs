@@ -1,0 +1,103 @@
+//! What a call answers: words for the agent, and the same as values for a toolset.
+
+use std::collections::HashSet;
+
+use serde_json::Value;
+
+use crate::text;
+
+/// How many characters a reply has at most, unless the agent asks for more.
+pub const REPLY_CHARS: usize = 16_000;
+
+/// Something that happened besides what was asked for.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Notice {
+    pub kind: NoticeKind,
+    pub text: String,
+}
+
+/// The notices that code acts on. No code reads their text.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum NoticeKind {
+    DialogOpen,
+    OutsidePin,
+    BrowserExited,
+    /// IE mode's site list does not open the first address in IE.
+    UnlistedSite,
+    Other,
+}
+
+impl Notice {
+    /// As a reply's text has it.
+    pub fn line(&self) -> String {
+        format!("! {}", self.text)
+    }
+
+    /// Whether it is told anew for as long as it is true.
+    fn stands(&self) -> bool {
+        matches!(self.kind, NoticeKind::DialogOpen | NoticeKind::OutsidePin)
+    }
+}
+
+#[derive(Debug, Default)]
+pub struct Reply {
+    /// What the agent asked to have: a page's text or a script's result, as it is. Kept apart from our own words.
+    pub data: Option<String>,
+    /// Our own words: what was done, what went wrong, what happened besides, and what the page shows.
+    pub text: String,
+    pub structured: Option<Value>,
+    pub pngs: Vec<Vec<u8>>,
+    pub failed: bool,
+    /// What the operation found, for a toolset to put into its own form. No client gets this.
+    pub facts: Value,
+    /// The lines of `text` on what happened besides.
+    pub notices: Vec<Notice>,
+    /// The lines of `text` on the page, if an action or a wait has seen it change.
+    pub change: Option<String>,
+    /// The lines of `text` that only spell out the structured content.
+    pub restated: Vec<String>,
+}
+
+impl Reply {
+    /// With the events that earlier operations of the same call have told. Each is told once, so none may be dropped.
+    pub fn after(mut self, earlier: Vec<Notice>) -> Self {
+        self.notices_too(earlier.into_iter().filter(|notice| !notice.stands()));
+        self
+    }
+
+    pub fn has_notice(&self, kind: NoticeKind) -> bool {
+        self.notices.iter().any(|notice| notice.kind == kind)
+    }
+
+    /// Makes the text these lines and the notices, without whatever else it said.
+    pub fn say_only(&mut self, lines: impl IntoIterator<Item = String>) {
+        self.text =
+            lines.into_iter().chain(self.notices.drain(..).map(|notice| notice.line())).collect::<Vec<_>>().join("\n");
+    }
+
+    pub fn notices_too(&mut self, notices: impl IntoIterator<Item = Notice>) {
+        for notice in notices {
+            if !self.notices.contains(&notice) {
+                self.text = format!("{}\n{}", self.text, notice.line()).trim_start().to_owned();
+                self.notices.push(notice);
+            }
+        }
+    }
+
+    /// Puts all else that the text says into the structured content, which is all that some clients show the model.
+    pub fn complete_structured(&mut self) {
+        let Some(structured) = &mut self.structured else { return };
+        let notices: Vec<_> = self.notices.iter().map(Notice::line).collect();
+        let known: HashSet<_> = self.restated.iter().chain(&notices).flat_map(|lines| lines.lines()).collect();
+        let notes: Vec<_> = self.text.lines().filter(|line| !known.contains(line)).collect();
+        for (name, lines) in [("notes", notes), ("notices", notices.iter().map(String::as_str).collect())] {
+            if !lines.is_empty() {
+                structured[name] = lines.into();
+            }
+        }
+    }
+
+    pub fn failure(message: impl ToString) -> Self {
+        Self { text: text::cut(&message.to_string(), REPLY_CHARS), failed: true, ..Self::default() }
+    }
+}
