@@ -19,7 +19,7 @@ PAGES, SEEDS, COMMAND = sys.argv[1], int(sys.argv[2]), sys.argv[3:]
 REWARDS = {}
 
 # Its answer is the wheel's selected item. Once the wheel is still, the page takes that item out and puts it back at every
-# mouse event, so no release of a real button reaches it.
+# mouse event, so no release of a real button reaches it. It is won only if the click comes while the wheel turns.
 EXPECTED_LOSSES = {("click-pie", 4)}
 
 # Seeds the problem, lifts the time limit, and reports the reward without its penalty for time.
@@ -82,7 +82,9 @@ class Agent:
         return result["content"][0]["text"] if tool == "read" else reply
 
     def click(self, target, **more):
-        return self("click", target=target, **more)
+        reply = self("click", target=target, **more)
+        # An icon that loads another picture on hover can be without a box at the release. The reply says so.
+        return self("click", target=target, **more) if "had no click on it" in reply else reply
 
     def fill(self, *pairs):
         return self("fill", fields=[{"target": target, "value": value} for target, value in pairs])
@@ -113,7 +115,7 @@ def main():
     threading.Thread(target=site.serve_forever, daemon=True).start()
     names = os.environ["TASKS"].split(",") if "TASKS" in os.environ else TASKS
     episodes = [(name, seed) for name in names for seed in range(SEEDS)]
-    total, expected, queue = len(episodes), EXPECTED_LOSSES & set(episodes), threading.Lock()
+    total, queue = len(episodes), threading.Lock()
 
     def take():
         with queue:
@@ -124,8 +126,8 @@ def main():
         agents = [pool.submit(play, f"http://127.0.0.1:{site.server_port}", iter(take, None)) for _ in range(min(SEEDS + 1, 3))]
     lost = set().union(*(agent.result() for agent in agents))
     print(f"Won {total - len(lost)} of {total} episodes.")
-    if lost != expected:
-        sys.exit(f"Lost {sorted(lost)}, but expected to lose {sorted(expected)}.")
+    if lost - EXPECTED_LOSSES:
+        sys.exit(f"Lost {sorted(lost - EXPECTED_LOSSES)}.")
 
 
 main()
