@@ -28,7 +28,7 @@ impl Browser {
             let outcome = if left.is_zero() {
                 Err(call.timed_out("its turn".into()))
             } else {
-                part.bound(self.dispatch(operation, &part)).await
+                part.bound(self.grace(), self.dispatch(operation, &part)).await
             };
             outcome.as_ref().err().inspect(|error| self.audit_refusal(error, &part));
             *call.consent.question.lock() = part.consent.question.lock().take();

@@ -104,7 +104,7 @@ impl Browser {
 
     /// Runs one operation. Dropping the future cancels it, and leaves the browser usable.
     pub async fn run(&mut self, operation: &Operation, call: &Call) -> Reply {
-        let outcome = call.bound(self.dispatch(operation, call)).await;
+        let outcome = call.bound(self.grace(), self.dispatch(operation, call)).await;
         self.opened = None;
         self.engine.monitor().update(|state| state.refuses_downloads_until = None);
         outcome.as_ref().err().inspect(|error| self.audit_refusal(error, call));
@@ -135,6 +135,11 @@ impl Browser {
         // A script is how the agent asks for a value on purpose.
         self.passwords.scrub_reply(&mut reply, !matches!(operation, Operation::Evaluate(_)));
         reply
+    }
+
+    /// Time past a deadline in which to say what the page shows. One that is only slow must not be called stuck.
+    pub(crate) fn grace(&self) -> Duration {
+        Duration::from_secs(if self.description().quirks.slow_scripts { 8 } else { 1 })
     }
 
     /// Ends the browser. Downloads that finished since the last reply are kept, and named to `call`.

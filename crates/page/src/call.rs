@@ -16,9 +16,6 @@ const ELEMENT_PATIENCE: Duration = Duration::from_secs(2);
 
 const LONGEST_PAUSE: Duration = Duration::from_millis(300);
 
-/// Time past the deadline in which to say what the page shows.
-const GRACE: Duration = Duration::from_secs(1);
-
 /// Where a toolset's calls differ from the usual.
 #[derive(Clone, Copy, Debug)]
 pub struct CallOptions {
@@ -237,8 +234,8 @@ impl Call {
     }
 
     /// Runs work, and stops it if it overruns. A call that waits for nothing in particular waits for the page.
-    pub(crate) async fn bound<T>(&self, work: impl Future<Output = Result<T>>) -> Result<T> {
-        let outcome = tokio::time::timeout_at((self.deadline() + GRACE).into(), work).await;
+    pub(crate) async fn bound<T>(&self, grace: Duration, work: impl Future<Output = Result<T>>) -> Result<T> {
+        let outcome = tokio::time::timeout_at((self.deadline() + grace).into(), work).await;
         outcome.unwrap_or_else(|_| Err(self.waiting().map_or(Error::Unresponsive, |what| self.timed_out(what))))
     }
 

@@ -39,7 +39,7 @@ impl Browser {
     /// This is no operation: it draws nothing in the page, and leaves every event and change for the agent to be told.
     pub async fn view(&self) -> Result<View> {
         let call = Call::new(None, PATIENCE);
-        call.bound(async {
+        call.bound(self.grace(), async {
             self.policy.authorize_tab(&self.raw_url())?;
             self.require_no_dialog(&self.current)?;
             let (area, _) = self.area(None, false).await?;
