@@ -7,7 +7,7 @@ use serde::Serialize;
 use crate::ie::Interaction;
 
 /// What an engine is, and what it can do.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Default, Serialize)]
 pub struct Description {
     /// The browser's name and version.
     pub product: String,
@@ -89,23 +89,6 @@ pub enum Remedy {
 
 impl Description {
     pub(crate) fn attached(product: String, protocol: &'static str) -> Self {
-        let quirks = Quirks::default();
-        Self {
-            product,
-            protocol,
-            headless: false,
-            pid: None,
-            profile: None,
-            trusted_input: true,
-            attached: true,
-            lasting_profile: false,
-            server: None,
-            interaction_mode: None,
-            driver_pid: None,
-            opened: None,
-            remarks: Vec::new(),
-            unlisted: None,
-            quirks,
-        }
+        Self { product, protocol, trusted_input: true, attached: true, ..Self::default() }
     }
 }

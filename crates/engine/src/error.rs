@@ -4,7 +4,9 @@ use std::path::PathBuf;
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
-#[derive(Clone, Debug, thiserror::Error)]
+/// A variant's name is its code, so it stays.
+#[derive(Clone, Debug, thiserror::Error, strum::IntoStaticStr)]
+#[strum(serialize_all = "snake_case")]
 pub enum Error {
     #[error(
         "Found no {wanted} on PATH or in the usual places. Ask the user to install it, or to start webhelm with \
@@ -72,10 +74,7 @@ pub enum Error {
     #[error("In IE mode, {0}")]
     NotInIe(&'static str),
 
-    #[error(
-        "This window takes no input, so nothing was done: it waits for a modal dialog, or its script is busy. \
-         browser_tabs lists a dialog as a tab."
-    )]
+    #[error("This window takes no input, so nothing was done: it waits for a modal dialog, or its script is busy.")]
     Modal,
 
     #[error(
@@ -101,9 +100,7 @@ pub enum Error {
     )]
     NoParent(&'static str),
 
-    #[error(
-        "This tab shows one of the browser's own pages, which are closed to you. Use browser_tabs or browser_navigate."
-    )]
+    #[error("This tab shows one of the browser's own pages, which are closed to you.")]
     BrowserPage,
 
     #[error(
@@ -132,7 +129,7 @@ pub enum Error {
     )]
     NoDriver { wanted: &'static str, remedy: &'static str },
 
-    #[error("This browser has drawn nothing of the page, which still loads, so nothing was done. Use browser_wait.")]
+    #[error("This browser has drawn nothing of the page, which still loads, so nothing was done.")]
     NotDrawn,
 
     #[error("Could not read {}: {reason}.", .path.display())]
@@ -150,16 +147,16 @@ pub enum Error {
     #[error("The browser has exited. The next call starts it again, or attaches anew.")]
     BrowserGone,
 
-    #[error("The tab closed during the call. Take a browser_snapshot of the current one.")]
+    #[error("The tab closed during the call.")]
     TabGone,
 
-    #[error("The page has crashed. Load it again with browser_navigate.")]
+    #[error("The page has crashed.")]
     Crashed,
 
-    #[error("The page changed during the call. Take a new browser_snapshot.")]
+    #[error("The page changed during the call.")]
     DocumentGone,
 
-    #[error("A dialog is open, and the page waits for it. Answer it with browser_dialog.")]
+    #[error("A dialog is open, and the page waits for it.")]
     Dialog,
 
     #[error("There is no page to go {0} to in this tab.")]

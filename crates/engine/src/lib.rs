@@ -25,6 +25,7 @@ mod picture;
 mod polyfills;
 pub mod process;
 mod rdp;
+mod scripts;
 mod steps;
 mod values;
 mod webdriver;

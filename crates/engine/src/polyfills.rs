@@ -3,24 +3,12 @@
 use std::{fs::File, io::Read, path::PathBuf};
 
 use base64::{Engine as _, prelude::BASE64_STANDARD};
-use serde_json::{Value, json};
+use serde_json::json;
 
-use crate::{Engine, Error, FrameId, Input, Result, Script, World};
-
-/// An expression that installs the files as one script, under a name, and evaluates to it.
-macro_rules! bundle {
-    ($name:literal, $folder:literal: $($file:literal)*) => {
-        concat!(
-            "(", include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/js/once.js")), ")(\"", $name, "\", function () {\n",
-            include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/js/polyfills/wrap.js")),
-            $(include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/js/", $folder, "/", $file, ".js")),)*
-            "return install();\n})"
-        )
-    };
-}
-pub(crate) use bundle;
-
-const POLYFILLS: &str = bundle!("__webhelmPolyfills", "polyfills": "files" "synthetic" "main");
+use crate::{
+    Engine, Error, FrameId, Input, Result, Script, World,
+    scripts::{GivenFile, POLYFILLS, PolyfillRequest},
+};
 
 /// Each piece of a file is one script's argument.
 const PIECE_BYTES: u64 = 512 << 10;
@@ -29,7 +17,7 @@ const PIECE_BYTES: u64 = 512 << 10;
 pub(crate) async fn ask(
     engine: &dyn Engine,
     frame: &FrameId,
-    request: Value,
+    request: PolyfillRequest,
     element: Option<Script<'_>>,
 ) -> Result<Option<String>> {
     let find = element.map_or("function () {}", |element| element.function);
@@ -56,7 +44,7 @@ pub(crate) async fn await_chooser(engine: &dyn Engine, frame: &FrameId, events: 
         _ => false,
     };
     if events.iter().any(activates) {
-        ask(engine, frame, json!({ "op": "arm" }), None).await?;
+        ask(engine, frame, PolyfillRequest::Arm, None).await?;
     }
     Ok(())
 }
@@ -77,16 +65,18 @@ pub(crate) async fn give_files(
             let mut piece = Vec::new();
             let length = file.by_ref().take(piece_bytes).read_to_end(&mut piece).map_err(unreadable)?;
             let (first, base64) = (index == 0 && number == 0, BASE64_STANDARD.encode(piece));
-            ask(engine, frame, json!({ "op": "receive", "file": index, "first": first, "base64": base64 }), None)
-                .await?;
+            ask(engine, frame, PolyfillRequest::Receive { file: index, first, base64 }, None).await?;
             if (length as u64) < piece_bytes {
                 break;
             }
         }
         let name = path.file_name().unwrap_or_default().to_string_lossy();
-        files.push(json!({ "name": name, "type": mime_guess::from_path(path).first_raw().unwrap_or_default() }));
+        files.push(GivenFile {
+            name: name.into(),
+            media_type: mime_guess::from_path(path).first_raw().unwrap_or_default(),
+        });
     }
-    let request = json!({ "op": "give", "files": files, "chooser": element.is_none() });
+    let request = PolyfillRequest::Give { files, chooser: element.is_none() };
     match ask(engine, frame, request, element).await?.as_deref() {
         Some("given") => Ok(()),
         _ => Err(Error::DocumentGone),

@@ -1,8 +1,11 @@
 //! Spells input events in the DOM's terms, for the scripts that dispatch them.
 
-use serde_json::{Value, json};
+use serde_json::json;
 
-use crate::{Button, Input, Modifiers, Point};
+use crate::{
+    Button, Input, Modifiers, Point,
+    scripts::{Step, StepKind},
+};
 
 /// Where the pointer is, and what is held down.
 #[derive(Default)]
@@ -14,16 +17,16 @@ pub(crate) struct InputState {
 
 impl InputState {
     /// Inserted text is not a step, and is left out.
-    pub fn steps(&mut self, events: &[Input]) -> Value {
+    pub fn steps(&mut self, events: &[Input]) -> Vec<Step> {
         events.iter().filter_map(|event| self.step(event)).collect()
     }
 
-    fn step(&mut self, event: &Input) -> Option<Value> {
+    fn step(&mut self, event: &Input) -> Option<Step> {
         let mut text = None;
         let (kind, mut init) = match event {
             Input::Move(point) => {
                 self.pointer = *point;
-                ("move", json!({ "button": 0, "detail": 0 }))
+                (StepKind::Move, json!({ "button": 0, "detail": 0 }))
             }
             Input::Down { button, count } | Input::Up { button, count } => {
                 let down = matches!(event, Input::Down { .. });
@@ -33,15 +36,15 @@ impl InputState {
                     Button::Right => (2, 2),
                 };
                 self.buttons = if down { self.buttons | bit } else { self.buttons & !bit };
-                (if down { "down" } else { "up" }, json!({ "button": number, "detail": count }))
+                (if down { StepKind::Down } else { StepKind::Up }, json!({ "button": number, "detail": count }))
             }
-            Input::Wheel { dx, dy } => ("wheel", json!({ "deltaX": dx, "deltaY": dy })),
+            Input::Wheel { dx, dy } => (StepKind::Wheel, json!({ "deltaX": dx, "deltaY": dy })),
             Input::KeyDown(key) | Input::KeyUp(key) => {
                 let down = matches!(event, Input::KeyDown(_));
                 self.modifiers.track(key, down);
                 text = key.text;
                 let init = json!({ "key": key.key, "code": key.code, "keyCode": key.key_code });
-                (if down { "keydown" } else { "keyup" }, init)
+                (if down { StepKind::KeyDown } else { StepKind::KeyUp }, init)
             }
             Input::Insert(_) => return None,
         };
@@ -51,6 +54,6 @@ impl InputState {
         }
         (init["clientX"], init["clientY"]) = (self.pointer.x.into(), self.pointer.y.into());
         init["buttons"] = self.buttons.into();
-        Some(json!({ "type": kind, "init": init, "text": text }))
+        Some(Step { r#type: kind, init, text: text.map(String::from) })
     }
 }

@@ -3,6 +3,6 @@
 /* exported listens */
 /** @this {Element} */
 function listens() {
-  var hooks = /** @type {any} */ (window).__webhelmHooks;
+  const hooks = /** @type {any} */ (window).__webhelmHooks;
   if (typeof hooks === "function") hooks({ op: "listens", element: this });
 }

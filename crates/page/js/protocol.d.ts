@@ -1,4 +1,4 @@
-// Made from src/protocol: WEBHELM_UPDATE=1 cargo test -p webhelm-page protocol
+// Made from src/protocol: WEBHELM_UPDATE=1 cargo test --lib protocol
 
 declare namespace protocol {
   interface Requests {
@@ -137,6 +137,8 @@ declare namespace protocol {
   type Described = { element: Facts, visible: boolean, };
   type Direction = "start" | "on" | "back" | "across";
   type Edge = "top" | "bottom";
+  type Evaluated = { type?: string, value?: unknown, thrown?: string, complaint?: string, };
+  type Evaluation = { hooks: string | null, literal: boolean, bodies: Array<string>, };
   type Facts = { id?: number, kind: string, name: string, value?: string, state: Array<string>, options?: Array<string>, count?: number, row?: string, test_id?: string, code?: boolean, first_box?: boolean, };
   type Format = "text" | "markdown" | "html" | "value" | "attribute";
   type Found = { visible: boolean, rank: number, count: number, matches: Array<Facts>, frames: Array<ListedFrame>, };
@@ -144,6 +146,7 @@ declare namespace protocol {
   type GridRows = { id: string | null, columns: number, rows: Array<Array<string>>, headers: Array<string>, total: number, notes: Array<string>, virtual: boolean, };
   type Guard = { stops: boolean, rests_at?: Point | null, };
   type Inspected = { element: Facts, way?: Way | null, type: string, readonly: boolean, multiple: boolean, max_length?: number | null, choices: Array<Choice>, list?: List | null, dates?: DateHints | null, point?: Point | null, };
+  type Item = { name: string, value: string, };
   type Key = number | string;
   type Label = { kind: string, text: string, hint?: boolean, };
   type Line = { anchor?: number, depth: number, row?: boolean, fresh?: boolean, parts?: Array<Part>, gap?: Gap | null, };
@@ -164,6 +167,7 @@ declare namespace protocol {
   type ScrollOutcome = { "outcome": "scrolled", element?: Facts | null, moved: boolean, at: number, end: number, } | { "outcome": "frame", element: Facts, } | { "outcome": "fixed" };
   type ShownOptions = { choices: Array<Choice>, search?: Facts | null, };
   type Status = { waiting: boolean, stirred?: boolean, download?: boolean, pause?: number, busy: Array<string>, later?: Array<string>, };
+  type StorageChange = { origin: string, set: Array<Item>, remove: Array<string>, };
   type Stretch = { columns: Array<Column>, rows: Array<Row>, gap: boolean, more: boolean, notes: Array<string>, stated?: number | null, width: number, virtual: boolean, };
   type Trigger = "pointer" | "enter" | "shift-enter" | "space" | "key";
   type Turned = { moved: boolean, next?: number | null, };

@@ -1,90 +1,82 @@
 // Text helpers and a JSON writer. Old libraries break `JSON` and the prototypes, so we use neither.
 
-/* exported util */
-var util = (function () {
-  // Icon fonts draw with private-use characters, which say nothing to a reader.
-  var UNSEEN = /[\u00ad\u200b\ufeff\ue000-\uf8ff]/g;
-  // eslint-disable-next-line no-control-regex
-  var UNSAFE = /[\ud800-\udbff][\udc00-\udfff]|["\\\u0000-\u001f\ud800-\udfff]/g;
+// Icon fonts draw with private-use characters, which say nothing to a reader.
+const UNSEEN = /[\u00ad\u200b\ufeff\ue000-\uf8ff]/g;
+// eslint-disable-next-line no-control-regex
+const UNSAFE = /[\ud800-\udbff][\udc00-\udfff]|["\\\u0000-\u001f\ud800-\udfff]/g;
 
-  /** Collapses white space, as a browser does. @param {string | null | undefined} text */
-  function squash(text) {
-    return text ? text.replace(UNSEEN, "").replace(/[\s\u00a0]+/g, " ").replace(/^ | $/g, "") : "";
-  }
+/** Collapses white space, as a browser does. @param {string | null | undefined} text */
+export function squash(text) {
+  return text ? text.replace(UNSEEN, "").replace(/[\s\u00a0]+/g, " ").replace(/^ | $/g, "") : "";
+}
 
-  /** @param {string} text @param {number} limit */
-  function cut(text, limit) {
-    return text.length > limit ? text.substring(0, limit - 1).replace(/[ \ud800-\udbff]$/, "") + "\u2026" : text;
-  }
+/** @param {string} text @param {number} limit */
+export function cut(text, limit) {
+  return text.length > limit ? text.substring(0, limit - 1).replace(/[ \ud800-\udbff]$/, "") + "\u2026" : text;
+}
 
-  /**
-   * A test for membership in a list of words.
-   * @param {string} words
-   * @returns {(word: string) => boolean}
-   */
-  function oneOf(words) {
-    /** @type {Record<string, boolean>} */
-    var members = {};
-    var list = words.split(" ");
-    for (var i = 0; i < list.length; i++) members[list[i]] = true;
-    return function (word) {
-      return members[word] === true;
-    };
-  }
-
-  /** Whether the text has a letter or a digit, in any script. @param {string} text */
-  function speaks(text) {
-    return /[0-9A-Za-z\u00c0-\u00d6\u00d8-\u00f6\u00f8-\u1fff\u3040-\ud7ff]/.test(text);
-  }
-
-  /** @template T @param {ArrayLike<T>} list @param {T} item */
-  function indexOf(list, item) {
-    for (var i = 0; i < list.length; i++) if (list[i] === item) return i;
-    return -1;
-  }
-
-  /** @template T @param {ArrayLike<T>} list @returns {T[]} */
-  function toArray(list) {
-    var copy = [];
-    // Up to IE's mode 8, an element that is named "length" hides a collection's own.
-    for (var i = 0, length = list.length; typeof length === "number" ? i < length : list[i]; i++) copy[i] = list[i];
-    return copy;
-  }
-
-  /** @param {string} found */
-  function escaped(found) {
-    if (found.length === 2) return found;
-    if (found === '"' || found === "\\") return "\\" + found;
-    var code = found.charCodeAt(0);
-    return code >= 0xd800 ? "\ufffd" : "\\u" + (0x10000 + code).toString(16).substring(1);
-  }
-
-  /** @param {unknown} value @returns {value is any[]} */
-  function isArray(value) {
-    return Object.prototype.toString.call(value) === "[object Array]";
-  }
-
-  /** JSON for plain data. Half a surrogate pair becomes U+FFFD. @param {any} value @returns {string} */
-  function encode(value) {
-    if (typeof value === "string") return '"' + value.replace(UNSAFE, escaped) + '"';
-    if (typeof value === "number") return isFinite(value) ? "" + value : "null";
-    if (typeof value === "boolean") return "" + value;
-    if (!value) return "null";
-    var items = [];
-    if (isArray(value)) {
-      for (var i = 0; i < value.length; i++) items[i] = encode(value[i]);
-      return "[" + items.join(",") + "]";
-    }
-    for (var key in value) {
-      if (value[key] !== undefined && Object.prototype.hasOwnProperty.call(value, key)) {
-        items[items.length] = encode(key) + ":" + encode(value[key]);
-      }
-    }
-    return "{" + items.join(",") + "}";
-  }
-
-  return {
-    squash: squash, cut: cut, oneOf: oneOf, speaks: speaks, indexOf: indexOf, toArray: toArray, isArray: isArray,
-    encode: encode
+/**
+ * A test for membership in a list of words.
+ * @param {string} words
+ * @returns {(word: string) => boolean}
+ */
+export function oneOf(words) {
+  /** @type {Record<string, boolean>} */
+  const members = {};
+  const list = words.split(" ");
+  for (let i = 0; i < list.length; i++) members[list[i]] = true;
+  return function (word) {
+    return members[word] === true;
   };
-})();
+}
+
+/** Whether the text has a letter or a digit, in any script. @param {string} text */
+export function speaks(text) {
+  return /[0-9A-Za-z\u00c0-\u00d6\u00d8-\u00f6\u00f8-\u1fff\u3040-\ud7ff]/.test(text);
+}
+
+/** @template T @param {ArrayLike<T>} list @param {T} item */
+export function indexOf(list, item) {
+  for (let i = 0; i < list.length; i++) if (list[i] === item) return i;
+  return -1;
+}
+
+/** @template T @param {ArrayLike<T>} list @returns {T[]} */
+export function toArray(list) {
+  const copy = [];
+  // Up to IE's mode 8, an element that is named "length" hides a collection's own.
+  for (let i = 0, length = list.length; typeof length === "number" ? i < length : list[i]; i++) copy[i] = list[i];
+  return copy;
+}
+
+/** @param {string} found */
+function escaped(found) {
+  if (found.length === 2) return found;
+  if (found === '"' || found === "\\") return "\\" + found;
+  const code = found.charCodeAt(0);
+  return code >= 0xd800 ? "\ufffd" : "\\u" + (0x10000 + code).toString(16).substring(1);
+}
+
+/** @param {unknown} value @returns {value is any[]} */
+export function isArray(value) {
+  return Object.prototype.toString.call(value) === "[object Array]";
+}
+
+/** JSON for plain data. Half a surrogate pair becomes U+FFFD. @param {any} value @returns {string} */
+export function encode(value) {
+  if (typeof value === "string") return '"' + value.replace(UNSAFE, escaped) + '"';
+  if (typeof value === "number") return isFinite(value) ? "" + value : "null";
+  if (typeof value === "boolean") return "" + value;
+  if (!value) return "null";
+  const items = [];
+  if (isArray(value)) {
+    for (let i = 0; i < value.length; i++) items[i] = encode(value[i]);
+    return "[" + items.join(",") + "]";
+  }
+  for (const key in value) {
+    if (value[key] !== undefined && Object.prototype.hasOwnProperty.call(value, key)) {
+      items[items.length] = encode(key) + ":" + encode(value[key]);
+    }
+  }
+  return "{" + items.join(",") + "}";
+}

@@ -1,15 +1,24 @@
-//! One call's deadline, what it is waiting for, and its reply as it grows.
+//! One call's deadline, what it is waiting for, and its outcome as it grows.
 
 use std::{
     path::PathBuf,
-    sync::Arc,
+    sync::{
+        Arc,
+        atomic::{AtomicBool, Ordering},
+    },
     time::{Duration, Instant},
 };
 
-use parking_lot::Mutex;
-use serde_json::{Map, Value};
+use parking_lot::{Mutex, MutexGuard};
+use serde_json::Value;
 
-use crate::{Error, Notice, NoticeKind, REPLY_CHARS, Reply, Result, operation::Step, policy::Consent, text};
+use crate::{
+    Delivery, Error, Event, REPLY_CHARS, Reply, Result, Wording,
+    operation::Step,
+    outcome::{Done, Outcome, PageReport},
+    policy::Consent,
+    text, words,
+};
 
 /// How long an element gets to appear or become ready, when the agent gives no timeout.
 const ELEMENT_PATIENCE: Duration = Duration::from_secs(2);
@@ -33,8 +42,7 @@ pub struct CallOptions {
     pub report_chars: Option<usize>,
     /// How many characters of data the reply may have.
     pub data_chars: Option<usize>,
-    /// The toolset's own words for the tools and arguments that our advice names. Earlier ones go first.
-    pub wording: &'static [(&'static str, &'static str)],
+    pub wording: &'static Wording,
 }
 
 impl CallOptions {
@@ -46,45 +54,8 @@ impl CallOptions {
         expect_patience: None,
         report_chars: None,
         data_chars: None,
-        wording: &[],
+        wording: &Wording::USUAL,
     };
-
-    /// Rewords what stands outside quotation marks, which hold the page's text.
-    fn reword(&self, line: &str) -> String {
-        let (mut reworded, mut own) = (String::new(), String::new());
-        let (mut quoted, mut escaped) = (false, false);
-        let ours = |own: String| self.wording.iter().fold(own, |own, (usual, theirs)| own.replace(usual, theirs));
-        for character in line.chars() {
-            let toggles = character == '"' && !escaped;
-            escaped = quoted && character == '\\' && !escaped;
-            if quoted { &mut reworded } else { &mut own }.push(character);
-            if toggles && !quoted {
-                reworded.push_str(&ours(std::mem::take(&mut own)));
-            }
-            quoted ^= toggles;
-        }
-        reworded + &ours(own)
-    }
-}
-
-/// What is said so far survives an error or a timeout, so the agent learns what was done before it.
-#[derive(Default)]
-pub(crate) struct Draft {
-    pub lead: Vec<String>,
-    pub notices: Vec<Notice>,
-    /// `page` tells of a change.
-    pub changed: bool,
-    pub restated: Vec<String>,
-    /// A snapshot, or its changed lines.
-    pub page: String,
-    pub data: Option<String>,
-    pub structured: Option<Map<String, Value>>,
-    pub pngs: Vec<Vec<u8>>,
-    pub facts: Map<String, Value>,
-    /// Something has been done that making the call again would do twice.
-    pub unrepeatable: bool,
-    /// The page had the press of a click, but not the click.
-    pub slipped: bool,
 }
 
 pub struct Call {
@@ -97,7 +68,9 @@ pub struct Call {
     explicit: bool,
     deadline: Mutex<Instant>,
     waiting: Mutex<Option<String>>,
-    pub(crate) draft: Mutex<Draft>,
+    outcome: Mutex<Outcome>,
+    /// Something has been done that making the call again would do twice.
+    unrepeatable: AtomicBool,
 }
 
 impl Call {
@@ -111,7 +84,8 @@ impl Call {
             explicit: asked.is_some(),
             deadline: Mutex::new(Instant::now() + timeout),
             waiting: Mutex::default(),
-            draft: Mutex::default(),
+            outcome: Mutex::default(),
+            unrepeatable: AtomicBool::default(),
         }
     }
 
@@ -123,23 +97,112 @@ impl Call {
         Self { consent, ..self }
     }
 
-    /// A call for one step of this one, which has `left` of its time. The step says what it did, but reports no effect.
-    pub(crate) fn for_step(&self, step: &Step, left: Duration, data_chars: usize) -> Self {
+    /// A call for one step of this one. The step says what it did, but reports no effect.
+    pub(crate) fn for_step(&self, step: &Step, data_chars: usize) -> Self {
+        let left = self.deadline().saturating_duration_since(Instant::now());
         let asked = step.timeout.or(self.explicit.then_some(left)).map(|asked| asked.min(left));
-        let mut part = Self::new(asked, step.operation.default_timeout().min(left));
-        part.options = CallOptions { reports: false, data_chars: Some(data_chars), ..self.options };
-        let unrepeatable = self.draft.lock().unrepeatable;
         let mut consent = self.consent.for_step(step.acknowledged);
         // An approval is for one step, though a later one may ask the very same.
-        consent.approved.retain(|_| !unrepeatable);
-        (part.consent, part.draft.get_mut().unrepeatable) = (Arc::new(consent), unrepeatable);
-        part
+        consent.approved.retain(|_| self.is_repeatable());
+        Self {
+            options: CallOptions { reports: false, data_chars: Some(data_chars), ..self.options },
+            consent: Arc::new(consent),
+            unrepeatable: (!self.is_repeatable()).into(),
+            ..Self::new(asked, step.operation.default_timeout().min(left))
+        }
+    }
+
+    /// Takes over the outcome of a step. Its events and pictures become the whole call's.
+    pub(crate) fn add_step(&self, number: usize, step: &Self, line_chars: usize, data_chars: usize) {
+        *self.consent.question.lock() = step.consent.question.lock().take();
+        self.unrepeatable.fetch_or(!step.is_repeatable(), Ordering::Relaxed);
+        let mut outcome = Box::new(std::mem::take(&mut *step.outcome()));
+        outcome.events.iter().for_each(|event| self.event(event.clone()));
+        let whole = &mut *self.outcome();
+        whole.pngs.extend(outcome.pngs.drain(..).take(3usize.saturating_sub(whole.pngs.len())));
+        if outcome.input != Delivery::NotSent {
+            whole.input = outcome.input;
+        }
+        whole.done.push(Done::Step { number, outcome, line_chars, data_chars });
+    }
+
+    pub(crate) fn outcome(&self) -> MutexGuard<'_, Outcome> {
+        self.outcome.lock()
+    }
+
+    pub(crate) fn is_repeatable(&self) -> bool {
+        !self.unrepeatable.load(Ordering::Relaxed)
+    }
+
+    pub(crate) fn mark_unrepeatable(&self) {
+        self.unrepeatable.store(true, Ordering::Relaxed);
+    }
+
+    /// Runs work that gives the page input, and notes whether that arrived. If the call is cut off, it stays unknown.
+    pub(crate) async fn deliver<T>(&self, work: impl Future<Output = Result<T, impl Into<Error>>>) -> Result<T> {
+        let before = std::mem::replace(&mut self.outcome().input, Delivery::Unknown);
+        let result = work.await.map_err(Into::into);
+        self.outcome().input = match &result {
+            Err(error) if error.is_refusal() => before,
+            Err(error) if !error.is_dialog() => Delivery::Unknown,
+            _ => Delivery::Sent,
+        };
+        result
+    }
+
+    pub(crate) fn did(&self, done: Done) {
+        self.outcome().done.push(done);
+    }
+
+    /// The same, in place of an earlier count of the same action.
+    pub(crate) fn did_so_far(&self, done: Done) {
+        self.outcome().done.pop_if(|last| std::mem::discriminant(last) == std::mem::discriminant(&done));
+        self.did(done);
+    }
+
+    /// Adds a line that no code needs to understand.
+    pub fn say(&self, line: impl Into<String>) {
+        self.did(Done::Remark(line.into(), None));
+    }
+
+    /// Adds a line that says nothing but what the structured content has.
+    pub fn restate(&self, line: String) {
+        self.outcome().restated.push(line.clone());
+        self.say(line);
+    }
+
+    /// Adds something that happened besides, once.
+    pub fn event(&self, event: Event) {
+        let events = &mut self.outcome().events;
+        if !events.contains(&event) {
+            events.push(event);
+        }
+    }
+
+    /// Sets the lines on the page. `resume` is the first that was left out.
+    pub(crate) fn show(&self, text: String, resume: Option<usize>) {
+        self.outcome().page = Some(PageReport::Lines { text, resume });
+    }
+
+    /// How many of `budget` characters the lines so far leave.
+    pub(crate) fn room(&self, budget: usize) -> usize {
+        budget.saturating_sub(words::length(&self.outcome(), self.options.wording)).max(budget / 4)
+    }
+
+    /// How many characters of data fit in the reply, beside its other lines and the JSON around them.
+    pub(crate) fn data_room(&self) -> usize {
+        self.options.data_chars.unwrap_or_else(|| self.room(REPLY_CHARS).saturating_sub(400))
+    }
+
+    /// The reply as it stands, with the error if there is one.
+    pub fn finish(&self, error: Option<&Error>) -> Reply {
+        words::reply(Outcome { error: error.cloned(), ..std::mem::take(&mut *self.outcome()) }, self.options.wording)
     }
 
     /// Adds an object's fields to the reply's facts.
     pub fn record(&self, facts: Value) {
         if let Value::Object(facts) = facts {
-            self.draft.lock().facts.extend(facts);
+            self.outcome().facts.extend(facts);
         }
     }
 
@@ -161,51 +224,11 @@ impl Call {
         self.waiting.lock().clone()
     }
 
-    /// Adds a line on what was done.
-    pub fn say(&self, line: impl Into<String>) {
-        self.draft.lock().lead.push(line.into());
-    }
-
-    /// Adds a line that says nothing but what the structured content has.
-    pub fn restate(&self, line: String) {
-        let draft = &mut self.draft.lock();
-        draft.restated.push(line.clone());
-        draft.lead.push(line);
-    }
-
-    /// Replaces the last line on what was done.
-    pub(crate) fn resay(&self, line: String) {
-        let lead = &mut self.draft.lock().lead;
-        lead.pop();
-        lead.push(line);
-    }
-
-    /// Adds a line on something that happened besides.
-    pub fn notice(&self, line: impl Into<String>) {
-        self.notice_of(NoticeKind::Other, line);
-    }
-
-    pub fn notice_of(&self, kind: NoticeKind, line: impl Into<String>) {
-        let notice = Notice { kind, text: line.into() };
-        let notices = &mut self.draft.lock().notices;
-        if !notices.contains(&notice) {
-            notices.push(notice);
-        }
-    }
-
     /// Sets the reply's structured content, which must be an object.
     pub fn structure(&self, object: Value) {
         if let Value::Object(object) = object {
-            self.draft.lock().structured = Some(object);
+            self.outcome().structured = Some(object);
         }
-    }
-
-    /// How many of `budget` characters the lines so far leave.
-    pub(crate) fn room(&self, budget: usize) -> usize {
-        let draft = self.draft.lock();
-        let lines = draft.lead.iter().cloned().chain(draft.notices.iter().map(Notice::line));
-        let used: usize = lines.map(|line| line.chars().count() + 1).sum();
-        budget.saturating_sub(used).max(budget / 4)
     }
 
     /// When to give up on something that usually takes at most `usual` from `start`.
@@ -241,42 +264,6 @@ impl Call {
 
     pub(crate) fn timed_out(&self, what: String) -> Error {
         Error::TimedOut { waited: text::seconds(self.timeout), what }
-    }
-
-    /// The reply as it stands, with the error if there is one.
-    pub fn finish(&self, error: Option<&Error>) -> Reply {
-        let Draft { mut lead, mut notices, mut page, data, mut structured, pngs, facts, restated, changed, .. } =
-            std::mem::take(&mut *self.draft.lock());
-        lead.extend(error.map(|error| text::cut(&error.to_string(), REPLY_CHARS / 4)));
-        if !self.options.wording.is_empty() {
-            lead.iter_mut()
-                .chain(notices.iter_mut().map(|notice| &mut notice.text))
-                .for_each(|line| *line = self.options.reword(line));
-            let ours = |line: &str| ["…", "Nothing "].iter().any(|start| line.trim_start().starts_with(start));
-            let lines = page.lines().map(|line| if ours(line) { self.options.reword(line) } else { line.to_owned() });
-            page = lines.collect::<Vec<_>>().join("\n");
-        }
-        if let (Some(structured), false) = (&mut structured, notices.is_empty()) {
-            structured.insert("notices".into(), notices.iter().map(Notice::line).collect());
-        }
-        let change = changed.then(|| page.clone());
-        let lines: Vec<_> = lead
-            .into_iter()
-            .chain(notices.iter().map(Notice::line))
-            .chain((!page.is_empty()).then_some(page))
-            .collect();
-        let structured = structured.filter(|_| error.is_none()).map(Value::Object);
-        Reply {
-            data,
-            text: lines.join("\n"),
-            structured,
-            pngs,
-            failed: error.is_some(),
-            facts: facts.into(),
-            notices,
-            change,
-            restated,
-        }
     }
 }
 

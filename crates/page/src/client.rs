@@ -5,11 +5,11 @@ use std::sync::Arc;
 use parking_lot::Mutex;
 use serde::{Deserialize, de::DeserializeOwned};
 use serde_json::{Value, json};
-use webhelm_engine::{Engine, FrameId, Script, World};
+use webhelm_engine::{Engine, FrameId, Quirks, Script, World};
 
 use crate::{
     Error, Policy, Result,
-    element::{Document, Element, Frame, Node},
+    element::{Document, Element, Facts, Frame, Node},
     policy::Passwords,
     protocol::{Effect, OnDocument, OnNode, Problem, Request, ToHooks, request},
     refs::Refs,
@@ -41,18 +41,16 @@ impl NodeScript {
     }
 
     pub fn script(&self) -> Script<'_> {
-        Script { world: World::Isolated, function: &CALL, argument: &self.0 }
+        Script { world: World::Isolated, function: CALL, argument: &self.0 }
     }
 }
 
-/// The parts of a browser that a request to its page needs.
-#[derive(Clone, Copy)]
-pub(crate) struct PageClient<'a> {
-    pub engine: &'a dyn Engine,
-    pub policy: &'a Policy,
-    pub passwords: &'a Passwords,
+pub(crate) struct PageClient {
+    pub engine: Arc<dyn Engine>,
+    pub policy: Arc<Policy>,
+    pub passwords: Arc<Passwords>,
     /// A refusal may name other elements, which then get refs.
-    pub refs: &'a Mutex<Refs>,
+    pub refs: Mutex<Refs>,
 }
 
 fn addressed<R: Request>(to: &str, request: &R) -> Value {
@@ -61,36 +59,55 @@ fn addressed<R: Request>(to: &str, request: &R) -> Value {
     arguments
 }
 
-impl PageClient<'_> {
+impl PageClient {
+    pub fn new(engine: &Arc<dyn Engine>, policy: &Arc<Policy>, passwords: &Arc<Passwords>) -> Self {
+        Self { engine: engine.clone(), policy: policy.clone(), passwords: passwords.clone(), refs: Mutex::default() }
+    }
+
+    pub fn quirks(&self) -> Quirks {
+        self.engine.description().quirks
+    }
+
+    /// The element with the ref that it has, or with a new one.
+    pub fn issue(&self, document: &Document, facts: Facts) -> Element {
+        self.refs.lock().issue(document, facts)
+    }
+
     /// Sends only the request, unless the document turns out to lack the script.
     async fn send<T: DeserializeOwned>(
-        self,
+        &self,
         frame: &FrameId,
         world: World,
         bundles: &Bundles,
         argument: &Value,
     ) -> Result<T> {
-        let call = |function| self.engine.call(frame, Script { world, function, argument });
-        let answer = match call(&CALL).await? {
+        let call = async |function: &str| self.engine.call(frame, Script { world, function, argument }).await;
+        let installing = |bundle| format!("function (request) {{ return {bundle}(request); }}");
+        let answer = match call(CALL).await? {
             None => {
-                let answer = call(&bundles.modern).await?.unwrap_or_default();
+                let answer = call(&installing(bundles.modern)).await?.unwrap_or_default();
                 if world == World::Isolated && frame.is_top() {
-                    self.engine.preload_isolated(&frame.tab, &INJECTED_PRELOAD);
+                    self.engine.preload_isolated(&frame.tab, INJECTED_PRELOAD);
                 }
                 answer
             }
-            Some(wish) if wish == "legacy" => call(&bundles.legacy).await?.unwrap_or_default(),
+            Some(wish) if wish == "legacy" => call(&installing(bundles.legacy)).await?.unwrap_or_default(),
             Some(answer) => answer,
         };
         serde_json::from_str(&answer).map_err(garbled)
     }
 
-    pub async fn ask_hooks<R: ToHooks>(self, frame: &FrameId, request: R) -> Result<R::Reply> {
+    pub async fn ask_hooks<R: ToHooks>(&self, frame: &FrameId, request: R) -> Result<R::Reply> {
         self.send(frame, World::Page, &HOOKS, &addressed(HOOKS_NAME, &request)).await
     }
 
+    /// Waits until what is in a frame's DOM now has been drawn.
+    pub async fn await_drawn(&self, frame: &FrameId) -> Result<()> {
+        self.ask_hooks(frame, request::Drawn {}).await.map(drop)
+    }
+
     /// In a page that was open before we attached, has the engine find the click listeners that the hooks missed.
-    pub async fn catch_up(self, frame: &FrameId) -> Result<()> {
+    pub async fn catch_up(&self, frame: &FrameId) -> Result<()> {
         if self.engine.description().attached && self.ask_hooks(frame, request::Late {}).await? {
             // As `isClick` in hooks/listeners.js.
             let events = ["click", "dblclick", "mousedown", "mouseup", "pointerdown", "pointerup"];
@@ -101,7 +118,7 @@ impl PageClient<'_> {
 
     /// Asks the injected script in whatever document the frame shows. `subject` is what a refusal is said of.
     pub async fn ask<R: OnDocument>(
-        self,
+        &self,
         frame: &Arc<Frame>,
         subject: &str,
         request: R,
@@ -110,7 +127,7 @@ impl PageClient<'_> {
         Ok((document, serde_json::from_value(value).map_err(garbled)?))
     }
 
-    pub async fn ask_node<R: OnNode>(self, node: &Node, subject: &str, request: R) -> Result<R::Reply> {
+    pub async fn ask_node<R: OnNode>(&self, node: &Node, subject: &str, request: R) -> Result<R::Reply> {
         let mut arguments = self.for_injected(&request);
         (arguments["doc"], arguments["node"]) = ((*node.document.token).into(), node.id.into());
         match self.exchange(node.frame(), subject, arguments).await {
@@ -120,11 +137,11 @@ impl PageClient<'_> {
         }
     }
 
-    pub async fn ask_about<R: OnNode>(self, element: &Element, request: R) -> Result<R::Reply> {
+    pub async fn ask_about<R: OnNode>(&self, element: &Element, request: R) -> Result<R::Reply> {
         self.ask_node(&element.node, &element.to_string(), request).await
     }
 
-    fn for_injected<R: Request>(self, request: &R) -> Value {
+    fn for_injected<R: Request>(&self, request: &R) -> Value {
         let mut arguments = addressed(INJECTED_NAME, request);
         for effect in R::EFFECTS {
             match effect {
@@ -136,7 +153,7 @@ impl PageClient<'_> {
         arguments
     }
 
-    async fn exchange(self, frame: &Arc<Frame>, subject: &str, mut arguments: Value) -> Result<(Document, Value)> {
+    async fn exchange(&self, frame: &Arc<Frame>, subject: &str, mut arguments: Value) -> Result<(Document, Value)> {
         let mut answer: Answer = self.send(&frame.id, World::Isolated, &INJECTED, &arguments).await?;
         while let Some(reading) = answer.resume {
             arguments["resume"] = reading.into();
@@ -156,8 +173,8 @@ impl PageClient<'_> {
         }
     }
 
-    fn explain(self, problem: Problem, target: String, document: &Document, arguments: &Value) -> Error {
-        let described = |facts| self.refs.lock().issue(document, facts).to_string();
+    fn explain(&self, problem: Problem, target: String, document: &Document, arguments: &Value) -> Error {
+        let described = |facts| self.issue(document, facts).to_string();
         match problem {
             Problem::Replaced => Error::PageLeft(target),
             Problem::Gone => Error::Gone(target),

@@ -1,11 +1,33 @@
 //! An element: where it is, what the page says of it, and how we write it.
 
-use std::{fmt::Write, sync::Arc};
+use std::{
+    fmt::{self, Write},
+    sync::Arc,
+};
 
 use webhelm_engine::{FrameId, TabId};
 
 pub(crate) use crate::protocol::Facts;
-use crate::{refs::Ref, text};
+use crate::text;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Ref(pub(crate) u64);
+
+impl Ref {
+    /// Reads `e4`, and the spellings that other servers have taught models: `@e4`, `[e4]`, `ref=e4`.
+    pub(crate) fn parse(text: &str) -> Option<Self> {
+        let text = text.strip_prefix('[').and_then(|text| text.strip_suffix(']')).unwrap_or(text);
+        let text = text.strip_prefix("ref=").unwrap_or(text);
+        let digits = text.strip_prefix('@').unwrap_or(text).strip_prefix(['e', 'E'])?;
+        digits.bytes().all(|digit| digit.is_ascii_digit()).then(|| digits.parse().ok().map(Self))?
+    }
+}
+
+impl fmt::Display for Ref {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "e{}", self.0)
+    }
+}
 
 /// A frame, and the way to it from the top.
 #[derive(Debug)]
@@ -129,8 +151,8 @@ impl Element {
     }
 }
 
-impl std::fmt::Display for Element {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+impl fmt::Display for Element {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&self.facts.label(Some(self.reference)))?;
         match &self.facts.row {
             Some(row) if row.trim_end_matches([':', '*', ' ']) != self.facts.name => {

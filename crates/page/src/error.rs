@@ -1,15 +1,19 @@
-//! Why an operation failed. Each message names the cause and gives the next step.
-
-use std::path::PathBuf;
+//! Why an operation failed. Each message names the cause. A next step that names a tool is its [`Advice`].
 
 use webhelm_engine as engine;
 
-use crate::{policy::Denied, refs::Ref};
+use crate::{
+    Advice, Wording,
+    element::Ref,
+    policy::{Denied, Unwritten},
+    text,
+};
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// Text fields hold words that are ready to show: page text in them is already quoted.
-#[derive(Debug, thiserror::Error)]
+#[derive(Clone, Debug, thiserror::Error, strum::IntoStaticStr)]
+#[strum(serialize_all = "snake_case")]
 pub enum Error {
     #[error(transparent)]
     Engine(#[from] engine::Error),
@@ -20,40 +24,38 @@ pub enum Error {
     /// The arguments do not go together.
     #[error("{0}")]
     Usage(String),
+    #[error("{0}")]
+    #[strum(serialize = "usage")]
+    Advised(String, Advice),
+    #[error(transparent)]
+    Unwritten(#[from] Unwritten),
 
-    #[error("There is no {0}: no reply has named it. Take a browser_snapshot, and use a ref from it.")]
+    #[error("There is no {0}: no reply has named it.")]
     UnknownRef(Ref),
-    #[error("{0} is stale: it belongs to a page that is no longer shown here. Take a new browser_snapshot.")]
+    #[error("{0} is stale: it belongs to a page that is no longer shown here.")]
     PageLeft(String),
-    #[error("{0} is stale: it is no longer on the page. Take a new browser_snapshot.")]
+    #[error("{0} is stale: it is no longer on the page.")]
     Gone(String),
-    #[error("{was} is stale, and was refused: that element is now {now}. Use the new ref only if you mean that one.")]
+    #[error("{was} is stale, and was refused: that element is now {now}.")]
     Changed { was: String, now: String },
 
-    #[error("Nothing matches {target}. {hint}")]
-    NoMatch { target: String, hint: String },
-    #[error("{target} matches {count} elements. Use the ref of the one you mean:\n{listed}")]
-    Ambiguous { target: String, count: String, listed: String },
-    #[error("{target} is not a valid selector: {reason} To find an element by its words, write text=… or label=….")]
+    #[error("Nothing matches {target}.{}", if .nearest.is_empty() { String::new() } else { format!(" The nearest are {}.", .nearest.join(", ")) })]
+    NoMatch { target: String, nearest: Vec<String> },
+    #[error("{target} matches {} elements.", text::thousands(*.count))]
+    Ambiguous { target: String, count: usize, listed: Vec<String> },
+    #[error("{target} is not a valid selector: {reason}")]
     BadSelector { target: String, reason: String },
     #[error("There is no frame {wanted} here. {hint}")]
     NoFrame { wanted: String, hint: String },
-    #[error("That frame does not answer: it is loading, busy or has crashed. Try again with a longer timeout_ms.")]
+    #[error("That frame does not answer: it is loading, busy or has crashed.")]
     FrameSilent,
     #[error("There is no tab {wanted}. The tabs are {open}.")]
     NoTab { wanted: String, open: String },
-    #[error(
-        "Nothing was done, because the tab that this call was meant for has closed. Take a browser_snapshot of the current one."
-    )]
+    #[error("Nothing was done, because the tab that this call was meant for has closed.")]
     TabClosed,
-    #[error(
-        "Nothing was done: {tab} is the user's own tab, and may hold their unsaved work.{why} If they want you to work \
-         in it, take a browser_snapshot first."
-    )]
+    #[error("Nothing was done: {tab} is the user's own tab, and may hold their unsaved work.{why}")]
     PersonsTab { tab: String, why: String },
-    #[error(
-        "Nothing was done, because the page that this call was meant for is gone. Start again with browser_navigate."
-    )]
+    #[error("Nothing was done, because the page that this call was meant for is gone.")]
     Restarted,
     #[error(
         "Nothing was done, because an earlier call in this session is still running. Send this one again after it."
@@ -66,7 +68,7 @@ pub enum Error {
     Hidden(String),
     #[error("{0} is disabled. The page may want something else done first.")]
     Disabled(String),
-    #[error("{0} is still moving. Try again after browser_wait.")]
+    #[error("{0} is still moving.")]
     Moving(String),
     #[error("{target} is covered by {cover}, so nothing was done. Close that first, or scroll it away.")]
     Covered { target: String, cover: String },
@@ -76,14 +78,11 @@ pub enum Error {
     Unreachable(String),
     #[error("{target} is filled by other controls, such as {inner}. Give the one that you mean.")]
     Crowded { target: String, inner: String },
-    #[error("The click was sent, but {0} did not receive it. Take a browser_snapshot before you try again.")]
+    #[error("The click was sent, but {0} did not receive it.")]
     Missed(String),
-    #[error(
-        "The click was meant for {target}, but landed on {hit}, and this document mode cannot stop one. Take a \
-         browser_snapshot to see what it did."
-    )]
+    #[error("The click was meant for {target}, but landed on {hit}, and this document mode cannot stop one.")]
     Astray { target: String, hit: String },
-    #[error("{0} has no table with data in it. Take a browser_snapshot to see what is there.")]
+    #[error("{0} has no table with data in it.")]
     NoTable(String),
     #[error("Do not take these rows for the whole table.")]
     Incomplete,
@@ -91,32 +90,28 @@ pub enum Error {
     StepFailed { step: usize, total: usize, before: &'static str },
     #[error("That point is outside the viewport, which is {width} by {height} px. Scroll first, or give a target.")]
     OutsideViewport { width: u32, height: u32 },
-    #[error("{0} is an option of a select. Give its label as the select's value in browser_fill.")]
+    #[error("{0} is an option of a select.")]
     IsOption(String),
-    #[error("{target} does not take the focus{instead}. Click it, then use browser_type without a target.")]
+    #[error("{target} does not take the focus{instead}.")]
     Unfocused { target: String, instead: String },
 
-    #[error("{0} is not a field that browser_fill can set. Use browser_click, and then browser_type if it takes keys.")]
+    #[error("{0} is not a field that can be filled.")]
     NotAField(String),
-    #[error("{target} does not have the text {wanted}, in that case. browser_read shows what it has.")]
+    #[error("{target} does not have the text {wanted}, in that case.")]
     NoText { target: String, wanted: String },
-    #[error("{0} states no value, and no number near it follows its arrow keys. Move it with browser_drag.")]
+    #[error("{0} states no value, and no number near it follows its arrow keys.")]
     NoReadout(String),
-    #[error("{0} takes files. Use browser_upload.")]
+    #[error("{0} takes files.")]
     IsFileInput(String),
-    #[error(
-        "{0} would open a file dialog on the screen, which nothing here can answer. Use browser_upload on the file input."
-    )]
+    #[error("{0} would open a file dialog on the screen, which nothing here can answer.")]
     RealChooser(String),
-    #[error("{0} is read-only, so it was left as it is. If it has a picker, open that with browser_click.")]
+    #[error("{0} is read-only, so it was left as it is.")]
     ReadOnly(String),
     #[error("{target} was left as it is: it takes {wanted}, not {given}.")]
     BadValue { target: String, wanted: String, given: String },
     #[error("{target} has no {problem}. Give one of these: {listed}.")]
     NoOption { target: String, problem: String, listed: String },
-    #[error(
-        "{target} did not keep the value: it holds {holds}. The page may want another format, or keys from browser_type."
-    )]
+    #[error("{target} did not keep the value: it holds {holds}.")]
     NotKept { target: String, holds: String },
     #[error("{target} was left as it is: {given} is {one} or {other}. Give the one that you mean, as YYYY-MM-DD.")]
     AmbiguousDate { target: String, given: String, one: String, other: String },
@@ -141,13 +136,11 @@ pub enum Error {
     NoDialog,
     #[error("The action was done, but {0}. Look at the page before you repeat it.")]
     Unexpected(String),
-    #[error("Waited {waited}, but {unmet}. Look at the page, or wait again with a longer timeout_ms.")]
+    #[error("Waited {waited}, but {unmet}.")]
     WaitedInVain { waited: String, unmet: String },
-    #[error("Timed out after {waited}, waiting for {what}. Wait on with browser_wait, or give a longer timeout_ms.")]
+    #[error("Timed out after {waited}, waiting for {what}.")]
     TimedOut { waited: String, what: String },
-    #[error(
-        "The page is not responding: its script is busy, or stuck. Try again later, or use browser_navigate, which stops the script."
-    )]
+    #[error("The page is not responding: its script is busy, or stuck.")]
     Unresponsive,
     #[error("The script threw {0}. Mend it and run it again; what it did before that stays done.")]
     ScriptThrew(String),
@@ -155,13 +148,73 @@ pub enum Error {
     ScriptSyntax(String),
     #[error("There is no request {0} in this tab's log. List them with kind=network.")]
     NoRequest(u64),
-    #[error("Could not write {}: {source}. Give another path.", .path.display())]
-    Write { path: PathBuf, source: std::io::Error },
     #[error("The page's answer could not be read ({0}). Try again, or load the page anew.")]
     Garbled(String),
 }
 
 impl Error {
+    /// A name for programs to know it by, such as `covered`. It is the variant's, so those keep their names.
+    pub fn code(&self) -> &'static str {
+        if let Self::Engine(error) = self { error.into() } else { self.into() }
+    }
+
+    /// The cause, and the next step as this toolset says it.
+    pub fn words(&self, wording: &Wording) -> String {
+        self.advice().map_or_else(|| self.to_string(), |advice| wording.advise(self, &advice))
+    }
+
+    fn advice(&self) -> Option<Advice> {
+        use engine::Error::{BrowserPage, Crashed, Dialog, DocumentGone, Modal, NotDrawn, TabGone};
+        Some(match self {
+            Self::Denied(denied) => denied.advice()?,
+            Self::Advised(_, advice) => advice.clone(),
+            Self::Key(engine::KeyError::Unknown(_)) => Advice::TypeText,
+            Self::Engine(BrowserPage) => Advice::LeavePage,
+            Self::Engine(Crashed) => Advice::LoadAgain,
+            Self::Engine(Dialog) => Advice::AnswerDialog,
+            Self::Engine(Modal) => Advice::DialogIsTab,
+            Self::Engine(NotDrawn) => Advice::Wait,
+            Self::Engine(TabGone) | Self::TabClosed => Advice::Look(" of the current one"),
+            Self::Engine(DocumentGone) | Self::PageLeft(_) | Self::Gone(_) => Advice::LookAgain,
+            Self::UnknownRef(_) => Advice::UseShownRef,
+            Self::Changed { .. } => Advice::UseNewRef,
+            Self::NoMatch { nearest, .. } if !nearest.is_empty() => Advice::LookForRest,
+            Self::NoMatch { .. } | Self::NoTable(_) => Advice::Look(" to see what is there"),
+            Self::Ambiguous { count, listed, .. } => {
+                Advice::ChooseMatch(listed.clone(), count.saturating_sub(listed.len()))
+            }
+            Self::BadSelector { .. } => Advice::FindByWords,
+            Self::FrameSilent => Advice::RetryLonger,
+            Self::PersonsTab { .. } => Advice::LookIfWanted,
+            Self::Restarted => Advice::StartAgain,
+            Self::Moving(_) => Advice::RetryAfterWait,
+            Self::Missed(_) => Advice::Look(" before you try again"),
+            Self::Astray { .. } => Advice::Look(" to see what it did"),
+            Self::IsOption(_) => Advice::FillSelect,
+            Self::Unfocused { .. } => Advice::ClickThenType,
+            Self::NotAField(_) => Advice::ClickThenKeys,
+            Self::NoText { .. } => Advice::ReadText,
+            Self::NoReadout(_) => Advice::Drag,
+            Self::IsFileInput(_) => Advice::Upload,
+            Self::RealChooser(_) => Advice::UploadOnInput,
+            Self::ReadOnly(_) => Advice::OpenPicker,
+            Self::NotKept { .. } => Advice::TypeInstead,
+            Self::WaitedInVain { .. } => Advice::WaitLonger,
+            Self::TimedOut { .. } => Advice::WaitOnOrLonger,
+            Self::Unresponsive => Advice::LeaveStuckPage,
+            _ => return None,
+        })
+    }
+
+    /// Whether the engine or the in-page script has declined what it was sent, so that the page had none of it.
+    pub(crate) fn is_refusal(&self) -> bool {
+        use engine::Error::{Modal, NoHistory, NotDrawn, NotInIe, Unsupported};
+        match self {
+            Self::Engine(error) => matches!(error, Modal | NoHistory(_) | NotDrawn | NotInIe(_) | Unsupported(_)),
+            other => !matches!(other, Self::PageLeft(_) | Self::Garbled(_) | Self::Denied(_)),
+        }
+    }
+
     /// Whether the element may become ready if we wait.
     pub(crate) fn may_pass(&self) -> bool {
         matches!(

@@ -1,17 +1,21 @@
 //! Finds frames, and keeps one that does not answer from holding up the rest.
 
 use std::{
+    collections::HashSet,
     sync::Arc,
     time::{Duration, Instant},
 };
 
-use webhelm_engine::{Error as EngineError, FrameId, Point};
+use parking_lot::Mutex;
+use serde_json::Value;
+use webhelm_engine::{Error as EngineError, FrameId, Point, Script, TabId, World, monitor::Stage};
 
 use crate::{
-    Browser, Call, Error, Result,
-    client::NodeScript,
+    Call, Error, Result,
+    client::{NodeScript, PageClient},
     element::{Element, Frame, Node},
     protocol::{ListedFrame, request},
+    tabs::{PROBE_PATIENCE, TabTracker},
     text,
 };
 
@@ -43,22 +47,64 @@ pub(crate) enum Passage {
     Reveal,
 }
 
-impl Browser {
+pub(crate) struct FrameTree {
+    client: Arc<PageClient>,
+    tabs: Arc<TabTracker>,
+    /// Frames that did not answer last time.
+    stuck: Mutex<HashSet<FrameId>>,
+}
+
+impl FrameTree {
+    pub fn new(client: &Arc<PageClient>, tabs: &Arc<TabTracker>) -> Self {
+        Self { client: client.clone(), tabs: tabs.clone(), stuck: Mutex::default() }
+    }
+
+    /// Time past a deadline in which to say what the page shows. One that is only slow must not be called stuck.
+    pub fn grace(&self) -> Duration {
+        Duration::from_secs(if self.client.quirks().slow_scripts { 8 } else { 1 })
+    }
+
+    pub fn is_stuck(&self, frame: &FrameId) -> bool {
+        self.stuck.lock().contains(frame)
+    }
+
+    pub fn set_stuck(&self, frame: &FrameId, stuck: bool) {
+        if stuck {
+            self.stuck.lock().insert(frame.clone())
+        } else {
+            self.stuck.lock().remove(frame)
+        };
+    }
+
+    /// The top frame of a tab, and those others that have a document and are not stuck.
+    pub async fn answering(&self, tab: &TabId) -> Result<Vec<FrameId>> {
+        let mut frames = self.client.engine.frames(tab).await?;
+        self.client.engine.monitor().read(|state| {
+            let empty = |frame: &FrameId| {
+                state.tab(tab).and_then(|tab| tab.loads.get(frame)).is_some_and(|load| load.stage == Stage::Fetching)
+            };
+            frames.retain(|frame| frame.is_top() || !empty(frame));
+        });
+        self.stuck.lock().retain(|stuck| stuck.tab != *tab || frames.contains(stuck));
+        frames.retain(|frame| frame.is_top() || !self.is_stuck(frame));
+        Ok(frames)
+    }
+
     /// The frame that a frame element shows.
-    pub(crate) async fn enter(&self, holder: &Node) -> Result<Arc<Frame>> {
-        let known = self.refs.lock().frame_in(holder);
-        let open = self.engine.frames(holder.tab()).await?;
+    pub async fn enter(&self, holder: &Node) -> Result<Arc<Frame>> {
+        let known = self.client.refs.lock().frame_in(holder);
+        let open = self.client.engine.frames(holder.tab()).await?;
         let id = match known.filter(|id| open.contains(id)) {
             Some(id) => id,
-            None => self.engine.content_frame(&holder.frame().id, NodeScript::new(holder).script()).await?,
+            None => self.client.engine.content_frame(&holder.frame().id, NodeScript::new(holder).script()).await?,
         };
-        self.refs.lock().note_frame(holder, id.clone());
+        self.client.refs.lock().note_frame(holder, id.clone());
         Ok(Arc::new(Frame { id, holder: Some(holder.clone()) }))
     }
 
     /// Runs work in a frame that the call can do without. `None` if the frame has gone, has crashed, is forbidden or
     /// does not answer.
-    pub(crate) async fn if_it_answers<T>(
+    pub async fn if_it_answers<T>(
         &self,
         frame: &FrameId,
         call: &Call,
@@ -67,8 +113,8 @@ impl Browser {
         if frame.is_top() {
             return work.await.map(Some);
         }
-        let briefly = STUCK_FRAME_PATIENCE[usize::from(self.description().quirks.slow_scripts)];
-        let patience = if self.stuck.lock().contains(frame) { briefly } else { call.share(FRAME_PATIENCE) };
+        let briefly = STUCK_FRAME_PATIENCE[usize::from(self.client.quirks().slow_scripts)];
+        let patience = if self.is_stuck(frame) { briefly } else { call.share(FRAME_PATIENCE) };
         let limit = (Instant::now() + patience).min(call.deadline().max(Instant::now() + briefly));
         let Ok(outcome) = tokio::time::timeout_at(limit.into(), work).await else {
             self.stuck.lock().insert(frame.clone());
@@ -82,8 +128,8 @@ impl Browser {
     }
 
     /// The frame that a path such as `3/0` or `main/work` names in the current tab; without one, the top frame.
-    pub(crate) async fn frame_at(&self, path: Option<&str>, call: &Call) -> Result<Arc<Frame>> {
-        let mut frame = Frame::top(&self.current);
+    pub async fn frame_at(&self, path: Option<&str>, call: &Call) -> Result<Arc<Frame>> {
+        let mut frame = self.tabs.top();
         for step in path.unwrap_or_default().split('/').map(str::trim).filter(|step| !step.is_empty()) {
             frame = self.frame_under(frame, step, call).await?;
             // One that the agent names gets its full time again.
@@ -97,7 +143,7 @@ impl Browser {
         let mut known = Vec::new();
         let mut queue = std::collections::VecDeque::from([(parent, String::new())]);
         while let Some((frame, path)) = queue.pop_front() {
-            let listing = self.page().ask(&frame, "the frame", request::Frames {});
+            let listing = self.client.ask(&frame, "the frame", request::Frames {});
             let Some((document, children)) = self.if_it_answers(&frame.id, call, listing).await? else { continue };
             for (index, child) in children.into_iter().enumerate() {
                 let entered = self.enter(&document.node(&child.element)).await?;
@@ -117,14 +163,14 @@ impl Browser {
     }
 
     /// A frame and all under it, parents first.
-    pub(crate) async fn places(&self, root: Arc<Frame>, path: Option<&str>, call: &Call) -> Result<Vec<Place>> {
+    pub async fn places(&self, root: Arc<Frame>, path: Option<&str>, call: &Call) -> Result<Vec<Place>> {
         let path = path.unwrap_or_default().to_owned();
         let mut places = vec![Place { frame: root, path, shown: true, aliases: Vec::new(), src: String::new() }];
         let mut next = 0;
         while let Some((frame, path, shown)) = places.get(next).map(|at| (at.frame.clone(), at.path.clone(), at.shown))
         {
             next += 1;
-            let listing = self.page().ask(&frame, "the frame", request::Frames {});
+            let listing = self.client.ask(&frame, "the frame", request::Frames {});
             let Some((document, children)) = self.if_it_answers(&frame.id, call, listing).await? else { continue };
             for (index, ListedFrame { element, visible, aliases, src }) in children.into_iter().enumerate() {
                 match self.enter(&document.node(&element)).await {
@@ -144,17 +190,29 @@ impl Browser {
     }
 
     /// A point as this engine's input takes it.
-    pub(crate) fn input_point(&self, in_frame: Point, in_tab: Point) -> Point {
-        if self.description().quirks.input_per_frame { in_frame } else { in_tab }
+    pub fn input_point(&self, in_frame: Point, in_tab: Point) -> Point {
+        if self.client.quirks().input_per_frame { in_frame } else { in_tab }
     }
 
     /// Carries a point from an element's frame out to the tab's viewport.
-    pub(crate) async fn to_viewport(&self, element: &Element, mut point: Point, passage: Passage) -> Result<Point> {
+    pub async fn to_viewport(&self, element: &Element, mut point: Point, passage: Passage) -> Result<Point> {
         let (test, reveal) = (passage != Passage::Measure, passage == Passage::Reveal);
         for holder in element.node.holders() {
             point =
-                self.page().ask_node(holder, &element.to_string(), request::Through { point, test, reveal }).await?;
+                self.client.ask_node(holder, &element.to_string(), request::Through { point, test, reveal }).await?;
         }
         Ok(point)
+    }
+
+    /// Whether the current tab's thread is free. Any answer will do, even an error.
+    pub async fn responds(&self) -> bool {
+        let top = FrameId::top(&self.tabs.current());
+        let probe = Script { world: World::Page, function: "function () { return null; }", argument: &Value::Null };
+        let call = self.tabs.unless_leaving(async { Ok(self.client.engine.call(&top, probe).await?) });
+        let responds = tokio::time::timeout(PROBE_PATIENCE, call).await.is_ok();
+        if responds {
+            self.stuck.lock().remove(&top);
+        }
+        responds
     }
 }

@@ -1,25 +1,34 @@
 //! What an agent can do in a browser, written once for every engine.
 //!
-//! A [`Browser`] runs [`Operation`]s and answers each with a [`Reply`]. Every action takes one path: resolve its
-//! target, authorise, act, settle, report.
+//! A [`Browser`] runs [`Operation`]s and answers each with a [`Reply`]. `perform` carries one out, `pipeline` takes an
+//! action through its stages, and `words` says what came of it.
 
 mod actions;
-mod batch;
+mod advice;
 mod browser;
 mod call;
 mod client;
+mod conditions;
 mod element;
 mod error;
+mod events;
 mod extras;
 mod frames;
-mod notices;
+mod input;
+mod listeners;
 mod observe;
 pub mod operation;
+mod origins;
+mod outcome;
+mod parts;
+mod perform;
+mod pipeline;
 pub mod policy;
 mod protocol;
 mod refs;
 mod reply;
 mod resolve;
+mod roster;
 mod safeguards;
 mod scripts;
 mod settle;
@@ -27,16 +36,22 @@ mod snapshot;
 mod table;
 mod tabs;
 mod target;
+#[cfg(test)]
+mod tests;
 pub mod text;
 pub mod typed_files;
+mod veil;
+mod words;
 
 pub use actions::VIEWPORT_SIDES;
+pub use advice::{Advice, Wording};
 pub use browser::Browser;
 pub use call::{Call, CallOptions};
 pub use error::{Error, Result};
-pub use observe::view::View;
+pub use observe::View;
 pub use operation::Operation;
+pub use outcome::{Delivery, DownloadFate, Event, EventKind};
 pub use policy::Policy;
-pub use reply::{Notice, NoticeKind, REPLY_CHARS, Reply};
+pub use reply::{Notice, REPLY_CHARS, Reply};
 pub use scripts::PRELOAD;
 pub use target::Target;

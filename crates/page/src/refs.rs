@@ -2,7 +2,6 @@
 
 use std::{
     collections::{BTreeMap, HashMap, hash_map::Entry},
-    fmt,
     sync::{
         Arc,
         atomic::{AtomicU64, Ordering},
@@ -13,7 +12,7 @@ use webhelm_engine::{FrameId, TabId};
 
 use crate::{
     Error, Result,
-    element::{Document, Element, Facts, Node},
+    element::{Document, Element, Facts, Node, Ref},
 };
 
 /// How many refs a browser keeps. Past that, the oldest go stale.
@@ -21,25 +20,6 @@ const CAPACITY: usize = 20_000;
 
 /// Counts for the whole process, so that a ref from another session, or from before a restart, can mean nothing here.
 static LAST: AtomicU64 = AtomicU64::new(0);
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Ref(pub(crate) u64);
-
-impl Ref {
-    /// Reads `e4`, and the spellings that other servers have taught models: `@e4`, `[e4]`, `ref=e4`.
-    pub(crate) fn parse(text: &str) -> Option<Self> {
-        let text = text.strip_prefix('[').and_then(|text| text.strip_suffix(']')).unwrap_or(text);
-        let text = text.strip_prefix("ref=").unwrap_or(text);
-        let digits = text.strip_prefix('@').unwrap_or(text).strip_prefix(['e', 'E'])?;
-        digits.bytes().all(|digit| digit.is_ascii_digit()).then(|| digits.parse().ok().map(Self))?
-    }
-}
-
-impl fmt::Display for Ref {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "e{}", self.0)
-    }
-}
 
 /// A page can make its document's token up, but not its frame.
 type DocumentKey = (FrameId, Arc<str>);

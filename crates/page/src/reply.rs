@@ -4,27 +4,16 @@ use std::collections::HashSet;
 
 use serde_json::Value;
 
-use crate::text;
+use crate::{Delivery, EventKind, text};
 
 /// How many characters a reply has at most, unless the agent asks for more.
 pub const REPLY_CHARS: usize = 16_000;
 
-/// Something that happened besides what was asked for.
+/// An event, in words.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Notice {
-    pub kind: NoticeKind,
+    pub kind: EventKind,
     pub text: String,
-}
-
-/// The notices that code acts on. No code reads their text.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum NoticeKind {
-    DialogOpen,
-    OutsidePin,
-    BrowserExited,
-    /// IE mode's site list does not open the first address in IE.
-    UnlistedSite,
-    Other,
 }
 
 impl Notice {
@@ -35,7 +24,7 @@ impl Notice {
 
     /// Whether it is told anew for as long as it is true.
     fn stands(&self) -> bool {
-        matches!(self.kind, NoticeKind::DialogOpen | NoticeKind::OutsidePin)
+        matches!(self.kind, EventKind::DialogOpen | EventKind::OutsidePin)
     }
 }
 
@@ -48,6 +37,9 @@ pub struct Reply {
     pub structured: Option<Value>,
     pub pngs: Vec<Vec<u8>>,
     pub failed: bool,
+    /// The [code](crate::Error::code) of the operation's error.
+    pub error_code: Option<&'static str>,
+    pub input: Delivery,
     /// What the operation found, for a toolset to put into its own form. No client gets this.
     pub facts: Value,
     /// The lines of `text` on what happened besides.
@@ -65,7 +57,7 @@ impl Reply {
         self
     }
 
-    pub fn has_notice(&self, kind: NoticeKind) -> bool {
+    pub fn has_notice(&self, kind: EventKind) -> bool {
         self.notices.iter().any(|notice| notice.kind == kind)
     }
 
@@ -95,6 +87,14 @@ impl Reply {
                 structured[name] = lines.into();
             }
         }
+    }
+
+    /// Passes all of its text through `mask`.
+    pub(crate) fn mask(&mut self, mask: &dyn Fn(&str) -> String) {
+        let texts =
+            [&mut self.text].into_iter().chain(&mut self.data).chain(&mut self.change).chain(&mut self.restated);
+        texts.chain(self.notices.iter_mut().map(|notice| &mut notice.text)).for_each(|text| *text = mask(text));
+        self.structured.iter_mut().chain([&mut self.facts]).for_each(|value| text::each_string(value, mask));
     }
 
     pub fn failure(message: impl ToString) -> Self {

@@ -6,11 +6,13 @@ use serde_json::json;
 use webhelm_engine::Point;
 
 use crate::{
-    Browser, Call, Error, Result, Target,
+    Call, Error, Result, Target,
+    client::PageClient,
     element::{Document, Element, Facts, Frame},
-    frames::{Passage, child_path},
+    frames::{FrameTree, Passage, child_path},
     policy::{Denied, Feature},
     protocol::{Control, request},
+    tabs::TabTracker,
     target::Locator,
     text,
 };
@@ -55,20 +57,24 @@ impl Matches {
     }
 }
 
-impl Browser {
-    pub(crate) async fn resolve(
-        &mut self,
-        target: &Target,
-        frame: Option<&str>,
-        need: Need,
-        call: &Call,
-    ) -> Result<Aimed> {
+pub(crate) struct Resolver {
+    client: Arc<PageClient>,
+    tabs: Arc<TabTracker>,
+    frames: Arc<FrameTree>,
+}
+
+impl Resolver {
+    pub fn new(client: &Arc<PageClient>, tabs: &Arc<TabTracker>, frames: &Arc<FrameTree>) -> Self {
+        Self { client: client.clone(), tabs: tabs.clone(), frames: frames.clone() }
+    }
+
+    pub async fn resolve(&self, target: &Target, frame: Option<&str>, need: Need, call: &Call) -> Result<Aimed> {
         if let Target::Ref(reference) = target {
-            self.follow_ref(*reference, call).await?;
+            self.tabs.follow_ref(*reference, call).await?;
         }
         let mut patience = call.patience();
         loop {
-            self.await_answer(call).await?;
+            self.tabs.await_answer(call).await?;
             let error = match self.try_resolve(target, frame, need, call).await {
                 Ok(aimed) => return Ok(aimed),
                 Err(error) => error,
@@ -81,7 +87,7 @@ impl Browser {
             match (again, error, target) {
                 (true, ..) => {}
                 (false, Error::NoMatch { target, .. }, Target::Locator(locator)) => {
-                    return Err(Error::NoMatch { target, hint: self.nearest_names(locator, frame, call).await? });
+                    return Err(Error::NoMatch { target, nearest: self.nearest_names(locator, frame, call).await? });
                 }
                 (false, error, _) => return Err(error),
             }
@@ -89,34 +95,29 @@ impl Browser {
     }
 
     /// The same for an element that has been found already.
-    pub(crate) async fn await_ready(&mut self, element: &Element, need: Need, call: &Call) -> Result<Aimed> {
+    pub async fn await_ready(&self, element: &Element, need: Need, call: &Call) -> Result<Aimed> {
         self.resolve(&Target::Ref(element.reference), None, need, call).await
     }
 
     /// Saves a round trip where the next question to the page checks a ref anyway.
-    pub(crate) async fn resolve_unchecked(
-        &mut self,
-        target: &Target,
-        frame: Option<&str>,
-        call: &Call,
-    ) -> Result<Element> {
+    pub async fn resolve_unchecked(&self, target: &Target, frame: Option<&str>, call: &Call) -> Result<Element> {
         let Target::Ref(reference) = target else {
             return Ok(self.resolve(target, frame, Need::Presence, call).await?.element);
         };
-        let element = self.follow_ref(*reference, call).await?;
-        self.await_answer(call).await.map(|()| element)
+        let element = self.tabs.follow_ref(*reference, call).await?;
+        self.tabs.await_answer(call).await.map(|()| element)
     }
 
     /// The element that an optional target names, and the frame to work in.
-    pub(crate) async fn resolve_scope(
-        &mut self,
+    pub async fn resolve_scope(
+        &self,
         target: Option<&Target>,
         frame: Option<&str>,
         call: &Call,
     ) -> Result<(Arc<Frame>, Option<Element>)> {
         let Some(target) = target else {
-            self.await_answer(call).await?;
-            return Ok((self.frame_at(frame, call).await?, None));
+            self.tabs.await_answer(call).await?;
+            return Ok((self.frames.frame_at(frame, call).await?, None));
         };
         let element = self.resolve(target, frame, Need::Presence, call).await?.element;
         Ok((element.node.frame().clone(), Some(element)))
@@ -124,7 +125,7 @@ impl Browser {
 
     async fn try_resolve(&self, target: &Target, frame: Option<&str>, need: Need, call: &Call) -> Result<Aimed> {
         let element = match target {
-            Target::Ref(reference) => self.refs.lock().get(*reference)?,
+            Target::Ref(reference) => self.client.refs.lock().get(*reference)?,
             Target::Locator(locator) => self.only_match(locator, frame, call).await?,
         };
         match (need, target) {
@@ -137,47 +138,47 @@ impl Browser {
     }
 
     /// The element with its present value and state, if it is still the same element.
-    pub(crate) async fn refresh(&self, element: &Element) -> Result<Element> {
-        let described = self.page().ask_about(element, request::Describe {}).await?;
-        Ok(self.issue(&element.node.document, described.element))
+    pub async fn refresh(&self, element: &Element) -> Result<Element> {
+        let described = self.client.ask_about(element, request::Describe {}).await?;
+        Ok(self.client.issue(&element.node.document, described.element))
     }
 
     /// Scrolls to an element and hit-tests it, in its own frame and in each around it.
-    pub(crate) async fn aim(&self, element: &Element, need: Need) -> Result<Point> {
+    pub async fn aim(&self, element: &Element, need: Need) -> Result<Point> {
         let mut centre = false;
         loop {
             let enabled = need != Need::Hover;
             let request = request::Aim { enabled, field: need == Need::Entry, centre };
-            let mut aim = self.page().ask_about(element, request).await?;
+            let mut aim = self.client.ask_about(element, request).await?;
             if aim.scrolled && need != Need::Entry {
                 // Scroll handlers may move things, and the browser routes input by what it last drew.
-                self.await_drawn(&Frame::top(element.node.tab()).id).await?;
-                aim = self.page().ask_about(element, request::Aim { enabled, field: false, centre: false }).await?;
+                self.client.await_drawn(&Frame::top(element.node.tab()).id).await?;
+                aim = self.client.ask_about(element, request::Aim { enabled, field: false, centre: false }).await?;
             }
             let Some(point) = aim.point else { return Ok(Point::default()) };
-            match self.to_viewport(element, point, if centre { Passage::Reveal } else { Passage::Test }).await {
+            match self.frames.to_viewport(element, point, if centre { Passage::Reveal } else { Passage::Test }).await {
                 // In view within its frame, but the frame's own place may not be.
                 Err(error) if error.may_pass() && !centre => centre = true,
-                outcome => return outcome.map(|in_tab| self.input_point(point, in_tab)),
+                outcome => return outcome.map(|in_tab| self.frames.input_point(point, in_tab)),
             }
         }
     }
 
-    pub(crate) async fn matches(&self, locator: &Locator, frame: Option<&str>, call: &Call) -> Result<Matches> {
+    pub async fn matches(&self, locator: &Locator, frame: Option<&str>, call: &Call) -> Result<Matches> {
         if locator.is_selector() {
-            self.policy.require(Feature::Selectors)?;
+            self.client.policy.require(Feature::Selectors)?;
         }
-        if locator.tests_values() && self.policy.guards_passwords() {
+        if locator.tests_values() && self.client.policy.guards_passwords() {
             return Err(Denied::Probe.into());
         }
         let subject = text::brief(&locator.to_string(), 200);
         let mut best = Matches::default();
-        let mut stack = vec![(self.frame_at(frame, call).await?, true, frame.unwrap_or_default().to_owned())];
+        let mut stack = vec![(self.frames.frame_at(frame, call).await?, true, frame.unwrap_or_default().to_owned())];
         while let Some((frame, shown, path)) = stack.pop() {
-            let search = self.page().ask(&frame, &subject, request::Find { locator: locator.query() });
-            let Some((document, found)) = self.if_it_answers(&frame.id, call, search).await? else { continue };
+            let search = self.client.ask(&frame, &subject, request::Find { locator: locator.query() });
+            let Some((document, found)) = self.frames.if_it_answers(&frame.id, call, search).await? else { continue };
             for (index, child) in found.frames.iter().enumerate().rev() {
-                match self.enter(&document.node(&child.element)).await {
+                match self.frames.enter(&document.node(&child.element)).await {
                     Ok(entered) => stack.push((entered, shown && child.visible, child_path(&path, index))),
                     Err(error) if error.is_stale() => {}
                     Err(error) => return Err(error),
@@ -206,28 +207,23 @@ impl Browser {
         let target = text::brief(&locator.to_string(), 200);
         let Matches { count, listed, visible, .. } = self.matches(locator, frame, call).await?;
         let mut elements =
-            listed.into_iter().take(LISTED_MATCHES).map(|(document, facts)| self.issue(&document, facts));
+            listed.into_iter().take(LISTED_MATCHES).map(|(document, facts)| self.client.issue(&document, facts));
         if count <= 1 || call.options.first_match {
-            return elements.next().ok_or(Error::NoMatch { target, hint: String::new() });
+            return elements.next().ok_or(Error::NoMatch { target, nearest: Vec::new() });
         }
         if !visible {
             return Err(Error::Hidden(format!("Each of the {} matches of {target}", text::thousands(count))));
         }
-        let mut listed: Vec<_> = elements.map(|element| format!("  {element}")).collect();
-        if count > listed.len() {
-            listed.push(format!(
-                "  … {} more: browser_snapshot with find shows them",
-                text::thousands(count - listed.len())
-            ));
-        }
-        Err(Error::Ambiguous { target, count: text::thousands(count), listed: listed.join("\n") })
+        Err(Error::Ambiguous { target, count, listed: elements.map(|element| element.to_string()).collect() })
     }
 
-    async fn nearest_names(&self, locator: &Locator, frame: Option<&str>, call: &Call) -> Result<String> {
+    async fn nearest_names(&self, locator: &Locator, frame: Option<&str>, call: &Call) -> Result<Vec<String>> {
         let mut scored = Vec::new();
         for frame in self.matches(locator, frame, call).await?.searched {
-            let listing = self.page().ask(&frame, "the page", request::Controls {});
-            let Some((document, controls)) = self.if_it_answers(&frame.id, call, listing).await? else { continue };
+            let listing = self.client.ask(&frame, "the page", request::Controls {});
+            let Some((document, controls)) = self.frames.if_it_answers(&frame.id, call, listing).await? else {
+                continue;
+            };
             for Control { element, aliases } in controls {
                 let names = aliases.iter().chain([&element.name]);
                 let likeness = names.map(|name| text::likeness(locator.words(), name)).fold(0.0, f64::max);
@@ -241,10 +237,57 @@ impl Browser {
         scored.sort_by(|a, b| b.0.total_cmp(&a.0));
         let good = scored.iter().take_while(|(likeness, ..)| *likeness >= 0.5).count();
         let nearest = scored.into_iter().take(if good == 0 { 3 } else { good.min(NEAREST_NAMES) });
-        let nearest: Vec<_> = nearest.map(|(_, document, facts)| self.issue(&document, facts).to_string()).collect();
-        Ok(match nearest.is_empty() {
-            true => "Take a browser_snapshot to see what is there.".to_owned(),
-            false => format!("The nearest are {}. A browser_snapshot shows the rest.", nearest.join(", ")),
-        })
+        Ok(nearest.map(|(_, document, facts)| self.client.issue(&document, facts).to_string()).collect())
+    }
+
+    /// The element at a point of the viewport, in whichever frame.
+    pub async fn under(&self, point: Point, call: &Call) -> Result<Aimed> {
+        self.tabs.await_answer(call).await?;
+        let (mut frame, mut local) = (self.tabs.top(), point);
+        loop {
+            let (document, under) = self.client.ask(&frame, "that point", request::Under { point: local }).await?;
+            let element = self.client.issue(&document, under.element);
+            if !element.is_frame() {
+                return Ok(Aimed { element, point: self.frames.input_point(local, point) });
+            }
+            (frame, local) = (self.frames.enter(&element.node).await?, under.point);
+        }
+    }
+
+    pub async fn aim_when_still(&self, element: &Element, call: &Call) -> Result<Aimed> {
+        let (mut before, mut patience) = (None, call.patience());
+        loop {
+            let aimed = self.await_ready(element, Need::Click, call).await?;
+            if before.replace(aimed.point) == Some(aimed.point) {
+                return Ok(aimed);
+            }
+            if !patience.again().await {
+                return Err(Error::Moving(element.to_string()));
+            }
+            self.client.await_drawn(&element.node.frame().id).await?;
+        }
+    }
+
+    /// Where the pointer reaches an element as things stand, without scrolling.
+    pub async fn visible_point(&self, element: &Element) -> Result<Option<Point>> {
+        let Some(point) = self.client.ask_about(element, request::Spot {}).await? else { return Ok(None) };
+        Ok(self
+            .frames
+            .to_viewport(element, point, Passage::Test)
+            .await
+            .ok()
+            .map(|in_tab| self.frames.input_point(point, in_tab)))
+    }
+
+    /// What has the focus, in whichever frame.
+    pub async fn focused(&self) -> Result<Option<Element>> {
+        let mut frame = self.tabs.top();
+        loop {
+            let (document, facts) = self.client.ask(&frame, "the page", request::Focused {}).await?;
+            match facts.map(|facts| self.client.issue(&document, facts)) {
+                Some(element) if element.is_frame() => frame = self.frames.enter(&element.node).await?,
+                element => return Ok(element),
+            }
+        }
     }
 }

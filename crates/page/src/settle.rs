@@ -1,19 +1,25 @@
 //! Waits for what an action started, on evidence from the browser and from the hooks in each frame.
 
-use std::time::{Duration, Instant};
+use std::{
+    sync::Arc,
+    time::{Duration, Instant},
+};
 
 use futures::future::join_all;
 use tokio::time::timeout_at;
 use webhelm_engine::{
     FrameId, TabId,
-    monitor::{Failure, RequestKind, Stage, State, Tab},
+    monitor::{Failure, RequestKind, Stage, State},
 };
 
 use crate::{
-    Browser, Call, Error, Result,
+    Call, Error, Result,
     call::Patience,
+    client::PageClient,
     element::Frame,
+    frames::FrameTree,
     protocol::{Status, request},
+    tabs::TabTracker,
     text,
 };
 
@@ -76,88 +82,58 @@ struct Limits {
     download_asked: bool,
 }
 
-impl Browser {
+pub(crate) struct Settler {
+    client: Arc<PageClient>,
+    tabs: Arc<TabTracker>,
+    frames: Arc<FrameTree>,
+}
+
+impl Settler {
+    pub fn new(client: &Arc<PageClient>, tabs: &Arc<TabTracker>, frames: &Arc<FrameTree>) -> Self {
+        Self { client: client.clone(), tabs: tabs.clone(), frames: frames.clone() }
+    }
+
     /// For a further step of an action that is being watched: the changes so far stay on record.
-    pub(crate) async fn arm(&self, acting: &Frame, call: &Call) -> Result<Instant> {
+    pub async fn arm(&self, acting: &Frame, call: &Call) -> Result<Instant> {
         let since = Instant::now();
-        self.if_it_answers(&acting.id, call, self.page().ask_hooks(&acting.id, request::Arm { if_idle: false }))
+        self.frames
+            .if_it_answers(&acting.id, call, self.client.ask_hooks(&acting.id, request::Arm { if_idle: false }))
             .await
             .map(|_| since)
     }
 
     /// Arms the hooks of the current tab, and has the injected script in `acting` note what changes.
-    pub(crate) async fn watch(&self, acting: &std::sync::Arc<Frame>, call: &Call) -> Result<Watch> {
+    pub async fn watch(&self, acting: &Arc<Frame>, call: &Call) -> Result<Watch> {
         let watch = Watch::begin();
-        let noting = self.page().ask(acting, "the page", request::Watch {});
+        let noting = self.client.ask(acting, "the page", request::Watch {});
         let (armed, noted) = tokio::join!(self.arm_tab(acting, false, call), noting);
         armed.and(noted).map(|_| watch)
     }
 
     /// Arming forgets what the last action left unfinished. With `if_idle`, a frame that has any such thing to wait
     /// for or to tell of declines, and this is false.
-    pub(crate) async fn arm_tab(&self, acting: &Frame, if_idle: bool, call: &Call) -> Result<bool> {
+    pub async fn arm_tab(&self, acting: &Frame, if_idle: bool, call: &Call) -> Result<bool> {
         let frames = self.watched_frames(&acting.id.tab, Some(&acting.id)).await?;
         let request = request::Arm { if_idle };
-        let arm = |frame| self.if_it_answers(frame, call, self.page().ask_hooks(frame, request.clone()));
+        let arm = |frame| self.frames.if_it_answers(frame, call, self.client.ask_hooks(frame, request.clone()));
         let armed = join_all(frames.iter().map(arm)).await;
         armed.into_iter().try_fold(true, |all, armed| Ok(armed? != Some(false) && all))
     }
 
     async fn watched_frames(&self, tab: &TabId, first: Option<&FrameId>) -> Result<Vec<FrameId>> {
-        let mut frames = self.engine.frames(tab).await?;
-        self.engine.monitor().read(|state| {
-            let empty = |frame: &FrameId| {
-                state.tab(tab).and_then(|tab| tab.loads.get(frame)).is_some_and(|load| load.stage == Stage::Fetching)
-            };
-            frames.retain(|frame| frame.is_top() || !empty(frame));
-        });
-        self.stuck.lock().retain(|stuck| stuck.tab != *tab || frames.contains(stuck));
-        frames.retain(|frame| frame.is_top() || !self.stuck.lock().contains(frame));
+        let mut frames = self.frames.answering(tab).await?;
         frames.sort_by_key(|frame| (!frame.is_top(), Some(frame) != first));
         frames.truncate(WATCHED_FRAMES);
         Ok(frames)
     }
 
-    /// Waits until what is in a frame's DOM now has been drawn.
-    pub(crate) async fn await_drawn(&self, frame: &FrameId) -> Result<()> {
-        self.page().ask_hooks(frame, request::Drawn {}).await.map(drop)
-    }
-
-    /// Waits until the current tab is not between two pages.
-    pub(crate) async fn await_answer(&self, call: &Call) -> Result<()> {
-        let Some(url) = self.fetching() else { return Ok(()) };
-        let what = format!("{} to answer", self.shown_url(&url));
-        call.waiting_for(what.clone());
-        let answered = self
-            .engine
-            .monitor()
-            .until(|state| live(state, &self.current).is_none_or(|tab| tab.fetching().is_none()).then_some(()));
-        timeout_at(call.deadline().into(), answered).await.map_err(|_| call.timed_out(what))?;
-        call.waiting_for(None);
-        Ok(())
-    }
-
-    pub(crate) fn fetching(&self) -> Option<String> {
-        self.engine.monitor().read(|state| live(state, &self.current)?.fetching().map(str::to_owned))
-    }
-
-    /// Runs work in the page, unless the page starts to leave: the browser then holds it back until the next has come.
-    pub(crate) async fn unless_leaving<T>(&self, work: impl Future<Output = Result<T>>) -> Result<T> {
-        let leaving = self.engine.monitor().until(|state| state.tab(&self.current)?.fetching().map(drop));
-        tokio::select! {
-            biased;
-            outcome = work => outcome,
-            () = leaving => Err(webhelm_engine::Error::DocumentGone.into()),
-        }
-    }
-
     /// Returns when the current tab has finished what began at or after `since`, or can go no further.
-    pub(crate) async fn settle(&self, since: Instant, call: &Call) -> Result<Unsettled> {
-        let monitor = self.engine.monitor();
-        let (tab, began) = (&self.current, Instant::now());
+    pub async fn settle(&self, since: Instant, call: &Call) -> Result<Unsettled> {
+        let monitor = self.client.engine.monitor();
+        let (tab, began) = (&self.tabs.current(), Instant::now());
         let mut download_asked = false;
         let mut between_pages = Patience::until(call.deadline());
-        while let Some(committed) = monitor.read(|state| live(state, tab).map(|tab| tab.committed)) {
+        while let Some(committed) = monitor.read(|state| self.tabs.live(state).map(|tab| tab.committed)) {
             let cap = call.limit(committed.map_or(began, |committed| committed.max(began)), CAP);
             let limits = Limits { since, cap, deadline: call.deadline(), download_asked };
             let look = |state: &State| {
@@ -179,11 +155,11 @@ impl Browser {
             }
 
             call.waiting_for(None);
-            let statuses = match self.fetching() {
+            let statuses = match self.tabs.fetching() {
                 Some(_) => Vec::new(),
-                None => match self.unless_leaving(self.statuses(call)).await {
+                None => match self.tabs.unless_leaving(self.statuses(call)).await {
                     Err(Error::Engine(webhelm_engine::Error::DocumentGone))
-                        if self.fetching().is_some() || between_pages.again().await =>
+                        if self.tabs.fetching().is_some() || between_pages.again().await =>
                     {
                         continue;
                     }
@@ -195,7 +171,7 @@ impl Browser {
             // What one frame has just finished may have set another going.
             let active = statuses.iter().any(|status| status.waiting || (status.stirred && statuses.len() > 1));
             if !active {
-                self.engine.refresh(tab).await?;
+                self.client.engine.refresh(tab).await?;
             } else if let Some(pause @ 1..) = statuses.iter().map(|status| status.pause).max() {
                 tokio::time::sleep(Duration::from_millis(pause.min(SLICE_MS))).await;
             }
@@ -216,27 +192,27 @@ impl Browser {
     }
 
     async fn statuses(&self, call: &Call) -> Result<Vec<Status>> {
-        let frames = self.watched_frames(&self.current, None).await?;
-        let request = request::Wait { slice: SLICE_MS, ahead: !self.description().quirks.late_input };
-        let wait = |frame| self.if_it_answers(frame, call, self.page().ask_hooks(frame, request.clone()));
+        let frames = self.watched_frames(&self.tabs.current(), None).await?;
+        let request = request::Wait { slice: SLICE_MS, ahead: !self.client.quirks().late_input };
+        let wait = |frame| self.frames.if_it_answers(frame, call, self.client.ask_hooks(frame, request.clone()));
         join_all(frames.iter().map(wait)).await.into_iter().filter_map(Result::transpose).collect()
     }
 
     fn holds(&self, state: &State, limits: Limits) -> Vec<Hold> {
-        let Some(tab) = live(state, &self.current) else { return Vec::new() };
+        let Some(tab) = self.tabs.live(state) else { return Vec::new() };
         let Limits { since, cap, deadline, download_asked } = limits;
         let hold = |what: String, until: Instant| Hold { what, until: until.min(deadline) };
         let requests = || tab.requests.iter().map(|(_, request)| request).filter(|request| request.started >= since);
         let mut holds = Vec::new();
 
         for (frame, load) in tab.loads.iter().filter(|(_, load)| load.since >= since) {
-            let url = self.shown_url(&load.url);
+            let url = self.client.passwords.shown_url(&load.url);
             holds.push(match (load.stage, frame.is_top()) {
                 (Stage::Asked, _) => hold(String::new(), load.since + FOLLOW_UP),
                 (Stage::Fetching, true) => hold(format!("{url} to answer"), deadline),
                 // With nothing left to fetch, a page that still loads is only large.
                 (Stage::Loading, true)
-                    if !self.description().quirks.few_requests && requests().all(|request| request.ended.is_some()) =>
+                    if !self.client.quirks().few_requests && requests().all(|request| request.ended.is_some()) =>
                 {
                     hold("the page to load".into(), deadline)
                 }
@@ -245,7 +221,7 @@ impl Browser {
             });
         }
         let code = requests().filter(|request| request.kind == RequestKind::Code && request.ended.is_none());
-        holds.extend(code.map(|request| hold(self.shown_url(&request.url), cap)));
+        holds.extend(code.map(|request| hold(self.client.passwords.shown_url(&request.url), cap)));
         holds.extend(tab.opening.filter(|at| *at >= since).map(|at| hold(String::new(), at + FOLLOW_UP)));
 
         let mut downloads = state.downloads.iter().filter(|download| download.started >= since).peekable();
@@ -263,9 +239,4 @@ impl Browser {
         holds.extend(running.map(|download| hold(format!("the download of {}", text::excerpt(&download.name)), cap)));
         holds
     }
-}
-
-/// The tab, unless it has closed or crashed, or waits for a dialog.
-pub(crate) fn live<'a>(state: &'a State, tab: &TabId) -> Option<&'a Tab> {
-    state.tab(tab).filter(|tab| !state.gone && !tab.crashed && tab.dialog.is_none())
 }

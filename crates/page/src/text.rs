@@ -3,6 +3,7 @@
 use std::{fmt::Write, sync::LazyLock, time::Duration};
 
 use regex_lite::Regex;
+use serde_json::Value;
 
 #[expect(clippy::unwrap_used, reason = "the pattern is a constant")]
 static REF_SHAPE: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"\[(\s*@?[eE]\d+\s*)\]").unwrap());
@@ -52,6 +53,30 @@ pub(crate) fn brief(text: &str, limit: usize) -> String {
 /// Text of any length, fit to stand in a sentence.
 pub fn excerpt(text: &str) -> String {
     quote(&cut(text, 200))
+}
+
+/// How many of the first characters fit in `room`, counted as they will be in the structured content, which escapes.
+pub(crate) fn fitting(text: &str, room: usize) -> &str {
+    let mut left = room;
+    let end = text.char_indices().find(|&(_, character)| {
+        let cost = match character {
+            '"' | '\\' | '\n' | '\t' | '\r' => 2,
+            '\0'..' ' => 6,
+            _ => 1,
+        };
+        left = left.saturating_sub(cost);
+        left == 0
+    });
+    end.map_or(text, |(end, _)| &text[..end])
+}
+
+pub(crate) fn each_string(value: &mut Value, change: &dyn Fn(&str) -> String) {
+    match value {
+        Value::String(text) => *text = change(text),
+        Value::Array(items) => items.iter_mut().for_each(|item| each_string(item, change)),
+        Value::Object(fields) => fields.values_mut().for_each(|field| each_string(field, change)),
+        _ => {}
+    }
 }
 
 /// `5000` as `5,000`.

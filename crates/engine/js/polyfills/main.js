@@ -1,16 +1,15 @@
 // The entry point of the polyfills, which do in the page what a protocol has no command for.
 
-/* exported install */
+import * as files from "./files.js";
+import { synthetic } from "./synthetic.js";
 
-/** @returns {(request: any, element?: any) => unknown} */
-function install() {
-  return function (request, element) {
-    switch (request.op) {
-      case "arm": return files.arm();
-      case "asked": return files.asked();
-      case "receive": return files.receive(request);
-      case "give": return files.give(request, request.chooser ? files.chooser() : element);
-      case "synthesize": return synthetic(request);
-    }
-  };
+/** Page events send the last. @param {engine.PolyfillRequest | {op: "asked"}} request @param {any} [element] */
+export default function handle(request, element) {
+  switch (request.op) {
+    case "arm": return files.arm();
+    case "asked": return files.asked();
+    case "receive": return files.receive(request);
+    case "give": return files.give(request, request.chooser ? files.openChooser() : element);
+    case "synthesize": return synthetic(request);
+  }
 }

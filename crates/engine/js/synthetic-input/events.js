@@ -1,86 +1,74 @@
 // Fires events in each of IE's document modes: with `fireEvent` up to 8, and with `dispatchEvent` from 9.
 
-/**
- * One event, with the state of the pointer and the modifier keys.
- * @typedef {object} Step
- * @property {"move" | "down" | "up" | "wheel" | "keydown" | "keyup" | "insert"} type
- * @property {any} init
- * @property {string | null} text What a key types.
- */
+const COPIED = ["altKey", "ctrlKey", "shiftKey", "clientX", "clientY", "keyCode"];
+/** IE's own numbers for the left, middle and right button. */
+const BUTTONS = [1, 4, 2];
+const old = !document.createEvent;
 
-/* exported events */
-var events = (function () {
-  var COPIED = ["altKey", "ctrlKey", "shiftKey", "clientX", "clientY", "keyCode"];
-  /** IE's own numbers for the left, middle and right button. */
-  var BUTTONS = [1, 4, 2];
-  var old = !document.createEvent;
+/** Old modes have no capture phase, so whoever would use it is asked first. @param {any} el @param {string} type */
+function vetoed(el, type) {
+  const capture = /** @type {any} */ (window).__webhelmCapture;
+  return old && !!capture && capture({ type, srcElement: el }) === false;
+}
 
-  /** Old modes have no capture phase, so whoever would use it is asked first. @param {any} el @param {string} type */
-  function vetoed(el, type) {
-    var capture = /** @type {any} */ (window).__webhelmCapture;
-    return old && !!capture && capture({ type: type, srcElement: el }) === false;
-  }
-
-  /** @param {any} el @param {string} type @param {any} init @param {any} related */
-  function fireOld(el, type, init, related) {
-    var event = el.ownerDocument.createEventObject();
-    for (var i = 0; i < COPIED.length; i++) if (init[COPIED[i]] !== undefined) event[COPIED[i]] = init[COPIED[i]];
-    if (/mouse(down|up)/.test(type)) event.button = BUTTONS[init.button];
-    try {
-      if (related) event[/over|enter/.test(type) ? "fromElement" : "toElement"] = event.relatedTarget = related;
-      if (type === "mousewheel") event.wheelDelta = -init.deltaY;
-    } catch (refused) {
-      // IE is reported to take none of these but `relatedTarget`, which libraries look at first.
-    }
-    // A handler changes what a key types by setting its code.
-    return { passed: el.fireEvent("on" + type, event), keyCode: event.keyCode };
-  }
-
-  /** @param {any} el @param {string} type @param {any} init @param {any} related */
-  function fireNew(el, type, init, related) {
-    var mouse = /mouse|click|contextmenu/.test(type);
-    var bubbles = !/enter|leave/.test(type);
-    var event = el.ownerDocument.createEvent(mouse ? "MouseEvents" : "HTMLEvents");
-    if (mouse) {
-      event.initMouseEvent(type, bubbles, true, window, init.detail, init.clientX, init.clientY, init.clientX, init.clientY,
-        init.ctrlKey, init.altKey, init.shiftKey, init.metaKey, init.button, related || null);
-    } else {
-      event.initEvent(type, bubbles, true);
-      for (var name in init) event[name] = init[name];
-      event.which = init.keyCode;
-    }
+/** @param {any} el @param {string} type @param {any} init @param {any} related */
+function fireOld(el, type, init, related) {
+  const event = el.ownerDocument.createEventObject();
+  for (let i = 0; i < COPIED.length; i++) if (init[COPIED[i]] !== undefined) event[COPIED[i]] = init[COPIED[i]];
+  if (/mouse(down|up)/.test(type)) event.button = BUTTONS[init.button];
+  try {
+    if (related) event[/over|enter/.test(type) ? "fromElement" : "toElement"] = event.relatedTarget = related;
     if (type === "mousewheel") event.wheelDelta = -init.deltaY;
-    return { passed: el.dispatchEvent(event), keyCode: init.keyCode };
+  } catch (refused) {
+    // IE is reported to take none of these but `relatedTarget`, which libraries look at first.
   }
+  // A handler changes what a key types by setting its code.
+  return { passed: el.fireEvent("on" + type, event), keyCode: event.keyCode };
+}
 
-  /** @param {any} el @param {string} type @param {any} init @param {any} [related]
-   * @returns {{passed: boolean, keyCode?: number}} */
-  function fire(el, type, init, related) {
-    if (vetoed(el, type) || (old && type === "input")) return { passed: false };
-    return (old ? fireOld : fireNew)(el, type, init, related);
+/** @param {any} el @param {string} type @param {any} init @param {any} related */
+function fireNew(el, type, init, related) {
+  const mouse = /mouse|click|contextmenu/.test(type);
+  const bubbles = !/enter|leave/.test(type);
+  const event = el.ownerDocument.createEvent(mouse ? "MouseEvents" : "HTMLEvents");
+  if (mouse) {
+    event.initMouseEvent(type, bubbles, true, window, init.detail, init.clientX, init.clientY, init.clientX, init.clientY,
+      init.ctrlKey, init.altKey, init.shiftKey, init.metaKey, init.button, related || null);
+  } else {
+    event.initEvent(type, bubbles, true);
+    for (const name in init) event[name] = init[name];
+    event.which = init.keyCode;
   }
+  if (type === "mousewheel") event.wheelDelta = -init.deltaY;
+  return { passed: el.dispatchEvent(event), keyCode: init.keyCode };
+}
 
-  /** The element, or the nearest around it, that passes a test. @param {any} el @param {(node: any) => unknown} test */
-  function closest(el, test) {
-    while (el && el.nodeType === 1 && !test(el)) el = el.parentNode;
-    return el && el.nodeType === 1 ? el : null;
-  }
+/** @param {any} el @param {string} type @param {any} init @param {any} [related]
+ * @returns {{passed: boolean, keyCode?: number}} */
+export function fire(el, type, init, related) {
+  if (vetoed(el, type) || (old && type === "input")) return { passed: false };
+  return (old ? fireOld : fireNew)(el, type, init, related);
+}
 
-  /** Whether a click on it does something of itself. @param {any} el */
-  function acts(el) {
-    return /^(BUTTON|INPUT|LABEL)$/.test(el.nodeName) || (/^(A|AREA)$/.test(el.nodeName) && el.href);
-  }
+/** The element, or the nearest around it, that passes a test. @param {any} el @param {(node: any) => unknown} test */
+export function closest(el, test) {
+  while (el && el.nodeType === 1 && !test(el)) el = el.parentNode;
+  return el && el.nodeType === 1 ? el : null;
+}
 
-  /** `fireEvent` follows no link and ticks no box. `click` does, but carries no modifier keys.
-   * @param {any} el @param {any} init */
-  function click(el, init) {
-    var actor = old && closest(el, acts);
-    if (!actor) return fire(el, "click", init);
-    if (vetoed(el, "click")) return;
-    var was = actor.checked;
-    closest(el, function (node) { return node === actor || node.onclick; }).click();
-    if (/^(checkbox|radio)$/.test(actor.type) && actor.checked !== was) fire(actor, "change", {});
-  }
+/** Whether a click on it does something of itself. @param {any} el */
+export function acts(el) {
+  return /^(BUTTON|INPUT|LABEL)$/.test(el.nodeName) || (/^(A|AREA)$/.test(el.nodeName) && el.href);
+}
 
-  return { fire: fire, click: click, closest: closest, acts: acts };
-})();
+/** `fireEvent` follows no link and ticks no box. `click` does, but carries no modifier keys.
+ * @param {any} el @param {any} init */
+export function click(el, init) {
+  /** @type {any} */
+  const actor = old && closest(el, acts);
+  if (!actor) return fire(el, "click", init);
+  if (vetoed(el, "click")) return;
+  const was = actor.checked;
+  closest(el, (node) => node === actor || node.onclick).click();
+  if (/^(checkbox|radio)$/.test(actor.type) && actor.checked !== was) fire(actor, "change", {});
+}

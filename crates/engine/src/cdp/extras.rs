@@ -4,7 +4,7 @@ use async_trait::async_trait;
 use futures::future::join_all;
 use serde_json::{Value, json};
 
-use super::{Cdp, sockets, targets::viewport_override};
+use super::{Cdp, sockets};
 use crate::{Cookie, Emulation, Engine, Error, Extras, Paper, Result, Size, TabId, UrlFilter, picture, wire::text};
 
 const CM_PER_INCH: f64 = 2.54;
@@ -117,4 +117,8 @@ impl Extras for Cdp {
         }
         join_all(replies).await.into_iter().try_for_each(|reply| reply.map(drop))
     }
+}
+
+pub(super) fn viewport_override(size: Size) -> Value {
+    json!({ "width": size.width, "height": size.height, "deviceScaleFactor": 0, "mobile": false })
 }

@@ -1,7 +1,5 @@
 //! Being a guest in the person's browser: its tabs are listed, but only the chosen one and our own are attached.
 
-use std::collections::HashSet;
-
 use serde_json::{Value, json};
 
 use super::{
@@ -9,25 +7,6 @@ use super::{
     targets::{Targets, auto_attach},
 };
 use crate::{Error, Result, TabId, monitor::Tab, wire::text};
-
-#[derive(Default)]
-pub(super) struct Guest {
-    /// The tabs that we opened, or that a tab opened while we were attached to it.
-    own: HashSet<TabId>,
-    /// The tabs that we have asked to attach to.
-    awaited: HashSet<TabId>,
-}
-
-impl Guest {
-    /// Whether to keep a session that the browser offers: one that we asked for, or for a popup of an attached tab.
-    pub fn welcomes(&mut self, tab: &TabId, new_popup: bool) -> bool {
-        self.awaited.remove(tab) || (new_popup && self.own.insert(tab.clone()))
-    }
-
-    pub fn owns(&self, tab: &str) -> bool {
-        self.own.contains(&TabId(tab.into()))
-    }
-}
 
 fn is_tab(info: &Value) -> bool {
     info["type"] == "page" && info["subtype"].is_null() && !text(&info["url"]).starts_with("devtools:")

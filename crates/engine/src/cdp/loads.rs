@@ -4,11 +4,12 @@ use std::time::Instant;
 
 use serde_json::Value;
 
-use super::routes::frame_id;
 use crate::{
+    FrameId, TabId,
     monitor::{Stage, Tab},
     wire::text,
 };
+use std::sync::Arc;
 
 pub(super) fn event(tab: &mut Tab, method: &str, params: &Value) {
     let frame = frame_id(&tab.id, params.get("frameId").unwrap_or(&params["frame"]["id"]));
@@ -36,4 +37,9 @@ pub(super) fn event(tab: &mut Tab, method: &str, params: &Value) {
         ("Page.frameStoppedLoading", Some(Stage::Loading)) => drop(tab.loads.remove(&frame)),
         _ => {}
     }
+}
+
+/// A tab's top frame has the tab's own id.
+pub(super) fn frame_id(tab: &TabId, id: &Value) -> FrameId {
+    FrameId { tab: tab.clone(), child: id.as_str().filter(|id| **id != *tab.0).map(Arc::from) }
 }

@@ -25,8 +25,9 @@ use tokio_tungstenite::WebSocketStream;
 
 pub(crate) use self::launch::{flags, preferences};
 use self::{
-    routes::frame_id,
-    targets::{ISOLATED_WORLD, Targets, auto_attach, viewport_override},
+    extras::viewport_override,
+    loads::frame_id,
+    targets::{ISOLATED_WORLD, Targets, auto_attach},
 };
 use crate::{
     Bodies, Clip, Description, Endpoint, Engine, Error, FileInput, FrameId, Input, Launch, Monitor, Navigation, Quirks,

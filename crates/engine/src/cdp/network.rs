@@ -4,7 +4,7 @@ use std::{collections::HashMap, time::Instant};
 
 use serde_json::Value;
 
-use super::routes::frame_id;
+use super::loads::frame_id;
 use crate::{
     connection::SessionId,
     monitor::{Failure, LOG_LENGTH, Request, RequestKind, Stage, Tab},

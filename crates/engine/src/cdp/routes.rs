@@ -1,10 +1,10 @@
 //! Which session and script context serves each tab and frame, and what new ones are to be set up with.
 
-use std::{collections::HashMap, sync::Arc};
+use std::collections::{HashMap, HashSet};
 
 use serde_json::Value;
 
-use super::{guest::Guest, input::Devices, network};
+use super::{input::Devices, network};
 use crate::{Emulation, Error, FrameId, Result, Size, TabId, World, connection::SessionId};
 
 #[derive(Default)]
@@ -71,7 +71,21 @@ impl Routes {
     }
 }
 
-/// A tab's top frame has the tab's own id.
-pub(super) fn frame_id(tab: &TabId, id: &Value) -> FrameId {
-    FrameId { tab: tab.clone(), child: id.as_str().filter(|id| **id != *tab.0).map(Arc::from) }
+#[derive(Default)]
+pub(super) struct Guest {
+    /// The tabs that we opened, or that a tab opened while we were attached to it.
+    pub own: HashSet<TabId>,
+    /// The tabs that we have asked to attach to.
+    pub awaited: HashSet<TabId>,
+}
+
+impl Guest {
+    /// Whether to keep a session that the browser offers: one that we asked for, or for a popup of an attached tab.
+    pub fn welcomes(&mut self, tab: &TabId, new_popup: bool) -> bool {
+        self.awaited.remove(tab) || (new_popup && self.own.insert(tab.clone()))
+    }
+
+    pub fn owns(&self, tab: &str) -> bool {
+        self.own.contains(&TabId(tab.into()))
+    }
 }

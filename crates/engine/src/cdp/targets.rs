@@ -11,15 +11,16 @@ use parking_lot::Mutex;
 use serde_json::{Value, json};
 
 use super::{
-    console, extras,
-    guest::Guest,
+    console,
+    extras::{self, viewport_override},
     input::Devices,
-    loads, network,
-    routes::{Routes, SessionRoute, TabRoute, frame_id},
+    loads::{self, frame_id},
+    network,
+    routes::{Guest, Routes, SessionRoute, TabRoute},
     sockets,
 };
 use crate::{
-    Emulation, Error, Launch, Monitor, Size, TabId, UrlFilter, World,
+    Emulation, Error, Launch, Monitor, TabId, UrlFilter, World,
     connection::{Connection, Listener, SessionId},
     monitor::{Blocked, Chooser, Dialog, Download, Tab},
     wire::text,
@@ -40,10 +41,6 @@ pub(super) struct Targets {
     downloads: Option<PathBuf>,
     /// Whether the browser has taken the rules for WebSockets. An older one knows none.
     stops_sockets: OnceLock<bool>,
-}
-
-pub(super) fn viewport_override(size: Size) -> Value {
-    json!({ "width": size.width, "height": size.height, "deviceScaleFactor": 0, "mobile": false })
 }
 
 /// New targets wait for us, so that no dialog, request or script of theirs goes unseen.

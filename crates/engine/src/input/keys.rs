@@ -110,11 +110,11 @@ impl Key {
     }
 }
 
-#[derive(Debug, PartialEq, Eq, thiserror::Error)]
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum KeyError {
     #[error(
         "{0:?} is not a key. Give one character, or Enter, Tab, Escape, Backspace, Delete, Space, ArrowUp, Home, End, \
-         PageDown, F1 and the like, after modifiers as in Control+a. For text, use browser_type."
+         PageDown, F1 and the like, after modifiers as in Control+a."
     )]
     Unknown(String),
     #[error("{0:?} is not a modifier. Use Control, Shift, Alt or Meta.")]

@@ -87,6 +87,12 @@ impl Launch {
         !self.route.attaches() && self.brand.or(driven).or_else(asked) == Some(Brand::Ie)
     }
 
+    /// Whether the browser must be given its first site as it starts, in `ie.first_url`. The way from a driver's own page
+    /// to a site can lose it.
+    pub fn starts_at_a_site(&self) -> bool {
+        self.is_ie()
+    }
+
     /// What to say when a call's time is up and the browser has not come, where that may rightly take longer.
     pub fn overdue(&self) -> Option<Error> {
         let attaching = Error::NotInIe("the driver has not got hold of Edge yet. It keeps trying: call again.");

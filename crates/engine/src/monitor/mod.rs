@@ -76,8 +76,8 @@ pub struct State {
     pub refuses_downloads_until: Option<Instant>,
     /// Until then, a download that was confirmed may yet begin, and may come from where no page is shown.
     pub awaits_download_until: Option<Instant>,
-    /// When a document's request was last stopped.
-    pub stopped_document: Option<Instant>,
+    /// A document's request is among those that `blocked` has.
+    pub stopped_document: bool,
     /// The browser saves downloads on another machine.
     pub(crate) downloads_elsewhere: bool,
 }
@@ -148,7 +148,7 @@ impl State {
         let admitted = if for_page { filter.shows(url) } else { filter.allows(url) };
         if !admitted {
             self.block(Blocked { url: url.to_owned(), stopped: true });
-            self.stopped_document = document.then(Instant::now).or(self.stopped_document);
+            self.stopped_document |= document;
         }
         admitted
     }

@@ -10,8 +10,8 @@ use serde::Serialize;
 
 use super::{
     Table,
-    record::{Record, Started},
-    scratch::{self, is_own_folder},
+    record::{Record, Started, records},
+    scratch::{self},
     table,
 };
 
@@ -38,14 +38,6 @@ pub struct Cleaned {
     pub survived: Vec<Started>,
     pub live_sessions: Vec<String>,
     pub swept_profiles: usize,
-}
-
-/// Another user's record proves nothing to us.
-pub(super) fn records(root: &Path) -> impl Iterator<Item = (PathBuf, Record)> + use<> {
-    let mut folders: Vec<_> = fs::read_dir(root).into_iter().flatten().flatten().map(|entry| entry.path()).collect();
-    folders.sort();
-    let own = folders.into_iter().filter(|folder| is_own_folder(folder));
-    own.filter_map(|folder| Record::read(&folder).map(|record| (folder, record)))
 }
 
 pub fn list(roots: &[PathBuf], table: &Table) -> Vec<Listed> {

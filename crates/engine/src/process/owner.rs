@@ -116,7 +116,7 @@ impl Owner {
 
     fn owned(&self, lease: &Path) -> Error {
         // A lease that the user has placed may be another session's.
-        let holder = orphans::records(&self.claim.root).find(|(folder, record)| {
+        let holder = super::record::records(&self.claim.root).find(|(folder, record)| {
             (*folder == self.folder || record.lease.as_deref() == Some(lease)) && record.owner_runs()
         });
         let owner = holder.map_or_else(

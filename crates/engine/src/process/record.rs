@@ -8,7 +8,7 @@ use std::{
 
 use serde::{Deserialize, Serialize};
 
-use super::{Identity, Table, orphans};
+use super::{Identity, Table, scratch::is_own_folder};
 
 const NAME: &str = "owner.json";
 const VERSION: u32 = 1;
@@ -56,7 +56,7 @@ impl Record {
     /// Either sign will do: the owner may run without a lease, or where we cannot see its process. A lease that the user
     /// has placed may since have passed to another session under `root`.
     pub(super) fn is_live(&self, root: &Path) -> bool {
-        let passed_on = || orphans::records(root).any(|(_, other)| other.lease == self.lease && other.owner_runs());
+        let passed_on = || records(root).any(|(_, other)| other.lease == self.lease && other.owner_runs());
         let held = |lease: &PathBuf| match File::open(lease) {
             Ok(lease) => matches!(lease.try_lock_shared(), Err(TryLockError::WouldBlock)),
             Err(error) => error.kind() != io::ErrorKind::NotFound,
@@ -75,4 +75,12 @@ impl Record {
         };
         self.processes.iter().filter(proven).cloned().collect()
     }
+}
+
+/// Another user's record proves nothing to us.
+pub(super) fn records(root: &Path) -> impl Iterator<Item = (PathBuf, Record)> + use<> {
+    let mut folders: Vec<_> = fs::read_dir(root).into_iter().flatten().flatten().map(|entry| entry.path()).collect();
+    folders.sort();
+    let own = folders.into_iter().filter(|folder| is_own_folder(folder));
+    own.filter_map(|folder| Record::read(&folder).map(|record| (folder, record)))
 }

@@ -8,6 +8,7 @@ mod grips;
 mod network;
 mod pages;
 mod parent;
+mod routes;
 mod tabs;
 mod targets;
 mod transport;
@@ -19,8 +20,8 @@ use serde_json::{Value, json};
 use tokio::time::{sleep, sleep_until, timeout};
 
 use self::{
+    routes::THROTTLE,
     tabs::{Tabs, about, tab_id},
-    targets::THROTTLE,
 };
 use crate::{
     Bodies, Clip, Description, Engine, Error, FileInput, FrameId, Input, Monitor, Navigation, Result, Script, Size,
@@ -28,6 +29,7 @@ use crate::{
     monitor::Stage,
     picture::{self, Piece},
     polyfills,
+    scripts::PolyfillRequest,
     wire::text,
 };
 
@@ -195,7 +197,7 @@ impl Engine for Rdp {
             match run {
                 [Input::Insert(text)] => polyfills::insert(self, frame, text).await?,
                 _ if self.description.trusted_input => self.relay(frame, "input", json!({ "steps": steps })).await?,
-                _ => drop(polyfills::ask(self, frame, json!({ "op": "synthesize", "steps": steps }), None).await?),
+                _ => drop(polyfills::ask(self, frame, PolyfillRequest::Synthesize { steps }, None).await?),
             }
         }
         Ok(())

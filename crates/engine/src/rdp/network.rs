@@ -1,19 +1,28 @@
 //! Turns Firefox's network resources into the monitor's request log.
 
-use std::{collections::HashMap, time::Instant};
+use std::time::Instant;
 
 use serde_json::{Value, json};
 
-use super::{client::Client, grips, tabs::TabRoute, targets::THROTTLE};
+use super::{
+    client::Client,
+    grips,
+    routes::{RequestRoutes, THROTTLE, TabRoute},
+};
 use crate::{
     Bodies, FrameId, Monitor, TabId,
     monitor::{Failure, LOG_LENGTH, Request, RequestKind, Stage, Tab, kept_headers},
     wire::text,
 };
 
-/// For each resource id, its number in the log and the actor that has its headers and bodies.
-#[derive(Default)]
-pub(super) struct Routes(HashMap<String, (u64, String)>);
+/// Notes a navigation that the filter stopped. The tab keeps its page.
+pub(super) fn refuse(tab: &mut Tab, url: &str) {
+    let top = FrameId::top(&tab.id);
+    let mut request = Request::new(top.clone(), RequestKind::Document, "GET", url, std::iter::empty());
+    (request.failure, request.ended) = (Some(Failure::Blocked), Some(Instant::now()));
+    tab.requests.push(request);
+    tab.loads.remove(&top);
+}
 
 pub(super) fn started(route: &mut TabRoute, tab: &mut Tab, item: &Value) {
     let url = text(&item["url"]);
@@ -47,16 +56,7 @@ pub(super) fn started(route: &mut TabRoute, tab: &mut Tab, item: &Value) {
     }
 }
 
-/// Notes a navigation that the filter stopped. The tab keeps its page.
-pub(super) fn refuse(tab: &mut Tab, url: &str) {
-    let top = FrameId::top(&tab.id);
-    let mut request = Request::new(top.clone(), RequestKind::Document, "GET", url, std::iter::empty());
-    (request.failure, request.ended) = (Some(Failure::Blocked), Some(Instant::now()));
-    tab.requests.push(request);
-    tab.loads.remove(&top);
-}
-
-impl Routes {
+impl RequestRoutes {
     pub fn actor(&self, number: u64) -> Option<String> {
         self.0.values().find(|(known, _)| *known == number).map(|(_, actor)| actor.clone())
     }

@@ -5,11 +5,7 @@ use std::time::{Duration, Instant};
 use serde_json::Value;
 use tokio::time::sleep;
 
-use super::{
-    Rdp,
-    tabs::{TabRoute, about},
-    targets::Target,
-};
+use super::{Rdp, routes::TabRoute, routes::Target, tabs::about};
 use crate::{Engine, Error, FrameId, Result, Script, monitor::Chooser};
 
 /// How long a tab may be without a document, as it changes process.

@@ -3,7 +3,7 @@
 use std::{
     collections::HashMap,
     sync::{Arc, OnceLock},
-    time::{Duration, Instant},
+    time::Duration,
 };
 
 use parking_lot::Mutex;
@@ -13,8 +13,8 @@ use tokio::{
     time::timeout,
 };
 
-use super::{client::Client, network, parent::Parent, targets::Target};
-use crate::{Error, FrameId, Monitor, Result, TabId, UrlFilter, monitor::Tab, steps::InputState, wire::text};
+use super::{client::Client, parent::Parent, routes::TabRoute};
+use crate::{Error, Monitor, Result, TabId, UrlFilter, monitor::Tab, wire::text};
 
 const RESOURCES: [&str; 4] = ["console-message", "error-message", "network-event", "document-event"];
 
@@ -32,22 +32,6 @@ pub(super) struct Tabs {
     /// How many of the parent's events have been dealt with.
     pub heard: watch::Sender<u64>,
     pub list_changed: Notify,
-}
-
-#[derive(Default)]
-pub(super) struct TabRoute {
-    pub descriptor: String,
-    pub watcher: Option<String>,
-    pub followed: bool,
-    /// We opened it, or a tab that we follow did.
-    pub own: bool,
-    pub targets: HashMap<FrameId, Target>,
-    /// When a target last sent resources. Firefox then holds further ones back for a moment.
-    pub last_resources: Option<Instant>,
-    pub requests: network::Routes,
-    pub input: InputState,
-    /// The frame whose file chooser is open.
-    pub chooser: Option<FrameId>,
 }
 
 pub(super) fn tab_id(browser_id: &Value) -> TabId {

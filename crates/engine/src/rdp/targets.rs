@@ -1,12 +1,13 @@
 //! Follows the documents of a tab. Firefox makes a new target for each, and tells what it does as resources.
 
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use serde_json::{Value, json};
 
 use super::{
     grips,
-    tabs::{TabRoute, Tabs},
+    routes::{TabRoute, Target},
+    tabs::Tabs,
 };
 use crate::{
     Error, FrameId, TabId,
@@ -15,40 +16,6 @@ use crate::{
     monitor::{ConsoleLine, Stage, Tab},
     wire::text,
 };
-
-/// Firefox sends resources at most every 100 ms.
-pub(super) const THROTTLE: Duration = Duration::from_millis(120);
-
-#[derive(Clone)]
-pub(super) struct Target {
-    pub actor: String,
-    pub console: String,
-    pub inspector: String,
-    pub context: Value,
-    pub window: Value,
-    pub url: String,
-    pub since: Instant,
-}
-
-impl Target {
-    /// Whether it is web content. Firefox's own pages, and those of extensions, have powers that no page has.
-    pub fn is_page(&self) -> bool {
-        let (scheme, rest) = self.url.split_once(':').unwrap_or_default();
-        let plain =
-            ["blank", "srcdoc", "neterror", "certerror"].iter().any(|name| rest.split(['?', '#']).next() == Some(name));
-        matches!(scheme, "http" | "https" | "file" | "data" | "blob") || (scheme == "about" && plain)
-    }
-}
-
-impl TabRoute {
-    pub fn frame(&self, tab: &TabId, context: &Value) -> FrameId {
-        let top = FrameId::top(tab);
-        match self.targets.get(&top) {
-            Some(target) if target.context != *context => FrameId { child: Some(context.to_string().into()), ..top },
-            _ => top,
-        }
-    }
-}
 
 impl Tabs {
     fn target_available(&self, route: &mut TabRoute, tab: &TabId, form: &Value) {

@@ -1,76 +1,72 @@
 // Notes the elements that gain a click listener, and names them to the injected script when it asks. Neither the DOM nor another
 // world can tell.
 
-/* exported listeners */
-var listeners = (function () {
-  /** The server's `catch_up` looks for the same ones. */
-  var isClick = util.oneOf("click dblclick mousedown mouseup pointerdown pointerup");
-  var supported = !!window.WeakRef;
-  var NativeEvent = window.Event;
-  var noted = supported ? new WeakSet() : null;
-  /** @type {WeakRef<Element>[]} */
-  var untold = [];
-  /** @type {EventTarget | null} */
-  var lent = null;
+import * as util from "../util.js";
+import { natives, patch } from "./patch.js";
 
-  function tell() {
-    var waiting = untold;
-    untold = [];
-    for (var i = 0; i < waiting.length; i++) {
-      var el = waiting[i].deref();
-      if (el && el.isConnected) el.dispatchEvent(new NativeEvent("webhelm-listens", { composed: true }));
-      else if (el) untold.push(waiting[i]);
-    }
+/** The server's `catch_up` looks for the same ones. */
+const isClick = util.oneOf("click dblclick mousedown mouseup pointerdown pointerup");
+const supported = !!window.WeakRef;
+const NativeEvent = window.Event;
+const noted = supported ? new WeakSet() : null;
+/** @type {WeakRef<Element>[]} */
+let untold = [];
+/** @type {EventTarget | null} */
+let lent = null;
+
+function tell() {
+  const waiting = untold;
+  untold = [];
+  for (let i = 0; i < waiting.length; i++) {
+    const el = waiting[i].deref();
+    if (el && el.isConnected) el.dispatchEvent(new NativeEvent("webhelm-listens", { composed: true }));
+    else if (el) untold.push(waiting[i]);
   }
+}
 
-  /** @param {Event} event */
-  function borrow(event) {
-    lent = event.composedPath()[0];
-  }
+/** @param {Event} event */
+function borrow(event) {
+  lent = event.composedPath()[0];
+}
 
-  /** `document.open` removes the window's listeners, so this is done again whenever it may matter. */
-  function attend() {
-    if (!supported) return;
-    natives.listen.call(window, "webhelm-ask", tell, true);
-    natives.listen.call(window, "webhelm-lend", borrow, true);
-  }
+/** `document.open` removes the window's listeners, so this is done again whenever it may matter. */
+export function attend() {
+  if (!supported) return;
+  natives.listen.call(window, "webhelm-ask", tell, true);
+  natives.listen.call(window, "webhelm-lend", borrow, true);
+}
 
-  /** @param {any} target */
-  function note(target) {
-    if (!noted || !target || target.nodeType !== 1 || noted.has(target)) return;
-    noted.add(target);
-    if (untold.push(new WeakRef(target)) === 1) attend();
-  }
+/** @param {any} target */
+export function note(target) {
+  if (!noted || !target || target.nodeType !== 1 || noted.has(target)) return;
+  noted.add(target);
+  if (untold.push(new WeakRef(target)) === 1) attend();
+}
 
-  /** @param {string} name */
-  function patchProperty(name) {
-    var property = Object.getOwnPropertyDescriptor(HTMLElement.prototype, name);
-    patch(property, "set", function (original, self, args) {
-      if (args[0]) note(self);
-      return original.apply(self, args);
-    });
-    if (property) Object.defineProperty(HTMLElement.prototype, name, property);
-  }
+/** @param {string} name */
+function patchProperty(name) {
+  const property = Object.getOwnPropertyDescriptor(HTMLElement.prototype, name);
+  patch(property, "set", (original, self, args) => {
+    if (args[0]) note(self);
+    return original.apply(self, args);
+  });
+  if (property) Object.defineProperty(HTMLElement.prototype, name, property);
+}
 
-  if (supported) {
-    patch(EventTarget.prototype, "addEventListener", function (original, self, args) {
-      if (isClick(args[0])) note(self);
-      return original.apply(self, args);
-    });
-    patchProperty("onclick");
-    patchProperty("ondblclick");
-    patchProperty("onmousedown");
-    attend();
-  }
+if (supported) {
+  patch(EventTarget.prototype, "addEventListener", (original, self, args) => {
+    if (isClick(args[0])) note(self);
+    return original.apply(self, args);
+  });
+  patchProperty("onclick");
+  patchProperty("ondblclick");
+  patchProperty("onmousedown");
+  attend();
+}
 
-  return {
-    attend: attend,
-    note: note,
-    /** The element that the injected script last lent, once. */
-    borrowed: function () {
-      var el = lent;
-      lent = null;
-      return el;
-    }
-  };
-})();
+/** The element that the injected script last lent, once. */
+export function borrowed() {
+  const el = lent;
+  lent = null;
+  return el;
+}

@@ -1,197 +1,20 @@
-// Wraps the page's timers and requests, so that `tasks` hears of each. Behaviour stays as it was.
+// Wraps one of the browser's own methods.
 
-/* exported patch, natives */
+import * as util from "../util.js";
 
 /** The browser's own functions, for our use. */
-var natives = { setTimeout: window.setTimeout, requestAnimationFrame: window.requestAnimationFrame, listen: window.addEventListener };
+export const natives = { setTimeout: window.setTimeout, requestAnimationFrame: window.requestAnimationFrame, listen: window.addEventListener };
 
 /**
  * Replaces a method, where there is one.
  * @param {any} owner @param {string} name
  * @param {(original: Function, self: any, args: any[]) => unknown} replacement
  */
-function patch(owner, name, replacement) {
-  var original = owner && owner[name];
+export function patch(owner, name, replacement) {
+  const original = owner && owner[name];
   if (typeof original !== "function") return;
   // A proxy keeps the name, the length and the `[native code]` that some libraries test for.
   owner[name] = window.Proxy ? new Proxy(original, { apply: replacement }) : /** @this {unknown} */ function () {
     return replacement(original, this, util.toArray(arguments));
   };
 }
-
-(function () {
-  /** Longer timers are for toasts and time-outs, not for the result of an action. */
-  var SHORT_TIMER_MS = 1000;
-  var SHORT_TIMER_ON_LOAD_MS = 500;
-  /** An interval this quick is an animation. */
-  var FRAME_MS = 50;
-  /** A page that shows something may hold a request open for good. */
-  var REQUEST_ON_LOAD_MS = 2000;
-  var QUICK_ANSWER_MS = 500;
-  var LONG_POLL = /poll|comet|socket\.io|sockjs|signalr/i;
-
-  var runGlobally = window.eval;
-  var then = window.Promise && Promise.prototype.then;
-  /** @type {Record<string, Task>} */
-  var timers = {};
-
-  /** @param {string} id */
-  function forget(id) {
-    tasks.end(timers[id]);
-    delete timers[id];
-  }
-
-  /** @param {string} name @param {string} prefix @param {(delay: number, callback: unknown) => Task} start */
-  function patchScheduler(name, prefix, start) {
-    patch(window, name, function (original, self, args) {
-      var callback = args[0];
-      if (typeof callback !== "function" && (typeof callback !== "string" || prefix !== "t")) return original.apply(self, args);
-      var task = start(Math.max(Number(args[1]) || 0, 0), callback);
-      args[0] = /** @this {unknown} */ function () {
-        if (name !== "setInterval") forget(prefix + id);
-        else if (tasks.now() > task.until) task.background = true;
-        tasks.enter(task);
-        return typeof callback === "string" ? runGlobally(callback) : callback.apply(this, arguments);
-      };
-      var id = original.apply(self, args);
-      timers[prefix + id] = task;
-      return id;
-    });
-  }
-
-  /** @param {string} name @param {string} prefix */
-  function patchCanceller(name, prefix) {
-    patch(window, name, function (original, self, args) {
-      forget(prefix + args[0]);
-      return original.apply(self, args);
-    });
-  }
-
-  patchScheduler("setTimeout", "t", function (delay) {
-    var brief = delay <= (tasks.isLoad() ? SHORT_TIMER_ON_LOAD_MS : SHORT_TIMER_MS);
-    var label = brief ? "timers" : delay <= 30000 && !tasks.isLoad() ? "a timer of " + Math.round(delay / 100) / 10 + " s" : "";
-    // Clocks that correct their drift never ask for quite the same delay twice.
-    return tasks.begin(delay <= FRAME_MS ? "frame" : "timer " + Math.round(delay / 100), delay || 1, brief ? Infinity : 0, label);
-  });
-  patchScheduler("setInterval", "t", function (delay) {
-    var task = tasks.begin("frame", delay || 1, delay <= FRAME_MS && !tasks.isLoad() ? tasks.LOOP_MS : 0, "");
-    if (!task.background) task.loop = tasks.now();
-    return task;
-  });
-  // A hidden frame never gets its animation frames.
-  patchScheduler("requestAnimationFrame", "f", function () { return tasks.begin("frame", 1, QUICK_ANSWER_MS, ""); });
-  patchScheduler("requestIdleCallback", "i", function () { return tasks.begin("frame", 1, FRAME_MS, ""); });
-  patchCanceller("clearTimeout", "t");
-  patchCanceller("clearInterval", "t");
-  patchCanceller("cancelAnimationFrame", "f");
-  patchCanceller("cancelIdleCallback", "i");
-
-  /** @param {unknown} method @param {unknown} url @param {string} [stage] */
-  function beginRequest(method, url, stage) {
-    var path = ("" + url).replace(/[?#].*/, "").substring(0, 120);
-    var verb = ("" + (method || "GET")).toUpperCase();
-    var shows = tasks.isLoad() && document.body && document.body.getElementsByTagName("*")[20];
-    var patience = verb === "GET" && LONG_POLL.test(path) ? QUICK_ANSWER_MS : shows ? REQUEST_ON_LOAD_MS : Infinity;
-    return tasks.begin((stage || "") + verb + path, 0, patience, stage ? stage + path : verb + " " + path);
-  }
-
-  /** A promise that ends the task, and passes on its cause. @param {unknown} promise @param {Task} task */
-  function tracked(promise, task) {
-    /** @template T @param {T} value */
-    function pass(value) {
-      tasks.end(task);
-      tasks.enter(task);
-      return value;
-    }
-    try {
-      return then.call(promise, pass, function (error) { throw pass(error); });
-    } catch (foreign) {
-      // A polyfill's promise: its request is an XMLHttpRequest, which is tracked too.
-      tasks.end(task);
-      return promise;
-    }
-  }
-
-  patch(window, "fetch", function (original, self, args) {
-    var request = args[0] || {};
-    var promise = original.apply(self, args);
-    return tracked(promise, beginRequest((args[1] && args[1].method) || request.method, request.url || args[0]));
-  });
-  for (var i = 0, readers = ["json", "text", "blob", "arrayBuffer", "formData"]; i < readers.length; i++) {
-    patch(window.Response && Response.prototype, readers[i], function (original, self, args) {
-      return tracked(original.apply(self, args), beginRequest("GET", self.url, "the rest of "));
-    });
-  }
-
-  /** @type {WeakMap<object, any[]> | null} */
-  var opened = window.WeakMap ? new WeakMap() : null;
-  var xhr = opened && window.XMLHttpRequest && XMLHttpRequest.prototype;
-  patch(xhr, "open", function (original, self, args) {
-    if (opened) opened.set(self, args);
-    return original.apply(self, args);
-  });
-  patch(xhr, "send", function (original, self, args) {
-    var request = (opened && opened.get(self)) || [];
-    if (self.readyState !== 1) return original.apply(self, args);
-    var task = beginRequest(request[0], request[1]);
-    tasks.own(self, task);
-    self.addEventListener("loadend", function () { tasks.end(task); }, { once: true });
-    try {
-      return original.apply(self, args);
-    } finally {
-      if (self.readyState !== 1) tasks.end(task);
-    }
-  });
-
-  /** Waits a little for the answer to a message, which may have none. @param {any} owner @param {string} name */
-  function patchSender(owner, name) {
-    patch(owner, name, function (original, self, args) {
-      var result = original.apply(self, args);
-      var task = tasks.begin("message", 0, QUICK_ANSWER_MS, "");
-      if (task.background) return result;
-      tasks.own(self, task);
-      self.addEventListener("message", function () {
-        tasks.end(task);
-        natives.setTimeout.call(window, function () { task.background = true; }, FRAME_MS);
-      }, { once: true });
-      return result;
-    });
-  }
-
-  // Server-driven pages answer a click over their socket.
-  patchSender(window.WebSocket && WebSocket.prototype, "send");
-  patchSender(window.Worker && Worker.prototype, "postMessage");
-
-  /** Waits for what a method returns to fire one of two events. @param {any} owner @param {string} name
-   * @param {string} done @param {string} failed */
-  function patchStore(owner, name, done, failed) {
-    patch(owner, name, function (original, self, args) {
-      var work = original.apply(self, args);
-      var task = tasks.begin("store", 0, SHORT_TIMER_MS, "");
-      function end() {
-        tasks.end(task);
-      }
-      tasks.own(work, task);
-      work.addEventListener(done, end);
-      work.addEventListener(failed, end);
-      return work;
-    });
-  }
-
-  patchStore(window.IDBFactory && IDBFactory.prototype, "open", "success", "error");
-  patchStore(window.IDBDatabase && IDBDatabase.prototype, "transaction", "complete", "abort");
-
-  patch(window.MessagePort && MessagePort.prototype, "postMessage", function (original, self, args) {
-    tasks.posted();
-    return original.apply(self, args);
-  });
-
-  // Answering a dialog is an action, and nobody can arm it while the dialog holds the page.
-  for (var j = 0, dialogs = ["alert", "confirm", "prompt"]; j < dialogs.length; j++) {
-    patch(window, dialogs[j], function (original, self, args) {
-      var answer = original.apply(self, args);
-      tasks.arm(true);
-      return answer;
-    });
-  }
-})();

@@ -1,115 +1,116 @@
 // Waits until what an action started has ended, and the page has stopped changing.
 
-/* exported quiet */
-var quiet = (function () {
-  var ANIMATION_MS = 1500;
-  /** How long changes alone, with no timer or request behind them, can keep us waiting. */
-  var CHURN_MS = 500;
-  /** Up to here, a timer as long as a ripple is likely chance: pages wait 300 or 500 ms for all kinds of things. */
-  var RIPPLE_MS = 500;
-  var PAINT_ONLY = /color|shadow|outline|background|border|fill|stroke|filter|text-decoration/;
+import * as util from "../util.js";
+import * as ahead from "./ahead.js";
+import * as page from "./page.js";
+import { natives } from "./patch.js";
+import * as tasks from "./tasks.js";
 
-  var NativePromise = window.Promise;
-  var observer = window.MutationObserver && new MutationObserver(tasks.stir);
+const ANIMATION_MS = 1500;
+/** How long changes alone, with no timer or request behind them, can keep us waiting. */
+const CHURN_MS = 500;
+/** Up to here, a timer as long as a ripple is likely chance: pages wait 300 or 500 ms for all kinds of things. */
+const RIPPLE_MS = 500;
+const PAINT_ONLY = /color|shadow|outline|background|border|fill|stroke|filter|text-decoration/;
+
+const NativePromise = window.Promise;
+const observer = window.MutationObserver && new MutationObserver(tasks.stir);
+/** @type {Animation[]} */
+let older = [];
+let lastWait = 0;
+let wasMoving = false;
+let download = false;
+
+// The browser says nothing of a `download` link until its server answers.
+const navigation = /** @type {any} */ (window).navigation;
+if (navigation && navigation.addEventListener) {
+  navigation.addEventListener("navigate", /** @param {any} event */ (event) => {
+    if (typeof event.downloadRequest === "string") download = true;
+  });
+}
+
+/** A promise, or where the page has taken those away before we came, what most engines await just as well.
+ * @param {(resolve: (value: string) => void) => void} start */
+function later(start) {
+  return NativePromise ? new NativePromise(start) : { then: start };
+}
+
+function animations() {
   /** @type {Animation[]} */
-  var older = [];
-  var lastWait = 0;
-  var wasMoving = false;
-  var download = false;
+  let found = [];
+  for (let all = typeof document.getAnimations === "function" ? page.roots() : [], i = 0; i < all.length; i++) {
+    found = found.concat(all[i].getAnimations());
+  }
+  return found;
+}
 
-  // The browser says nothing of a `download` link until its server answers.
-  var navigation = /** @type {any} */ (window).navigation;
-  if (navigation && navigation.addEventListener) {
-    navigation.addEventListener("navigate", /** @param {any} event */ function (event) {
-      if (typeof event.downloadRequest === "string") download = true;
+/** Whether the action started an animation that will soon end and changes what can be seen or clicked, and how long
+ * the ripples last that it started. */
+function motion() {
+  /** @type {{matters: boolean, ripples: number[]}} */
+  const found = { matters: false, ripples: [] };
+  for (let all = tasks.isLoad() ? [] : animations(), i = 0; i < all.length; i++) {
+    /** @type {any} */
+    const animation = all[i];
+    const effect = animation.effect;
+    if (animation.playState !== "running" || !effect || !effect.target || effect.pseudoElement) continue;
+    if (util.indexOf(older, animation) >= 0 || PAINT_ONLY.test(animation.transitionProperty || "")) continue;
+    const length = effect.getComputedTiming().endTime;
+    const ornament = !effect.target.textContent && getComputedStyle(effect.target).pointerEvents === "none";
+    if (ornament && animation.animationName && length > RIPPLE_MS) found.ripples.push(length);
+    // Hover effects play inside the control.
+    if (!ornament && !effect.target.closest("a,button,label,[role=button]") && length <= ANIMATION_MS) found.matters = true;
+  }
+  return found;
+}
+
+export function arm() {
+  tasks.arm(false);
+  ahead.arm();
+  older = animations();
+  lastWait = 0;
+  wasMoving = download = false;
+  page.observe(observer);
+  return "true";
+}
+
+/** Resolves once the page is quiet, or else after `slice` milliseconds.
+ * @param {Extract<protocol.HookRequest, {op: "wait"}>} request */
+export function wait(request) {
+  const end = tasks.now() + request.slice;
+  const first = tasks.activity();
+  let seen = first;
+  lastWait = lastWait || tasks.now();
+  page.observe(observer);
+  return later((resolve) => {
+    (request.ahead ? ahead.afterFrame : page.afterFrame)(function look() {
+      const moving = motion();
+      const status = tasks.status(moving.ripples);
+      if (status.waiting) lastWait = tasks.now();
+      // An animation that has ended by the clock gets its events only in the next frame.
+      if ((moving.matters || wasMoving) && tasks.now() < lastWait + ANIMATION_MS) status.waiting = true;
+      wasMoving = moving.matters;
+      if (seen !== tasks.activity() && tasks.now() < lastWait + CHURN_MS) status.waiting = true;
+      seen = tasks.activity();
+      if (status.waiting && tasks.now() < end && page.scripted()) return page.afterFrame(look);
+      if (!status.waiting && observer) observer.disconnect();
+      status.stirred = seen !== first && tasks.now() < lastWait + CHURN_MS;
+      status.download = download;
+      resolve(util.encode(status));
     });
-  }
+  });
+}
 
-  /** A promise, or where the page has taken those away before we came, what most engines await just as well.
-   * @param {(resolve: (value: string) => void) => void} start */
-  function later(start) {
-    return NativePromise ? new NativePromise(start) : { then: start };
-  }
+/** Resolves when what is in the DOM now has been drawn. */
+export function drawn() {
+  return later((resolve) => {
+    page.afterFrame(() => { page.afterFrame(() => { resolve("true"); }); });
+  });
+}
 
-  function animations() {
-    /** @type {Animation[]} */
-    var found = [];
-    for (var all = typeof document.getAnimations === "function" ? page.roots() : [], i = 0; i < all.length; i++) {
-      found = found.concat(all[i].getAnimations());
-    }
-    return found;
-  }
-
-  /** Whether the action started an animation that will soon end and changes what can be seen or clicked, and how long
-   * the ripples last that it started. */
-  function motion() {
-    /** @type {{matters: boolean, ripples: number[]}} */
-    var found = { matters: false, ripples: [] };
-    for (var all = tasks.isLoad() ? [] : animations(), i = 0; i < all.length; i++) {
-      /** @type {any} */
-      var animation = all[i];
-      var effect = animation.effect;
-      if (animation.playState !== "running" || !effect || !effect.target || effect.pseudoElement) continue;
-      if (util.indexOf(older, animation) >= 0 || PAINT_ONLY.test(animation.transitionProperty || "")) continue;
-      var length = effect.getComputedTiming().endTime;
-      var ornament = !effect.target.textContent && getComputedStyle(effect.target).pointerEvents === "none";
-      if (ornament && animation.animationName && length > RIPPLE_MS) found.ripples.push(length);
-      // Hover effects play inside the control.
-      if (!ornament && !effect.target.closest("a,button,label,[role=button]") && length <= ANIMATION_MS) found.matters = true;
-    }
-    return found;
-  }
-
-  function arm() {
-    tasks.arm(false);
-    ahead.arm();
-    older = animations();
-    lastWait = 0;
-    wasMoving = download = false;
-    page.observe(observer);
-    return "true";
-  }
-
-  /** Resolves once the page is quiet, or else after `slice` milliseconds.
-   * @param {Extract<protocol.HookRequest, {op: "wait"}>} request */
-  function wait(request) {
-    var end = tasks.now() + request.slice;
-    var first = tasks.activity();
-    var seen = first;
-    lastWait = lastWait || tasks.now();
-    page.observe(observer);
-    return later(function (resolve) {
-      (request.ahead ? ahead : page).afterFrame(function look() {
-        var moving = motion();
-        var status = tasks.status(moving.ripples);
-        if (status.waiting) lastWait = tasks.now();
-        // An animation that has ended by the clock gets its events only in the next frame.
-        if ((moving.matters || wasMoving) && tasks.now() < lastWait + ANIMATION_MS) status.waiting = true;
-        wasMoving = moving.matters;
-        if (seen !== tasks.activity() && tasks.now() < lastWait + CHURN_MS) status.waiting = true;
-        seen = tasks.activity();
-        if (status.waiting && tasks.now() < end && page.scripted()) return page.afterFrame(look);
-        if (!status.waiting && observer) observer.disconnect();
-        status.stirred = seen !== first && tasks.now() < lastWait + CHURN_MS;
-        status.download = download;
-        resolve(util.encode(status));
-      });
-    });
-  }
-
-  /** Resolves when what is in the DOM now has been drawn. */
-  function drawn() {
-    return later(function (resolve) {
-      page.afterFrame(function () { page.afterFrame(function () { resolve("true"); }); });
-    });
-  }
-
-  /** Cancels every timer and animation frame. Their ids count up from 1. */
-  function halt() {
-    var id;
-    for (id = natives.setTimeout.call(window, halt, 1000); id > 0; id--) clearTimeout(id);
-    for (id = natives.requestAnimationFrame.call(window, halt); id > 0; id--) cancelAnimationFrame(id);
-  }
-
-  return { halt: halt, arm: arm, wait: wait, drawn: drawn };
-})();
+/** Cancels every timer and animation frame. Their ids count up from 1. */
+export function halt() {
+  let id;
+  for (id = natives.setTimeout.call(window, halt, 1000); id > 0; id--) clearTimeout(id);
+  for (id = natives.requestAnimationFrame.call(window, halt); id > 0; id--) cancelAnimationFrame(id);
+}

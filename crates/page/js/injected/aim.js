@@ -1,223 +1,233 @@
 // Finds a point where the pointer would reach an element.
 
-/* exported aim */
-var aim = (function () {
-  /** Where to try within a box, as shares of its width and height. */
-  var SPOTS = [[0.5, 0.5], [0.2, 0.5], [0.8, 0.5], [0.5, 0.15], [0.5, 0.85], [0.04, 0.1], [0.96, 0.9]];
+import * as dom from "#dom";
+import * as util from "../util.js";
+import * as facts from "./facts.js";
+import * as kinds from "./kinds.js";
+import * as nodes from "./nodes.js";
+import { problem } from "./nodes.js";
+import * as roles from "./roles.js";
 
-  /** Where the pointer is to go next. @type {Point | null} */
-  var aimed = null;
+/** Where to try within a box, as shares of its width and height. */
+const SPOTS = [[0.5, 0.5], [0.2, 0.5], [0.8, 0.5], [0.5, 0.15], [0.5, 0.85], [0.04, 0.1], [0.96, 0.9]];
 
-  /** Whether an event at `hit` is an event for `el`. @param {El} el @param {El} hit */
-  function reaches(el, hit) {
-    for (var labels = dom.labels(el), i = 0; i < labels.length; i++) if (dom.contains(labels[i], hit)) return true;
-    var area = dom.tag(el) === "area" && areaBox(el);
-    if (area && area.image === hit) return true;
-    // Text that takes no pointer events is clicked through what holds it.
-    return dom.contains(el, hit) || (dom.style(el).pointerEvents === "none" && !kinds.control(el) && dom.contains(hit, el));
+/** Where the pointer is to go next. @type {Point | null} */
+let aimed = null;
+
+/** Whether an event at `hit` is an event for `el`. @param {El} el @param {El} hit */
+export function reaches(el, hit) {
+  for (let labels = dom.labels(el), i = 0; i < labels.length; i++) if (dom.contains(labels[i], hit)) return true;
+  const area = dom.tag(el) === "area" && areaBox(el);
+  if (area && area.image === hit) return true;
+  // Text that takes no pointer events is clicked through what holds it.
+  return dom.contains(el, hit) || (dom.style(el).pointerEvents === "none" && !kinds.control(el) && dom.contains(hit, el));
+}
+
+/** The control between `el` and a point inside it, which would take the click for itself.
+ * @param {El} el @param {El} hit */
+function intercepting(el, hit) {
+  for (let /** @type {El | null} */ node = hit; node && node !== el; node = dom.parent(node)) {
+    if (dom.tag(el) === "area" || (dom.tag(node) === "label" && dom.labelled(node) === el)) return null;
+    if (roles.declared(node) || dom.attr(node, "onclick") || (kinds.control(node) && !kinds.isLeaf(el))) return node;
   }
+  return null;
+}
 
-  /** The control between `el` and a point inside it, which would take the click for itself.
-   * @param {El} el @param {El} hit */
-  function intercepting(el, hit) {
-    for (var /** @type {El | null} */ node = hit; node && node !== el; node = dom.parent(node)) {
-      if (dom.tag(el) === "area" || (dom.tag(node) === "label" && dom.labelled(node) === el)) return null;
-      if (kinds.declared(node) || dom.attr(node, "onclick") || (kinds.control(node) && !kinds.isLeaf(el))) return node;
+/** An image map's area has no box of its own. @param {El} area @returns {{image: El, box: Box} | null} */
+function areaBox(area) {
+  const map = dom.parent(area);
+  const images = dom.query("img[usemap]");
+  const numbers = (dom.attr(area, "coords") || "").split(/[\s,]+/);
+  const pairs = /circ/i.test(dom.attr(area, "shape") || "") ? 1 : numbers.length >> 1;
+  for (let i = 0; map && pairs && i < images.length; i++) {
+    if (dom.attr(images[i], "usemap") !== "#" + dom.attr(map, "name")) continue;
+    let x = dom.box(images[i]).left;
+    let y = dom.box(images[i]).top;
+    for (let j = 0; j < pairs; j++) {
+      x += Number(numbers[2 * j]) / pairs;
+      y += Number(numbers[2 * j + 1]) / pairs;
     }
-    return null;
+    return { image: images[i], box: { left: x - 2, top: y - 2, right: x + 2, bottom: y + 2 } };
   }
+  return null;
+}
 
-  /** An image map's area has no box of its own. @param {El} area @returns {{image: El, box: Box} | null} */
-  function areaBox(area) {
-    var map = dom.parent(area);
-    var images = dom.query("img[usemap]");
-    var numbers = (dom.attr(area, "coords") || "").split(/[\s,]+/);
-    var pairs = /circ/i.test(dom.attr(area, "shape") || "") ? 1 : numbers.length >> 1;
-    for (var i = 0; map && pairs && i < images.length; i++) {
-      if (dom.attr(images[i], "usemap") !== "#" + dom.attr(map, "name")) continue;
-      var x = dom.box(images[i]).left;
-      var y = dom.box(images[i]).top;
-      for (var j = 0; j < pairs; j++) {
-        x += Number(numbers[2 * j]) / pairs;
-        y += Number(numbers[2 * j + 1]) / pairs;
+/** Hit-tests the part of an element that is in the viewport. @param {El} el @param {El} surface */
+function probe(el, surface) {
+  const view = dom.viewport();
+  const area = dom.tag(el) === "area" && areaBox(el);
+  const boxes = area ? [area.box] : dom.boxes(surface);
+  /** @type {{point: Point | null, cover: El | null}} */
+  const result = { point: null, cover: null };
+  /** @type {Point | null} */
+  let shared = null;
+  let mixed = false;
+  for (let i = 0; i < boxes.length && i < 6; i++) {
+    const left = Math.max(boxes[i].left, 0);
+    const top = Math.max(boxes[i].top, 0);
+    const width = Math.min(boxes[i].right, view.width) - left;
+    const height = Math.min(boxes[i].bottom, view.height) - top;
+    for (let j = 0; width >= 1 && height >= 1 && j < SPOTS.length; j++) {
+      const point = { x: Math.floor(left + width * SPOTS[j][0]), y: Math.floor(top + height * SPOTS[j][1]) };
+      const hit = dom.at(point.x, point.y);
+      const inner = hit && reaches(el, hit) ? intercepting(el, hit) : hit;
+      if (hit && !inner) return { point, cover: null };
+      // A wrapper that one control fills is another name for that control.
+      if (inner && dom.contains(el, inner)) shared = shared || point;
+      mixed = mixed || (!!result.cover && result.cover !== inner);
+      result.cover = result.cover || inner;
+    }
+  }
+  result.point = mixed ? null : shared;
+  return result;
+}
+
+/** The problem of a pointer that would land on `hit`. @param {El} el @param {El | null} hit */
+export function missing(el, hit) {
+  if (!hit || dom.contains(hit, el)) return problem({ kind: "unreachable" });
+  if (dom.contains(el, hit)) return problem({ kind: "crowded", by: nodes.describe(hit) });
+  let layer = hit;
+  for (let /** @type {El | null} */ node = hit; node && !dom.contains(node, el); node = dom.parent(node)) {
+    if (/fixed|absolute|sticky/.test(dom.style(node).position)) layer = node;
+  }
+  // A backdrop says less than the dialog that it belongs to.
+  for (let dialogs = dom.query("dialog,[aria-modal]"), i = 0; i < dialogs.length; i++) {
+    if (facts.modal(dialogs[i]) && kinds.visible(dialogs[i]) && !dom.contains(dialogs[i], el)) layer = dialogs[i];
+  }
+  const id = dom.attr(layer, "id");
+  const classes = util.squash(dom.attr(layer, "class")).split(" ")[0];
+  const selector = dom.tag(layer) + (id ? "#" + id : classes ? "." + classes : "");
+  return problem({ kind: "covered", by: nodes.describe(layer), selector: util.cut(selector, 60) });
+}
+
+/** Whether `cover` is a field's own placeholder or decoration. @param {El} el @param {El} cover */
+function decorates(el, cover) {
+  const holder = dom.parent(el);
+  const outer = holder && dom.parent(holder);
+  const height = dom.box(cover).bottom - dom.box(cover).top;
+  const small = height <= dom.box(el).bottom - dom.box(el).top + 30 && dom.style(cover).position !== "fixed";
+  return small && !!holder && dom.contains(outer || holder, cover);
+}
+
+/** @param {El} el */
+function isInert(el) {
+  for (let /** @type {El | null} */ node = el; node; node = dom.parent(node)) if (dom.attr(node, "inert") !== null) return true;
+  return false;
+}
+
+/**
+ * Scrolls to an element as need be, and returns the point to use.
+ * @param {Asked<"aim">} request With `field`, the keyboard will
+ *   do the work, so only a layer over the field is a fault. With `centre`, scroll in any case.
+ * @returns {Reply<"aim">} */
+export function at(request) {
+  const el = nodes.get(request.node);
+  if (request.enabled && facts.disabled(roles.standsFor(el) || el)) throw problem({ kind: "disabled" });
+  if (dom.tag(el) === "option") throw problem({ kind: "option" });
+  const surfaces = kinds.visible(el) ? [el] : [];
+  const labels = /^(checkbox|radio|file)$/.test(el.type) ? dom.labels(el) : [];
+  for (let i = 0; i < labels.length; i++) if (kinds.visible(labels[i])) surfaces.push(labels[i]);
+  if (!surfaces.length) throw problem({ kind: "hidden" });
+  if (dom.moving(el)) throw problem({ kind: "moving" });
+
+  const area = dom.tag(el) === "area" && areaBox(el);
+  const start = dom.box(area ? area.image : surfaces[0]);
+  /** @type {(ScrollLogicalPosition | null)[]} */
+  const moves = request.centre ? ["center", "end", "start"] : [null, "center", "end", "start"];
+  let cover = null;
+  for (let move = 0; move < moves.length; move++) {
+    for (let i = 0; i < surfaces.length; i++) {
+      const where = moves[move];
+      if (where) dom.reveal(area ? area.image : surfaces[i], where);
+      const result = probe(el, surfaces[i]);
+      const now = dom.box(area ? area.image : surfaces[0]);
+      const benign = request.field && where && (!result.cover || dom.contains(result.cover, el) && !isInert(el) ||
+        decorates(el, result.cover));
+      if (result.point || benign) {
+        aimed = result.point;
+        return { point: result.point, scrolled: request.centre || now.top !== start.top || now.left !== start.left };
       }
-      return { image: images[i], box: { left: x - 2, top: y - 2, right: x + 2, bottom: y + 2 } };
+      cover = cover || result.cover;
     }
-    return null;
   }
+  throw missing(el, cover);
+}
 
-  /** Hit-tests the part of an element that is in the viewport. @param {El} el @param {El} surface */
-  function probe(el, surface) {
-    var view = dom.viewport();
-    var area = dom.tag(el) === "area" && areaBox(el);
-    var boxes = area ? [area.box] : dom.boxes(surface);
-    /** @type {{point: Point | null, cover: El | null}} */
-    var result = { point: null, cover: null };
-    /** @type {Point | null} */
-    var shared = null;
-    var mixed = false;
-    for (var i = 0; i < boxes.length && i < 6; i++) {
-      var left = Math.max(boxes[i].left, 0);
-      var top = Math.max(boxes[i].top, 0);
-      var width = Math.min(boxes[i].right, view.width) - left;
-      var height = Math.min(boxes[i].bottom, view.height) - top;
-      for (var j = 0; width >= 1 && height >= 1 && j < SPOTS.length; j++) {
-        var point = { x: Math.floor(left + width * SPOTS[j][0]), y: Math.floor(top + height * SPOTS[j][1]) };
-        var hit = dom.at(point.x, point.y);
-        var inner = hit && reaches(el, hit) ? intercepting(el, hit) : hit;
-        if (hit && !inner) return { point: point, cover: null };
-        // A wrapper that one control fills is another name for that control.
-        if (inner && dom.contains(el, inner)) shared = shared || point;
-        mixed = mixed || (!!result.cover && result.cover !== inner);
-        result.cover = result.cover || inner;
-      }
-    }
-    result.point = mixed ? null : shared;
-    return result;
-  }
+/** The point that `at` would give without having to scroll or refuse, if any. @param {El} el */
+export function ready(el) {
+  const still = dom.tag(el) !== "option" && !facts.disabled(roles.standsFor(el) || el) && kinds.visible(el) && !dom.moving(el);
+  return (aimed = still ? probe(el, el).point : null);
+}
 
-  /** The problem of a pointer that would land on `hit`. @param {El} el @param {El | null} hit */
-  function missing(el, hit) {
-    if (!hit || dom.contains(hit, el)) return problem({ kind: "unreachable" });
-    if (dom.contains(el, hit)) return problem({ kind: "crowded", by: nodes.describe(hit) });
-    var layer = hit;
-    for (var /** @type {El | null} */ node = hit; node && !dom.contains(node, el); node = dom.parent(node)) {
-      if (/fixed|absolute|sticky/.test(dom.style(node).position)) layer = node;
-    }
-    // A backdrop says less than the dialog that it belongs to.
-    for (var dialogs = dom.query("dialog,[aria-modal]"), i = 0; i < dialogs.length; i++) {
-      if (facts.modal(dialogs[i]) && kinds.visible(dialogs[i]) && !dom.contains(dialogs[i], el)) layer = dialogs[i];
-    }
-    var id = dom.attr(layer, "id");
-    var classes = util.squash(dom.attr(layer, "class")).split(" ")[0];
-    var selector = dom.tag(layer) + (id ? "#" + id : classes ? "." + classes : "");
-    return problem({ kind: "covered", by: nodes.describe(layer), selector: util.cut(selector, 60) });
-  }
-
-  /** Whether `cover` is a field's own placeholder or decoration. @param {El} el @param {El} cover */
-  function decorates(el, cover) {
-    var holder = dom.parent(el);
-    var outer = holder && dom.parent(holder);
-    var height = dom.box(cover).bottom - dom.box(cover).top;
-    var small = height <= dom.box(el).bottom - dom.box(el).top + 30 && dom.style(cover).position !== "fixed";
-    return small && !!holder && dom.contains(outer || holder, cover);
-  }
-
-  /** @param {El} el */
-  function isInert(el) {
-    for (var /** @type {El | null} */ node = el; node; node = dom.parent(node)) if (dom.attr(node, "inert") !== null) return true;
-    return false;
-  }
-
-  /**
-   * Scrolls to an element as need be, and returns the point to use.
-   * @param {Asked<"aim">} request With `field`, the keyboard will
-   *   do the work, so only a layer over the field is a fault. With `centre`, scroll in any case.
-   * @returns {Reply<"aim">} */
-  function at(request) {
-    var el = nodes.get(request.node);
-    if (request.enabled && facts.disabled(kinds.standsFor(el) || el)) throw problem({ kind: "disabled" });
-    if (dom.tag(el) === "option") throw problem({ kind: "option" });
-    var surfaces = kinds.visible(el) ? [el] : [];
-    var labels = /^(checkbox|radio|file)$/.test(el.type) ? dom.labels(el) : [];
-    for (var i = 0; i < labels.length; i++) if (kinds.visible(labels[i])) surfaces.push(labels[i]);
-    if (!surfaces.length) throw problem({ kind: "hidden" });
-    if (dom.moving(el)) throw problem({ kind: "moving" });
-
-    var area = dom.tag(el) === "area" && areaBox(el);
-    var start = dom.box(area ? area.image : surfaces[0]);
-    /** @type {(ScrollLogicalPosition | null)[]} */
-    var moves = request.centre ? ["center", "end", "start"] : [null, "center", "end", "start"];
-    var cover = null;
-    for (var move = 0; move < moves.length; move++) {
-      for (i = 0; i < surfaces.length; i++) {
-        var where = moves[move];
-        if (where) dom.reveal(area ? area.image : surfaces[i], where);
-        var result = probe(el, surfaces[i]);
-        var now = dom.box(area ? area.image : surfaces[0]);
-        var benign = request.field && where && (!result.cover || dom.contains(result.cover, el) && !isInert(el) ||
-          decorates(el, result.cover));
-        if (result.point || benign) {
-          aimed = result.point;
-          return { point: result.point, scrolled: request.centre || now.top !== start.top || now.left !== start.left };
-        }
-        cover = cover || result.cover;
-      }
-    }
-    throw missing(el, cover);
-  }
-
-  /** The point that `at` would give without having to scroll or refuse, if any. @param {El} el */
-  function ready(el) {
-    var still = dom.tag(el) !== "option" && !facts.disabled(kinds.standsFor(el) || el) && kinds.visible(el) && !dom.moving(el);
-    return (aimed = still ? probe(el, el).point : null);
-  }
-
-  /** Carries a point of a frame into this document. With `reveal`, it scrolls to a point that is out of view: WebKit does not
-   * do that for a frame of another origin.
-   * @param {Asked<"through">} request @returns {Reply<"through">} */
-  function through(request) {
-    var frame = nodes.any(request.node);
-    var box = dom.box(frame);
-    var style = dom.style(frame);
-    var scale = frame.offsetWidth ? (box.right - box.left) / frame.offsetWidth : 1;
-    var point = {
-      x: box.left + (frame.clientLeft + (parseFloat(style.paddingLeft) || 0) + request.point.x) * scale,
-      y: box.top + (frame.clientTop + (parseFloat(style.paddingTop) || 0) + request.point.y) * scale
-    };
-    if (request.reveal && !dom.at(point.x, point.y)) {
-      var view = dom.viewport();
-      dom.reveal(frame, point.y - box.top < view.height ? "start" : "end");
-      point = through({ node: request.node, point: request.point, test: false, reveal: false });
-      if (!dom.at(point.x, point.y)) window.scrollBy(point.x - view.width / 2, point.y - view.height / 2);
-      return through({ node: request.node, point: request.point, test: request.test, reveal: false });
-    }
-    var hit = request.test ? dom.at(point.x, point.y) : frame;
-    if (hit !== frame) throw missing(frame, hit);
-    return point;
-  }
-
-  function outside() {
-    var size = dom.viewport();
-    return problem({ kind: "outside", width: size.width, height: size.height });
-  }
-
-  /** What is at a point; for a frame, also where the point is inside it.
-   * @param {Asked<"under">} request @returns {Reply<"under">} */
-  function under(request) {
-    var hit = dom.at(request.point.x, request.point.y);
-    if (!hit) throw outside();
-    var box = dom.box(hit);
-    aimed = request.point;
-    var inner = { x: request.point.x - box.left - hit.clientLeft, y: request.point.y - box.top - hit.clientTop };
-    for (var /** @type {El | null} */ node = hit, up = 0; node && up < 5; node = dom.parent(node), up++) {
-      if (!kinds.isFrame(dom.tag(hit)) && kinds.control(node)) return { element: nodes.describe(node), point: inner };
-    }
-    return { element: nodes.describe(hit), point: inner };
-  }
-
-  /** Drags by script, if the element is one that HTML5 drags. The drop goes to what is at the point, or on `goal`.
-   * @param {Asked<"carry">} request @returns {Reply<"carry">} */
-  function carry(request) {
-    /** @type {El | null} */
-    var source = nodes.get(request.node);
-    while (source && dom.attr(source, "draggable") !== "true") source = dom.parent(source);
-    if (!source || !dom.drag) return false;
-    var to = request.point || at({ node: Number(request.goal), enabled: false, field: false, centre: true }).point;
-    var goal = to && dom.at(to.x, to.y);
-    if (!to || !goal) throw outside();
-    dom.drag(source, request.from, goal, to);
-    return true;
-  }
-
-  return {
-    carry: carry, at: at, ready: ready, through: through, under: under, reaches: reaches, missing: missing,
-    /** A point on the element as things stand, or null.
-     * @param {Asked<"spot">} request @returns {Reply<"spot">} */
-    spot: function (request) { return probe(nodes.get(request.node), nodes.get(request.node)).point; },
-    /** The point that was last aimed at. */
-    point: function () { return aimed; },
-    /** What is at that point. */
-    hit: function () { return aimed && dom.at(aimed.x, aimed.y); }
+/** Carries a point of a frame into this document. With `reveal`, it scrolls to a point that is out of view: WebKit does not
+ * do that for a frame of another origin.
+ * @param {Asked<"through">} request @returns {Reply<"through">} */
+export function through(request) {
+  const frame = nodes.any(request.node);
+  const box = dom.box(frame);
+  const style = dom.style(frame);
+  const scale = frame.offsetWidth ? (box.right - box.left) / frame.offsetWidth : 1;
+  let point = {
+    x: box.left + (frame.clientLeft + (parseFloat(style.paddingLeft) || 0) + request.point.x) * scale,
+    y: box.top + (frame.clientTop + (parseFloat(style.paddingTop) || 0) + request.point.y) * scale
   };
-})();
+  if (request.reveal && !dom.at(point.x, point.y)) {
+    const view = dom.viewport();
+    dom.reveal(frame, point.y - box.top < view.height ? "start" : "end");
+    point = through({ node: request.node, point: request.point, test: false, reveal: false });
+    if (!dom.at(point.x, point.y)) window.scrollBy(point.x - view.width / 2, point.y - view.height / 2);
+    return through({ node: request.node, point: request.point, test: request.test, reveal: false });
+  }
+  const hit = request.test ? dom.at(point.x, point.y) : frame;
+  if (hit !== frame) throw missing(frame, hit);
+  return point;
+}
+
+function outside() {
+  const size = dom.viewport();
+  return problem({ kind: "outside", width: size.width, height: size.height });
+}
+
+/** What is at a point; for a frame, also where the point is inside it.
+ * @param {Asked<"under">} request @returns {Reply<"under">} */
+export function under(request) {
+  const hit = dom.at(request.point.x, request.point.y);
+  if (!hit) throw outside();
+  const box = dom.box(hit);
+  aimed = request.point;
+  const inner = { x: request.point.x - box.left - hit.clientLeft, y: request.point.y - box.top - hit.clientTop };
+  for (let /** @type {El | null} */ node = hit, up = 0; node && up < 5; node = dom.parent(node), up++) {
+    if (!roles.isFrame(dom.tag(hit)) && kinds.control(node)) return { element: nodes.describe(node), point: inner };
+  }
+  return { element: nodes.describe(hit), point: inner };
+}
+
+/** Drags by script, if the element is one that HTML5 drags. The drop goes to what is at the point, or on `goal`.
+ * @param {Asked<"carry">} request @returns {Reply<"carry">} */
+export function carry(request) {
+  /** @type {El | null} */
+  let source = nodes.get(request.node);
+  while (source && dom.attr(source, "draggable") !== "true") source = dom.parent(source);
+  if (!source || !dom.drag) return false;
+  const to = request.point || at({ node: Number(request.goal), enabled: false, field: false, centre: true }).point;
+  const goal = to && dom.at(to.x, to.y);
+  if (!to || !goal) throw outside();
+  dom.drag(source, request.from, goal, to);
+  return true;
+}
+
+/** A point on the element as things stand, or null.
+ * @param {Asked<"spot">} request @returns {Reply<"spot">} */
+export function spot(request) {
+  return probe(nodes.get(request.node), nodes.get(request.node)).point;
+}
+
+/** The point that was last aimed at. */
+export function point() {
+  return aimed;
+}
+
+/** What is at that point. */
+export function hit() {
+  return aimed && dom.at(aimed.x, aimed.y);
+}

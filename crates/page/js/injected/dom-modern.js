@@ -1,313 +1,384 @@
 // The DOM adapter for today's browsers. The rest of the script reaches anything newer than DOM level 1 through here.
 
-/* exported dom */
-var dom = (function () {
-  /** @type {Store<boolean>} */
-  var listening = new WeakMap();
+import * as util from "../util.js";
 
-  /** @param {Event} event */
-  function heard(event) {
-    listening.set(/** @type {El} */ (event.composedPath()[0]), true);
+/** @type {Store<boolean>} */
+const listening = new WeakMap();
+
+/** @param {Event} event */
+function heard(event) {
+  listening.set(/** @type {El} */ (event.composedPath()[0]), true);
+}
+
+/** Comes before each request. It asks the hooks in the page's world which elements have gained a click listener. */
+export function refresh() {
+  window.addEventListener("webhelm-listens", heard, true);
+  if (document.documentElement) fire(/** @type {El} */ (document.documentElement), "webhelm-ask");
+}
+
+/** @param {El} el @returns {string} */
+export function tag(el) {
+  return el.localName;
+}
+
+/** The attribute's value, or null. @param {El} el @param {string} name */
+export function attr(el, name) {
+  return el.getAttribute(name);
+}
+
+/** Child nodes as they are drawn: a shadow root's in place of its host's, and a slot's assigned ones.
+ * @param {El} el @returns {El[]} */
+export function children(el) {
+  const assigned = el.localName === "slot" && el.assignedNodes ? el.assignedNodes() : [];
+  if (assigned.length) return assigned;
+  const nodes = [];
+  for (let node = (el.shadowRoot || el).firstChild; node; node = node.nextSibling) nodes.push(node);
+  return /** @type {El[]} */ (nodes);
+}
+
+/** The element that a node is drawn in. @param {El} node @returns {El | null} */
+export function parent(node) {
+  /** @type {any} */
+  const above = node.assignedSlot || node.parentNode;
+  if (above && above.nodeType === 11) return above.host || null;
+  return above && above.nodeType === 1 ? above : null;
+}
+
+/** Whether `node` is `el` or is drawn inside it. @param {El} el @param {El | null} node */
+export function contains(el, node) {
+  while (node && node !== el) node = parent(node);
+  return node === el;
+}
+
+/** @param {El} el @returns {Box[]} */
+export function boxes(el) {
+  /** @type {Box[]} */
+  const own = util.toArray(el.getClientRects());
+  if (own.length && own[0].right > own[0].left && own[0].bottom > own[0].top) return own;
+  // `display: contents`, or a link around a float: the content has the size.
+  const range = document.createRange();
+  range.selectNodeContents(el);
+  return own.concat(util.toArray(range.getClientRects()));
+}
+
+/** Whether the element is drawn, wherever that may be. @param {El} el @returns {boolean} */
+export function shown(el) {
+  const style = getComputedStyle(el);
+  const above = parent(el);
+  if (style.visibility !== "visible") return false;
+  if (style.display === "contents" || /^(option|optgroup)$/.test(el.localName)) return !!above && shown(above);
+  if (el.localName === "area") return true;
+  return el.checkVisibility ? el.checkVisibility() : el.getClientRects().length > 0;
+}
+
+/** The innermost element at a point of the viewport. @param {number} x @param {number} y @returns {El | null} */
+export function at(x, y) {
+  let el = document.elementFromPoint(x, y);
+  while (el && el.shadowRoot) {
+    const inner = el.shadowRoot.elementFromPoint(x, y);
+    if (!inner || inner === el) break;
+    el = inner;
   }
+  return /** @type {El | null} */ (el);
+}
 
-  /** Comes before each request. It asks the hooks in the page's world which elements have gained a click listener. */
-  function refresh() {
-    window.addEventListener("webhelm-listens", heard, true);
-    if (document.documentElement) fire(/** @type {El} */ (document.documentElement), "webhelm-ask");
+/** @returns {El | null} */
+export function focused() {
+  let el = document.activeElement;
+  // The engine for WebKit leaves this note, because its driver takes the focus out of frames.
+  const frame = /** @type {any} */ (window).__webhelmFocus;
+  if (el === document.body && frame && frame.isConnected) return frame;
+  while (el && el.shadowRoot && el.shadowRoot.activeElement) el = el.shadowRoot.activeElement;
+  return /** @type {El | null} */ (el);
+}
+
+/** The document and every open shadow root in it. @returns {(Document | ShadowRoot)[]} */
+function roots() {
+  /** @type {(Document | ShadowRoot)[]} */
+  const found = [document];
+  for (let i = 0; i < found.length; i++) {
+    const walker = document.createTreeWalker(found[i], 1);
+    for (let node = walker.nextNode(); node; node = walker.nextNode()) {
+      const root = /** @type {Element} */ (node).shadowRoot;
+      if (root) found.push(root);
+    }
   }
+  return found;
+}
 
-  /** @param {El} el @returns {string} */
-  function tag(el) {
-    return el.localName;
-  }
+/** Throws on a bad selector. @param {string} selector @returns {El[]} */
+export function query(selector) {
+  /** @type {any[]} */
+  let found = [];
+  const all = roots();
+  for (let i = 0; i < all.length; i++) found = found.concat(util.toArray(all[i].querySelectorAll(selector)));
+  return found;
+}
 
-  /** The attribute's value, or null. @param {El} el @param {string} name */
-  function attr(el, name) {
-    return el.getAttribute(name);
-  }
-
-  /** Child nodes as they are drawn: a shadow root's in place of its host's, and a slot's assigned ones.
-   * @param {El} el @returns {El[]} */
-  function children(el) {
-    var assigned = el.localName === "slot" && el.assignedNodes ? el.assignedNodes() : [];
-    if (assigned.length) return assigned;
-    var nodes = [];
-    for (var node = (el.shadowRoot || el).firstChild; node; node = node.nextSibling) nodes.push(node);
-    return /** @type {El[]} */ (nodes);
-  }
-
-  /** The element that a node is drawn in. @param {El} node @returns {El | null} */
-  function parent(node) {
+/** Throws on a bad expression. Text and attribute nodes stand for their elements.
+ * @param {string} expression @returns {El[]} */
+export function xpath(expression) {
+  const result = document.evaluate(expression, document, null, 7, null);
+  const found = [];
+  for (let i = 0; i < result.snapshotLength; i++) {
     /** @type {any} */
-    var above = node.assignedSlot || node.parentNode;
-    if (above && above.nodeType === 11) return above.host || null;
-    return above && above.nodeType === 1 ? above : null;
+    const node = result.snapshotItem(i);
+    const el = node.nodeType === 1 ? node : node.ownerElement || node.parentElement;
+    if (el && el !== found[found.length - 1]) found.push(el);
   }
+  return found;
+}
 
-  /** Whether `node` is `el` or is drawn inside it. @param {El} el @param {El | null} node */
-  function contains(el, node) {
-    while (node && node !== el) node = parent(node);
-    return node === el;
+/** @param {El} el @param {string} name @param {boolean} [bubbles] */
+export function fire(el, name, bubbles) {
+  el.dispatchEvent(new Event(name, { bubbles: !!bubbles, composed: name !== "change" }));
+}
+
+/** Sets a value past the setter that React puts on the element, which would hide the change from React itself.
+ * @param {El} el @param {string} value */
+export function setValue(el, value) {
+  const builtIn = Object.getOwnPropertyDescriptor(Object.getPrototypeOf(el), "value");
+  if (builtIn && builtIn.set) builtIn.set.call(el, value);
+  else el.value = value;
+}
+
+/** Selects a field's content, or puts the caret after it. @param {El} el @param {boolean} all */
+export function select(el, all) {
+  const selection = window.getSelection();
+  if (el.isContentEditable && selection) {
+    selection.selectAllChildren(el);
+    if (!all) selection.collapseToEnd();
+  } else if (all && el.select) {
+    el.select();
+  } else if (typeof el.selectionStart === "number") {
+    el.setSelectionRange(el.value.length, el.value.length);
+  } else if (/^(email|number)$/.test(el.type) && el.value) {
+    // These refuse `setSelectionRange`, but a new value puts the caret at its end.
+    const value = el.value;
+    setValue(el, "");
+    setValue(el, value);
   }
+}
 
-  /** @param {El} el @returns {Box[]} */
-  function boxes(el) {
-    /** @type {Box[]} */
-    var own = util.toArray(el.getClientRects());
-    if (own.length && own[0].right > own[0].left && own[0].bottom > own[0].top) return own;
-    // `display: contents`, or a link around a float: the content has the size.
-    var range = document.createRange();
-    range.selectNodeContents(el);
-    return own.concat(util.toArray(range.getClientRects()));
+/** Plays an HTML5 drag with synthetic events.
+ * @param {El} source @param {Point} from @param {El} goal @param {Point} to */
+export function drag(source, from, goal, to) {
+  const data = new DataTransfer();
+  /** @param {El} el @param {string} name @param {Point} at @returns {boolean} Whether the page let it pass. */
+  function send(el, name, at) {
+    const init = { bubbles: true, cancelable: true, composed: true, clientX: at.x, clientY: at.y, dataTransfer: data };
+    return el.dispatchEvent(new DragEvent(name, init));
   }
+  if (!send(source, "dragstart", from)) return;
+  send(goal, "dragenter", to);
+  send(goal, send(goal, "dragover", to) ? "dragleave" : "drop", to);
+  send(source, "dragend", to);
+}
 
-  /** Whether the element is drawn, wherever that may be. @param {El} el @returns {boolean} */
-  function shown(el) {
-    var style = getComputedStyle(el);
-    var above = parent(el);
-    if (style.visibility !== "visible") return false;
-    if (style.display === "contents" || /^(option|optgroup)$/.test(el.localName)) return !!above && shown(above);
-    if (el.localName === "area") return true;
-    return el.checkVisibility ? el.checkVisibility() : el.getClientRects().length > 0;
-  }
-
-  /** The innermost element at a point of the viewport. @param {number} x @param {number} y @returns {El | null} */
-  function at(x, y) {
-    var el = document.elementFromPoint(x, y);
-    while (el && el.shadowRoot) {
-      var inner = el.shadowRoot.elementFromPoint(x, y);
-      if (!inner || inner === el) break;
-      el = inner;
-    }
-    return /** @type {El | null} */ (el);
-  }
-
-  /** @returns {El | null} */
-  function focused() {
-    var el = document.activeElement;
-    // The engine for WebKit leaves this note, because its driver takes the focus out of frames.
-    var frame = /** @type {any} */ (window).__webhelmFocus;
-    if (el === document.body && frame && frame.isConnected) return frame;
-    while (el && el.shadowRoot && el.shadowRoot.activeElement) el = el.shadowRoot.activeElement;
-    return /** @type {El | null} */ (el);
-  }
-
-  /** The document and every open shadow root in it. @returns {(Document | ShadowRoot)[]} */
-  function roots() {
-    /** @type {(Document | ShadowRoot)[]} */
-    var found = [document];
-    for (var i = 0; i < found.length; i++) {
-      var walker = document.createTreeWalker(found[i], 1);
-      for (var node = walker.nextNode(); node; node = walker.nextNode()) {
-        var root = /** @type {Element} */ (node).shadowRoot;
-        if (root) found.push(root);
-      }
-    }
-    return found;
-  }
-
-  /** Throws on a bad selector. @param {string} selector @returns {El[]} */
-  function query(selector) {
-    /** @type {any[]} */
-    var found = [];
-    var all = roots();
-    for (var i = 0; i < all.length; i++) found = found.concat(util.toArray(all[i].querySelectorAll(selector)));
-    return found;
-  }
-
-  /** Throws on a bad expression. Text and attribute nodes stand for their elements.
-   * @param {string} expression @returns {El[]} */
-  function xpath(expression) {
-    var result = document.evaluate(expression, document, null, 7, null);
-    var found = [];
-    for (var i = 0; i < result.snapshotLength; i++) {
-      /** @type {any} */
-      var node = result.snapshotItem(i);
-      var el = node.nodeType === 1 ? node : node.ownerElement || node.parentElement;
-      if (el && el !== found[found.length - 1]) found.push(el);
-    }
-    return found;
-  }
-
-  /** @param {El} el @param {string} name @param {boolean} [bubbles] */
-  function fire(el, name, bubbles) {
-    el.dispatchEvent(new Event(name, { bubbles: !!bubbles, composed: name !== "change" }));
-  }
-
-  /** Sets a value past the setter that React puts on the element, which would hide the change from React itself.
-   * @param {El} el @param {string} value */
-  function setValue(el, value) {
-    var builtIn = Object.getOwnPropertyDescriptor(Object.getPrototypeOf(el), "value");
-    if (builtIn && builtIn.set) builtIn.set.call(el, value);
-    else el.value = value;
-  }
-
-  /** Selects a field's content, or puts the caret after it. @param {El} el @param {boolean} all */
-  function select(el, all) {
-    var selection = window.getSelection();
-    if (el.isContentEditable && selection) {
-      selection.selectAllChildren(el);
-      if (!all) selection.collapseToEnd();
-    } else if (all && el.select) {
-      el.select();
-    } else if (typeof el.selectionStart === "number") {
-      el.setSelectionRange(el.value.length, el.value.length);
-    } else if (/^(email|number)$/.test(el.type) && el.value) {
-      // These refuse `setSelectionRange`, but a new value puts the caret at its end.
-      var value = el.value;
-      setValue(el, "");
-      setValue(el, value);
+/** Calls back with each node that is added or changed, until the returned function is called.
+ * @param {(node: El, attribute?: string | null) => void} changed @returns {() => void} */
+export function observe(changed) {
+  /** @param {MutationRecord[]} records */
+  function report(records) {
+    for (let i = 0; i < records.length; i++) {
+      const added = records[i].addedNodes;
+      if (records[i].type !== "childList") changed(/** @type {El} */ (records[i].target), records[i].attributeName);
+      for (let j = 0; j < added.length; j++) changed(/** @type {El} */ (added[j]));
     }
   }
-
-  /** Plays an HTML5 drag with synthetic events.
-   * @param {El} source @param {Point} from @param {El} goal @param {Point} to */
-  function drag(source, from, goal, to) {
-    var data = new DataTransfer();
-    /** @param {El} el @param {string} name @param {Point} at @returns {boolean} Whether the page let it pass. */
-    function send(el, name, at) {
-      var init = { bubbles: true, cancelable: true, composed: true, clientX: at.x, clientY: at.y, dataTransfer: data };
-      return el.dispatchEvent(new DragEvent(name, init));
-    }
-    if (!send(source, "dragstart", from)) return;
-    send(goal, "dragenter", to);
-    send(goal, send(goal, "dragover", to) ? "dragleave" : "drop", to);
-    send(source, "dragend", to);
-  }
-
-  /** Calls back with each node that is added or changed, until the returned function is called.
-   * @param {(node: El, attribute?: string | null) => void} changed @returns {() => void} */
-  function observe(changed) {
-    /** @param {MutationRecord[]} records */
-    function report(records) {
-      for (var i = 0; i < records.length; i++) {
-        var added = records[i].addedNodes;
-        if (records[i].type !== "childList") changed(/** @type {El} */ (records[i].target), records[i].attributeName);
-        for (var j = 0; j < added.length; j++) changed(/** @type {El} */ (added[j]));
-      }
-    }
-    var observer = new MutationObserver(report);
-    observer.observe(document, { subtree: true, childList: true, attributes: true, characterData: true });
-    return function () {
-      report(observer.takeRecords());
-      observer.disconnect();
-    };
-  }
-
-  /** Whether a finite animation moves the element or what holds it. @param {El} el */
-  function moving(el) {
-    var animations = document.getAnimations ? document.getAnimations() : [];
-    for (var i = 0; i < animations.length; i++) {
-      /** @type {any} */
-      var effect = animations[i].effect;
-      if (animations[i].playState !== "running" || !effect || effect.pseudoElement) continue;
-      var timing = effect.getComputedTiming();
-      if (timing.endTime - timing.localTime > 1000 || !effect.target || !contains(effect.target, el)) continue;
-      for (var property in effect.getKeyframes()[0]) {
-        if (/^(transform|translate|left|top|right|bottom|margin)/.test(property)) return true;
-      }
-    }
-    return false;
-  }
-
-  /** @returns {El} */
-  function scroller() {
-    return /** @type {El} */ (document.scrollingElement || document.documentElement);
-  }
-
-  return {
-    tag: tag, attr: attr, children: children, parent: parent, contains: contains, boxes: boxes, shown: shown, at: at,
-    focused: focused, query: query, xpath: xpath, fire: fire, setValue: setValue, select: select, observe: observe,
-    moving: moving, scroller: scroller, refresh: refresh,
-    /** @type {typeof drag | null} */
-    drag: drag,
-    /** @type {((first: El, from: number, last: El, to: number) => void) | null} */
-    selectBetween: function (first, from, last, to) {
-      /** @type {Selection} */ (window.getSelection()).setBaseAndExtent(first, from, last, to);
-    },
-    /** Whether long readings go in chunks. */
-    divides: false,
-    /** Whether `listen` hears a person's events in time to stop them. */
-    captures: true,
-    /** Whether a script has given the element a click listener. @param {El} el */
-    listens: function (el) { return !!listening.get(el); },
-    /** @param {El} el */
-    editable: function (el) { return el.isContentEditable; },
-    /** The text as it is drawn, with its line breaks. @param {El} el @returns {string | undefined} */
-    shownText: function (el) { return el.innerText; },
-    /** The names of the files that an input holds. @param {El} input @returns {string[]} */
-    files: function (input) {
-      for (var names = [], i = 0; i < input.files.length; i++) names.push(input.files[i].name);
-      return names;
-    },
-    /** Keeps the browser from firing a late `change`, where `swallow` cannot. @type {(el: El) => void} */
-    hushChange: function () {},
-    /** Worlds share nothing but the DOM, so an element crosses to the hooks as the target of an event. @param {El} el */
-    lend: function (el) { fire(el, "webhelm-lend"); },
-    /** @param {Event} event */
-    trusted: function (event) { return event.isTrusted; },
-    /** @returns {El | null} */
-    root: function () { return /** @type {El} */ (document.body || document.documentElement); },
-    /** @param {El} el @returns {CSSStyleDeclaration} */
-    style: function (el) { return getComputedStyle(el); },
-    /** @param {El} el @returns {Box} */
-    box: function (el) { return el.getBoundingClientRect(); },
-    /** All the text in an element, hidden or not. @param {El} el */
-    text: function (el) { return el.textContent || ""; },
-    /** Descendants, without those in shadow roots. @param {El} el @param {string} name @returns {ArrayLike<El>} */
-    byTag: function (el, name) { return /** @type {any} */ (el.getElementsByTagName(name)); },
-    /** The element with this id in the tree of `near`. @param {El} near @param {string} id @returns {El | null} */
-    byId: function (near, id) {
-      /** @type {any} */
-      var root = near.getRootNode();
-      return root.getElementById ? root.getElementById(id) : null;
-    },
-    /** WebKit crashes as it collects such a list, if an item was read before its length.
-     * @param {El} el @returns {ArrayLike<El>} */
-    labels: function (el) { return util.toArray(el.labels || []); },
-    /** @param {El} label @returns {El | null} */
-    labelled: function (label) { return label.control; },
-    /** @param {El} el */
-    connected: function (el) { return el.isConnected; },
-    /** @param {El} el */
-    disabled: function (el) { return el.matches(":disabled"); },
-    /** @param {El} el */
-    hovered: function (el) { return el.matches(":hover"); },
-    /** @param {El} dialog */
-    modal: function (dialog) { return dialog.matches(":modal"); },
-    /** The text that style sheets put before and after an element's own. @param {El} el */
-    generated: function (el) {
-      var content = getComputedStyle(el, "::before").content + getComputedStyle(el, "::after").content;
-      return (content.match(/"[^"]*"/g) || []).join(" ").replace(/"/g, "");
-    },
-    viewport: function () { return { width: window.innerWidth, height: window.innerHeight }; },
-    /** @param {El} el @param {ScrollLogicalPosition} where */
-    reveal: function (el, where) { el.scrollIntoView({ block: where, inline: "nearest", behavior: "instant" }); },
-    /** @param {El} el @param {number} x @param {number} y */
-    scrollTo: function (el, x, y) { el.scrollTo({ left: x, top: y, behavior: "instant" }); },
-    /** @param {El} el */
-    focus: function (el) { el.focus({ preventScroll: true }); },
-    /** @template T @returns {Store<T>} */
-    store: function () { return new WeakMap(); },
-    /** A reference that does not keep the element alive. @param {El} el @returns {{deref(): El | undefined}} */
-    weak: function (el) { return new WeakRef(el); },
-    /** Hears an event before the page's elements do. Listening twice is listening once.
-     * @type {(name: string, listener: (event: Event) => void, el?: El) => void} */
-    listen: function (name, listener) { window.addEventListener(name, listener, true); },
-    /** Whether listeners of ours are called at all. */
-    hears: function () {
-      var heard = false;
-      var probe = document.createElement("i");
-      probe.addEventListener("probe", function () { heard = true; });
-      probe.dispatchEvent(new Event("probe"));
-      return heard;
-    },
-    /** @param {Event} event @returns {El} */
-    target: function (event) { return /** @type {El} */ (event.composedPath()[0]); },
-    /** @param {Event} event */
-    swallow: function (event) {
-      event.preventDefault();
-      event.stopImmediatePropagation();
-    }
+  const observer = new MutationObserver(report);
+  observer.observe(document, { subtree: true, childList: true, attributes: true, characterData: true });
+  return function () {
+    report(observer.takeRecords());
+    observer.disconnect();
   };
-})();
+}
+
+/** Whether a finite animation moves the element or what holds it. @param {El} el */
+export function moving(el) {
+  const animations = document.getAnimations ? document.getAnimations() : [];
+  for (let i = 0; i < animations.length; i++) {
+    /** @type {any} */
+    const effect = animations[i].effect;
+    if (animations[i].playState !== "running" || !effect || effect.pseudoElement) continue;
+    const timing = effect.getComputedTiming();
+    if (timing.endTime - timing.localTime > 1000 || !effect.target || !contains(effect.target, el)) continue;
+    for (const property in effect.getKeyframes()[0]) {
+      if (/^(transform|translate|left|top|right|bottom|margin)/.test(property)) return true;
+    }
+  }
+  return false;
+}
+
+/** @returns {El} */
+export function scroller() {
+  return /** @type {El} */ (document.scrollingElement || document.documentElement);
+}
+
+/** @param {El} first @param {number} from @param {El} last @param {number} to */
+export function selectBetween(first, from, last, to) {
+  /** @type {Selection} */ (window.getSelection()).setBaseAndExtent(first, from, last, to);
+}
+
+/** Whether long readings go in chunks. */
+export const divides = false;
+/** Whether `listen` hears a person's events in time to stop them. */
+export const captures = true;
+/** Whether a script has given the element a click listener. @param {El} el */
+export function listens(el) {
+  return !!listening.get(el);
+}
+
+/** @param {El} el */
+export function editable(el) {
+  return el.isContentEditable;
+}
+
+/** The text as it is drawn, with its line breaks. @param {El} el @returns {string | undefined} */
+export function shownText(el) {
+  return el.innerText;
+}
+
+/** The names of the files that an input holds. @param {El} input @returns {string[]} */
+export function files(input) {
+  const names = [];
+  for (let i = 0; i < input.files.length; i++) names.push(input.files[i].name);
+  return names;
+}
+
+/** Keeps the browser from firing a late `change`, where `swallow` cannot. @type {(el: El) => void} */
+export function hushChange() {}
+
+/** Worlds share nothing but the DOM, so an element crosses to the hooks as the target of an event. @param {El} el */
+export function lend(el) {
+  fire(el, "webhelm-lend");
+}
+
+/** @param {Event} event */
+export function trusted(event) {
+  return event.isTrusted;
+}
+
+/** @returns {El | null} */
+export function root() {
+  return /** @type {El} */ (document.body || document.documentElement);
+}
+
+/** @param {El} el @returns {CSSStyleDeclaration} */
+export function style(el) {
+  return getComputedStyle(el);
+}
+
+/** @param {El} el @returns {Box} */
+export function box(el) {
+  return el.getBoundingClientRect();
+}
+
+/** All the text in an element, hidden or not. @param {El} el */
+export function text(el) {
+  return el.textContent || "";
+}
+
+/** Descendants, without those in shadow roots. @param {El} el @param {string} name @returns {ArrayLike<El>} */
+export function byTag(el, name) {
+  return /** @type {any} */ (el.getElementsByTagName(name));
+}
+
+/** The element with this id in the tree of `near`. @param {El} near @param {string} id @returns {El | null} */
+export function byId(near, id) {
+  /** @type {any} */
+  const root = near.getRootNode();
+  return root.getElementById ? root.getElementById(id) : null;
+}
+
+/** WebKit crashes as it collects such a list, if an item was read before its length.
+ * @param {El} el @returns {ArrayLike<El>} */
+export function labels(el) {
+  return util.toArray(el.labels || []);
+}
+
+/** @param {El} label @returns {El | null} */
+export function labelled(label) {
+  return label.control;
+}
+
+/** @param {El} el */
+export function connected(el) {
+  return el.isConnected;
+}
+
+/** @param {El} el */
+export function disabled(el) {
+  return el.matches(":disabled");
+}
+
+/** @param {El} el */
+export function hovered(el) {
+  return el.matches(":hover");
+}
+
+/** @param {El} dialog */
+export function modal(dialog) {
+  return dialog.matches(":modal");
+}
+
+/** The text that style sheets put before and after an element's own. @param {El} el */
+export function generated(el) {
+  const content = getComputedStyle(el, "::before").content + getComputedStyle(el, "::after").content;
+  return (content.match(/"[^"]*"/g) || []).join(" ").replace(/"/g, "");
+}
+
+export function viewport() {
+  return { width: window.innerWidth, height: window.innerHeight };
+}
+
+/** @param {El} el @param {ScrollLogicalPosition} where */
+export function reveal(el, where) {
+  el.scrollIntoView({ block: where, inline: "nearest", behavior: "instant" });
+}
+
+/** @param {El} el @param {number} x @param {number} y */
+export function scrollTo(el, x, y) {
+  el.scrollTo({ left: x, top: y, behavior: "instant" });
+}
+
+/** @param {El} el */
+export function focus(el) {
+  el.focus({ preventScroll: true });
+}
+
+/** @template T @returns {Store<T>} */
+export function store() {
+  return new WeakMap();
+}
+
+/** A reference that does not keep the element alive. @param {El} el @returns {{deref(): El | undefined}} */
+export function weak(el) {
+  return new WeakRef(el);
+}
+
+/** Hears an event before the page's elements do. Listening twice is listening once.
+ * @type {(name: string, listener: (event: Event) => void, el?: El) => void} */
+export function listen(name, listener) {
+  window.addEventListener(name, listener, true);
+}
+
+/** Whether listeners of ours are called at all. */
+export function hears() {
+  let heard = false;
+  const probe = document.createElement("i");
+  probe.addEventListener("probe", () => { heard = true; });
+  probe.dispatchEvent(new Event("probe"));
+  return heard;
+}
+
+/** @param {Event} event @returns {El} */
+export function target(event) {
+  return /** @type {El} */ (event.composedPath()[0]);
+}
+
+/** @param {Event} event */
+export function swallow(event) {
+  event.preventDefault();
+  event.stopImmediatePropagation();
+}

@@ -1,228 +1,233 @@
 // Finds the table that holds a document's data, among those that only lay it out, and reads it with its header.
 
+import * as dom from "#dom";
+import * as util from "../util.js";
+import * as chunks from "./chunks.js";
+import * as facts from "./facts.js";
+import * as kinds from "./kinds.js";
+import * as nodes from "./nodes.js";
+import * as read from "./read.js";
+import * as tables from "./tables.js";
+
 /** @typedef {{text: string, cell: El, spanned: boolean}} Slot */
 
-/* exported grid */
-var grid = (function () {
-  var SAMPLE_ROWS = 30;
-  var MOST_HEADER_ROWS = 3;
-  var MOST_COLUMNS = 1000;
+const SAMPLE_ROWS = 30;
+const MOST_HEADER_ROWS = 3;
+const MOST_COLUMNS = 1000;
 
-  /** @param {El} el */
-  function drawn(el) {
-    return dom.style(el).display !== "none";
+/** @param {El} el */
+function drawn(el) {
+  return dom.style(el).display !== "none";
+}
+
+/** A row's cells that are drawn. @param {El} row @returns {El[]} */
+function cellsOf(row) {
+  const cells = [];
+  for (let all = row.cells, i = 0, count = all.length; i < count; i++) if (drawn(all[i])) cells.push(all[i]);
+  return cells;
+}
+
+/** What a cell shows: its text, or else its field's state or its picture's caption. @param {El} cell */
+export function cellText(cell) {
+  const first = cell.firstChild;
+  if (!first || (first.nodeType === 3 && !first.nextSibling)) return util.squash(first && first.nodeValue);
+  let text = util.squash(read.text(cell));
+  for (let inner = dom.byTag(cell, "*"), i = 0; !text && i < 20 && inner[i]; i++) {
+    if (/^(checkbox|radio)$/.test(inner[i].type)) text = facts.value(inner[i]);
+    else if (dom.tag(inner[i]) === "img") text = util.squash(dom.attr(inner[i], "alt") || dom.attr(inner[i], "title"));
   }
+  return text;
+}
 
-  /** A row's cells that are drawn. @param {El} row @returns {El[]} */
-  function cellsOf(row) {
-    var cells = [];
-    for (var all = row.cells, i = 0, count = all.length; i < count; i++) if (drawn(all[i])) cells.push(all[i]);
-    return cells;
+/** How much a table looks like data: many rows of one width, with words and without tables in them. @param {El} table */
+function weigh(table) {
+  /** @type {number[]} */
+  const widths = [];
+  let best = { table, width: 0, weight: 0 };
+  const rows = table.rows;
+  for (let i = 0; i < SAMPLE_ROWS && rows[i]; i++) {
+    const width = drawn(rows[i]) ? cellsOf(rows[i]).length : 0;
+    const nested = dom.byTag(rows[i], "table")[0];
+    const lays = nested && (nested.rows.length > 1 || dom.byTag(nested, "table")[0]);
+    if (width && !lays && util.speaks(dom.text(rows[i]))) widths[width] = (widths[width] || 0) + 1;
+    const weight = widths[width] * Math.min(width, 6) * Math.min(width, 2);
+    if (weight > best.weight) best = { table, width, weight };
   }
+  best.weight *= Math.max(1, rows.length / SAMPLE_ROWS) * (tables.holdsData(table) ? 4 : 1);
+  if (dom.byTag(table, "th")[0] && !dom.byTag(table, "table")[0]) best.weight *= 2;
+  if (widths[best.width] < 2 && !tables.holdsData(table)) best.weight /= 10;
+  return best;
+}
 
-  /** What a cell shows: its text, or else its field's state or its picture's caption. @param {El} cell */
-  function cellText(cell) {
-    var first = cell.firstChild;
-    if (!first || (first.nodeType === 3 && !first.nextSibling)) return util.squash(first && first.nodeValue);
-    var text = util.squash(read.text(cell));
-    for (var inner = dom.byTag(cell, "*"), i = 0; !text && i < 20 && inner[i]; i++) {
-      if (/^(checkbox|radio)$/.test(inner[i].type)) text = facts.value(inner[i]);
-      else if (dom.tag(inner[i]) === "img") text = util.squash(dom.attr(inner[i], "alt") || dom.attr(inner[i], "title"));
+/** The row's slots, one for each column. `hanging` has the cells from above that reach into it.
+ * @param {El} row @param {{slot: Slot, left: number}[]} hanging @returns {Slot[]} */
+function slotsOf(row, hanging) {
+  /** @type {Slot[]} */
+  const slots = [];
+  for (let cells = cellsOf(row), i = 0; slots.length < MOST_COLUMNS;) {
+    const above = hanging[slots.length];
+    if (above && above.left-- > 0) {
+      slots.push(above.slot);
+      continue;
     }
-    return text;
-  }
-
-  /** How much a table looks like data: many rows of one width, with words and without tables in them. @param {El} table */
-  function weigh(table) {
-    /** @type {number[]} */
-    var widths = [];
-    var best = { table: table, width: 0, weight: 0 };
-    var rows = table.rows;
-    for (var i = 0; i < SAMPLE_ROWS && rows[i]; i++) {
-      var width = drawn(rows[i]) ? cellsOf(rows[i]).length : 0;
-      var nested = dom.byTag(rows[i], "table")[0];
-      var lays = nested && (nested.rows.length > 1 || dom.byTag(nested, "table")[0]);
-      if (width && !lays && util.speaks(dom.text(rows[i]))) widths[width] = (widths[width] || 0) + 1;
-      var weight = widths[width] * Math.min(width, 6) * Math.min(width, 2);
-      if (weight > best.weight) best = { table: table, width: width, weight: weight };
+    const cell = cells[i++];
+    if (!cell) break;
+    for (let span = 0, text = cellText(cell); span < Math.max(1, cell.colSpan); span++) {
+      slots.push({ text, cell, spanned: span > 0 });
+      hanging[slots.length - 1] = { slot: slots[slots.length - 1], left: cell.rowSpan - 1 };
     }
-    best.weight *= Math.max(1, rows.length / SAMPLE_ROWS) * (tables.holdsData(table) ? 4 : 1);
-    if (dom.byTag(table, "th")[0] && !dom.byTag(table, "table")[0]) best.weight *= 2;
-    if (widths[best.width] < 2 && !tables.holdsData(table)) best.weight /= 10;
-    return best;
   }
+  return slots;
+}
 
-  /** The row's slots, one for each column. `hanging` has the cells from above that reach into it.
-   * @param {El} row @param {{slot: Slot, left: number}[]} hanging @returns {Slot[]} */
-  function slotsOf(row, hanging) {
-    /** @type {Slot[]} */
-    var slots = [];
-    for (var cells = cellsOf(row), i = 0; slots.length < MOST_COLUMNS;) {
-      var above = hanging[slots.length];
-      if (above && above.left-- > 0) {
-        slots.push(above.slot);
-        continue;
-      }
-      var cell = cells[i++];
-      if (!cell) break;
-      for (var span = 0, text = cellText(cell); span < Math.max(1, cell.colSpan); span++) {
-        slots.push({ text: text, cell: cell, spanned: span > 0 });
-        hanging[slots.length - 1] = { slot: slots[slots.length - 1], left: cell.rowSpan - 1 };
-      }
+/** What sets a row's look apart. @param {Slot[]} slots */
+function look(slots) {
+  const cell = slots[slots.length - 1].cell;
+  const row = /** @type {El} */ (dom.parent(cell));
+  const bold = dom.byTag(cell, "b")[0] || dom.byTag(cell, "strong")[0];
+  return [!!bold, cell.className, row.className, dom.attr(cell, "bgcolor"), dom.attr(row, "bgcolor"), dom.attr(row, "style")].join();
+}
+
+/** @param {Slot[]} slots */
+function isMarkedHeader(slots) {
+  let i = 0;
+  for (; i < slots.length; i++) if (slots[i].text && dom.tag(slots[i].cell) !== "th") break;
+  return i === slots.length || dom.tag(/** @type {El} */ (slots[0].cell.parentNode && slots[0].cell.parentNode.parentNode)) === "thead";
+}
+
+/** Old grids head their columns with plain cells: words that differ, in a look of their own or above figures.
+ * @param {Slot[]} slots @param {Slot[][]} below */
+function isPlainHeader(slots, below) {
+  let apart = below.length > 0;
+  let figures = false;
+  for (let i = 0; i < below.length; i++) apart = apart && look(below[i]) !== look(slots);
+  for (let i = 0; i < slots.length; i++) {
+    if (/\d/.test(slots[i].text) && !util.speaks(slots[i].text.replace(/\d/g, ""))) return false;
+    figures = figures || (!!slots[i].text && !!below[0] && !!below[0][i] && /^\W?\d/.test(below[0][i].text));
+  }
+  // Two rows in turn may only be stripes.
+  return figures || (apart && (below.length > 1 || /^true|head|hdr|title/i.test(look(slots))));
+}
+
+/** One cell across the whole table: a title, a pager or "no records". @param {Slot[]} slots @param {number} width */
+export function isBanner(slots, width) {
+  return width > 1 && slots[0].cell === slots[slots.length - 1].cell;
+}
+
+/** The names of the columns, from stacked rows. @param {Slot[][]} rows */
+function headings(rows) {
+  /** @type {string[]} */
+  const names = [];
+  for (let r = 0; r < rows.length; r++) {
+    for (let i = 0; i < rows[r].length; i++) {
+      const repeated = r > 0 && rows[r - 1][i] && rows[r - 1][i].cell === rows[r][i].cell;
+      names[i] = util.squash((names[i] || "") + " " + (repeated ? "" : rows[r][i].text));
     }
-    return slots;
   }
+  return names;
+}
 
-  /** What sets a row's look apart. @param {Slot[]} slots */
-  function look(slots) {
-    var cell = slots[slots.length - 1].cell;
-    var row = /** @type {El} */ (dom.parent(cell));
-    var bold = dom.byTag(cell, "b")[0] || dom.byTag(cell, "strong")[0];
-    return [!!bold, cell.className, row.className, dom.attr(cell, "bgcolor"), dom.attr(row, "bgcolor"), dom.attr(row, "style")].join();
+/** A grid whose body scrolls keeps its header in a table of one row just before it.
+ * @param {El} table @param {number} width @param {El[]} all @returns {string[]} */
+function separateHeader(table, width, all) {
+  let at = util.indexOf(all, table) - 1;
+  while (at >= 0 && dom.contains(all[at], table)) at--;
+  const rows = at >= 0 && kinds.visible(all[at]) ? all[at].rows : [];
+  const slots = rows.length === 1 ? slotsOf(rows[0], []) : [];
+  while (slots.length > width && !slots[slots.length - 1].text) slots.pop();
+  return width > 1 && slots.length === width && !isBanner(slots, width) ? headings([slots]) : [];
+}
+
+/** The best table in the document, or in the element. @param {El | null} scope @param {El[]} all
+ * @returns {{table: El, width: number, weight: number} | undefined} */
+export function bestOf(scope, all) {
+  return chunks.each(all, (table, found) => {
+    if ((scope && !dom.contains(scope, table)) || !kinds.visible(table)) return;
+    const weighed = weigh(table);
+    if (table === scope && weighed.width) weighed.weight = 1e9;
+    if ((weighed.weight || table === scope) && (!found[0] || weighed.weight > found[0].weight)) found[0] = weighed;
+  })[0];
+}
+
+/** How many of these first rows are the header, and the columns' names.
+ * @param {El} table @param {Slot[][]} body @param {number} width @param {El[]} all */
+function header(table, body, width, all) {
+  let count = 0;
+  while (count < MOST_HEADER_ROWS && body[count] && isMarkedHeader(body[count])) count++;
+  const names = count ? [] : separateHeader(table, width, all);
+  if (!count && !names.length && body[0] && isPlainHeader(body[0], body.slice(1, 5))) count = 1;
+  return { count, names: count ? headings(body.slice(0, count)) : names };
+}
+
+/** A row's slots, unless it is hidden or empty. @param {El} row @param {{slot: Slot, left: number}[]} hanging */
+export function shownSlots(row, hanging) {
+  const slots = drawn(row) && drawn(/** @type {El} */ (row.parentNode)) ? slotsOf(row, hanging) : [];
+  for (let i = 0; i < slots.length; i++) if (slots[i].text) return slots;
+  return null;
+}
+
+/** A table's columns, and the last row of its header. @param {El} table */
+export function layout(table) {
+  /** @type {{slot: Slot, left: number}[]} */
+  const hanging = [];
+  const usual = weigh(table).width;
+  const body = [];
+  const rows = [];
+  let width = 0;
+  for (let i = 0; i < SAMPLE_ROWS && table.rows[i]; i++) {
+    const slots = shownSlots(table.rows[i], hanging);
+    if (!slots || isBanner(slots, usual)) continue;
+    body.push(slots);
+    rows.push(table.rows[i]);
+    width = Math.max(width, slots.length);
   }
+  const head = header(table, body, width, dom.query("table"));
+  return { names: head.names, width, usual, headers: rows.slice(0, head.count) };
+}
 
-  /** @param {Slot[]} slots */
-  function isMarkedHeader(slots) {
-    for (var i = 0; i < slots.length; i++) if (slots[i].text && dom.tag(slots[i].cell) !== "th") break;
-    return i === slots.length || dom.tag(/** @type {El} */ (slots[0].cell.parentNode && slots[0].cell.parentNode.parentNode)) === "thead";
-  }
+/** @param {Asked<"findGrid">} request @returns {Reply<"findGrid">} */
+export function find(request) {
+  const best = bestOf(request.node ? nodes.get(request.node) : null, dom.query("table"));
+  return best ? { element: nodes.describe(best.table), weight: best.weight } : null;
+}
 
-  /** Old grids head their columns with plain cells: words that differ, in a look of their own or above figures.
-   * @param {Slot[]} slots @param {Slot[][]} below */
-  function isPlainHeader(slots, below) {
-    var apart = below.length > 0;
-    var figures = false;
-    var i;
-    for (i = 0; i < below.length; i++) apart = apart && look(below[i]) !== look(slots);
-    for (i = 0; i < slots.length; i++) {
-      if (/\d/.test(slots[i].text) && !util.speaks(slots[i].text.replace(/\d/g, ""))) return false;
-      figures = figures || (!!slots[i].text && !!below[0] && !!below[0][i] && /^\W?\d/.test(below[0][i].text));
-    }
-    // Two rows in turn may only be stripes.
-    return figures || (apart && (below.length > 1 || /^true|head|hdr|title/i.test(look(slots))));
-  }
+/** @param {Asked<"grid">} request @returns {Reply<"grid">} */
+export function readBest(request) {
+  const all = dom.query("table");
+  const best = /** @type {{table: El, width: number, weight: number}} */ (bestOf(nodes.get(request.node), all));
+  if (!best) return null;
 
-  /** One cell across the whole table: a title, a pager or "no records". @param {Slot[]} slots @param {number} width */
-  function isBanner(slots, width) {
-    return width > 1 && slots[0].cell === slots[slots.length - 1].cell;
-  }
-
-  /** The names of the columns, from stacked rows. @param {Slot[][]} rows */
-  function headings(rows) {
+  const job = chunks.keep(() => ({ rows: util.toArray(best.table.rows), hanging: [], unread: 0 }));
+  /** @type {Slot[][]} */
+  const rows = chunks.each(/** @type {El[]} */ (job.rows), (row, out) => {
+    if (!drawn(row) || !drawn(/** @type {El} */ (row.parentNode))) return;
+    if (out.length >= request.rows + SAMPLE_ROWS) return (job.unread += row.cells.length > 1 || best.width < 2 ? 1 : 0);
+    const slots = shownSlots(row, job.hanging);
+    if (slots) out.push(slots);
+  });
+  return chunks.keep(() => {
+    const body = [];
     /** @type {string[]} */
-    var names = [];
-    for (var r = 0; r < rows.length; r++) {
-      for (var i = 0; i < rows[r].length; i++) {
-        var repeated = r > 0 && rows[r - 1][i] && rows[r - 1][i].cell === rows[r][i].cell;
-        names[i] = util.squash((names[i] || "") + " " + (repeated ? "" : rows[r][i].text));
-      }
+    const notes = [];
+    let width = 0;
+    for (let i = 0; i < rows.length; i++) {
+      if (isBanner(rows[i], best.width)) notes.push(util.cut(rows[i][0].text, 200));
+      else body.push(rows[i]);
     }
-    return names;
-  }
-
-  /** A grid whose body scrolls keeps its header in a table of one row just before it.
-   * @param {El} table @param {number} width @param {El[]} all @returns {string[]} */
-  function separateHeader(table, width, all) {
-    for (var at = util.indexOf(all, table) - 1; at >= 0 && dom.contains(all[at], table);) at--;
-    var rows = at >= 0 && kinds.visible(all[at]) ? all[at].rows : [];
-    var slots = rows.length === 1 ? slotsOf(rows[0], []) : [];
-    while (slots.length > width && !slots[slots.length - 1].text) slots.pop();
-    return width > 1 && slots.length === width && !isBanner(slots, width) ? headings([slots]) : [];
-  }
-
-  /** The best table in the document, or in the element. @param {El | null} scope @param {El[]} all
-   * @returns {{table: El, width: number, weight: number} | undefined} */
-  function bestOf(scope, all) {
-    return chunks.each(all, function (table, found) {
-      if ((scope && !dom.contains(scope, table)) || !kinds.visible(table)) return;
-      var weighed = weigh(table);
-      if (table === scope && weighed.width) weighed.weight = 1e9;
-      if ((weighed.weight || table === scope) && (!found[0] || weighed.weight > found[0].weight)) found[0] = weighed;
-    })[0];
-  }
-
-  /** How many of these first rows are the header, and the columns' names.
-   * @param {El} table @param {Slot[][]} body @param {number} width @param {El[]} all */
-  function header(table, body, width, all) {
-    for (var count = 0; count < MOST_HEADER_ROWS && body[count] && isMarkedHeader(body[count]);) count++;
-    var names = count ? [] : separateHeader(table, width, all);
-    if (!count && !names.length && body[0] && isPlainHeader(body[0], body.slice(1, 5))) count = 1;
-    return { count: count, names: count ? headings(body.slice(0, count)) : names };
-  }
-
-  /** A row's slots, unless it is hidden or empty. @param {El} row @param {{slot: Slot, left: number}[]} hanging */
-  function shownSlots(row, hanging) {
-    var slots = drawn(row) && drawn(/** @type {El} */ (row.parentNode)) ? slotsOf(row, hanging) : [];
-    for (var i = 0; i < slots.length; i++) if (slots[i].text) return slots;
-    return null;
-  }
-
-  /** A table's columns, and the last row of its header. @param {El} table */
-  function layout(table) {
-    /** @type {{slot: Slot, left: number}[]} */
-    var hanging = [];
-    var usual = weigh(table).width;
-    var body = [];
-    var rows = [];
-    var width = 0;
-    for (var i = 0; i < SAMPLE_ROWS && table.rows[i]; i++) {
-      var slots = shownSlots(table.rows[i], hanging);
-      if (!slots || isBanner(slots, usual)) continue;
-      body.push(slots);
-      rows.push(table.rows[i]);
-      width = Math.max(width, slots.length);
+    for (let i = 0; i < body.length; i++) width = Math.max(width, body[i].length);
+    const heading = header(best.table, body, width, all);
+    const head = heading.count;
+    const texts = [];
+    for (let i = head; i < body.length && texts.length < request.rows; i++) {
+      const row = [];
+      for (let j = 0; j < width; j++) row[j] = body[i][j] && !body[i][j].spanned ? body[i][j].text : "";
+      texts.push(row);
     }
-    var head = header(table, body, width, dom.query("table"));
-    return { names: head.names, width: width, usual: usual, headers: rows.slice(0, head.count) };
-  }
+    return {
+      id: dom.attr(best.table, "id"), columns: width, rows: texts,
+      headers: heading.names, total: body.length - head + job.unread,
+      notes: notes.slice(0, 10), virtual: tables.isVirtual(best.table)
+    };
+  });
+}
 
-  /** @param {Asked<"findGrid">} request @returns {Reply<"findGrid">} */
-  function find(request) {
-    var best = bestOf(request.node ? nodes.get(request.node) : null, dom.query("table"));
-    return best ? { element: nodes.describe(best.table), weight: best.weight } : null;
-  }
-
-  /** @param {Asked<"grid">} request @returns {Reply<"grid">} */
-  function readBest(request) {
-    var all = dom.query("table");
-    var best = /** @type {{table: El, width: number, weight: number}} */ (bestOf(nodes.get(request.node), all));
-    if (!best) return null;
-
-    var job = chunks.keep(function () { return { rows: util.toArray(best.table.rows), hanging: [], unread: 0 }; });
-    /** @type {Slot[][]} */
-    var rows = chunks.each(/** @type {El[]} */ (job.rows), function (row, out) {
-      if (!drawn(row) || !drawn(/** @type {El} */ (row.parentNode))) return;
-      if (out.length >= request.rows + SAMPLE_ROWS) return (job.unread += row.cells.length > 1 || best.width < 2 ? 1 : 0);
-      var slots = shownSlots(row, job.hanging);
-      if (slots) out.push(slots);
-    });
-    return chunks.keep(function () {
-      var body = [];
-      /** @type {string[]} */
-      var notes = [];
-      var width = 0;
-      var i;
-      for (i = 0; i < rows.length; i++) {
-        if (isBanner(rows[i], best.width)) notes.push(util.cut(rows[i][0].text, 200));
-        else body.push(rows[i]);
-      }
-      for (i = 0; i < body.length; i++) width = Math.max(width, body[i].length);
-      var heading = header(best.table, body, width, all);
-      var head = heading.count;
-      var texts = [];
-      for (i = head; i < body.length && texts.length < request.rows; i++) {
-        for (var row = [], j = 0; j < width; j++) row[j] = body[i][j] && !body[i][j].spanned ? body[i][j].text : "";
-        texts.push(row);
-      }
-      return {
-        id: dom.attr(best.table, "id"), columns: width, rows: texts,
-        headers: heading.names, total: body.length - head + job.unread,
-        notes: notes.slice(0, 10), virtual: tables.isVirtual(best.table)
-      };
-    });
-  }
-
-  return {
-    find: find, read: readBest, bestOf: bestOf, layout: layout, shownSlots: shownSlots, isBanner: isBanner, cellText: cellText
-  };
-})();

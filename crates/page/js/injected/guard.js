@@ -1,109 +1,114 @@
 // Sees that a click arrives at the element that it was aimed at, and stops one that would not.
 
-/* exported guard */
-var guard = (function () {
-  var CLICK_EVENTS = ["pointerdown", "mousedown", "pointerup", "mouseup", "click", "auxclick", "dblclick", "contextmenu"];
-  /** A guard that nobody collects must not stop a person's clicks. */
-  var GUARD_MS = 5000;
+import * as dom from "#dom";
+import * as aim from "./aim.js";
+import * as changes from "./changes.js";
+import * as nodes from "./nodes.js";
+import { problem } from "./nodes.js";
+import * as roles from "./roles.js";
 
-  /** `slipped` says that the button was released, and no click on the element came of it.
-   * @type {{el: El, until: number, synthetic: boolean, hovered: boolean, reached: boolean, slipped: boolean,
-   *   wrong: El | null} | null} */
-  var guarded = null;
+const CLICK_EVENTS = ["pointerdown", "mousedown", "pointerup", "mouseup", "click", "auxclick", "dblclick", "contextmenu"];
+/** A guard that nobody collects must not stop a person's clicks. */
+const GUARD_MS = 5000;
 
-  /** Whether the guard hears an event before the page does. @param {{synthetic: boolean}} press */
-  function stops(press) {
-    return dom.captures || press.synthetic;
+/** `slipped` says that the button was released, and no click on the element came of it.
+ * @type {{el: El, until: number, synthetic: boolean, hovered: boolean, reached: boolean, slipped: boolean,
+ *   wrong: El | null} | null} */
+let guarded = null;
+
+/** Whether the guard hears an event before the page does. @param {{synthetic: boolean}} press */
+function stops(press) {
+  return dom.captures || press.synthetic;
+}
+
+/** Whether the pointer has arrived. A guard that can stop nothing looks once more at what is under it. */
+export function hovered() {
+  const press = guarded;
+  if (!press || !press.hovered || !aim.point() || stops(press)) return !press || press.hovered;
+  press.wrong = aim.hit();
+  if (!press.wrong || !aim.reaches(press.el, press.wrong) || !nodes.stayed(press.el)) throw refusal(press);
+  press.wrong = null;
+  return true;
+}
+
+/** @param {{el: El, wrong: El | null}} press */
+function refusal(press) {
+  guarded = null;
+  if (!dom.connected(press.el)) return problem({ kind: "gone" });
+  return nodes.stayed(press.el) ? aim.missing(press.el, press.wrong) : problem({ kind: "changed", now: nodes.describe(press.el) });
+}
+
+/** The page can change between the hit test and the press, if only because the pointer moves in.
+ * @param {Event} event */
+function check(event) {
+  const press = guarded;
+  if (!press || !(dom.trusted(event) || press.synthetic) || +new Date() > press.until) return;
+  const hit = dom.target(event);
+  if (press.reached) {
+    if (/up$/.test(event.type)) press.slipped = true;
+    else if (/click|menu/.test(event.type) && aim.reaches(press.el, hit)) press.slipped = false;
+  } else if (event.type === "mousemove") {
+    press.hovered = true;
+  } else if (!press.wrong && aim.reaches(press.el, hit) && (!stops(press) || nodes.stayed(press.el))) {
+    press.reached = true;
+  } else {
+    press.wrong = press.wrong || hit;
+    dom.swallow(event);
   }
+}
 
-  /** Whether the pointer has arrived. A guard that can stop nothing looks once more at what is under it. */
-  function hovered() {
-    var press = guarded;
-    if (!press || !press.hovered || !aim.point() || stops(press)) return !press || press.hovered;
-    press.wrong = aim.hit();
-    if (!press.wrong || !aim.reaches(press.el, press.wrong) || !nodes.stayed(press.el)) throw refusal(press);
-    press.wrong = null;
-    return true;
+/** How far from the aim the pointer rests on another item of the same menu. A menu that has opened under a resting
+ * pointer takes its next move as being about that item. @param {El} el */
+function restsAt(el) {
+  const aimed = aim.point();
+  let item = el;
+  for (let up = 0; up < 2 && dom.tag(item) !== "li"; up++) item = dom.parent(item) || item;
+  const menu = dom.tag(item) === "li" && dom.parent(item);
+  if (!aimed || !menu || !dom.hovered(menu) || dom.hovered(item) || !/absolute|fixed/.test(dom.style(menu).position)) return null;
+  for (let all = dom.children(menu), i = 0; i < all.length; i++) {
+    const box = all[i].nodeType === 1 && dom.hovered(all[i]) && dom.box(all[i]);
+    if (box) return { x: (box.left + box.right) / 2 - aimed.x, y: (box.top + box.bottom) / 2 - aimed.y };
   }
+  return null;
+}
 
-  /** @param {{el: El, wrong: El | null}} press */
-  function refusal(press) {
-    guarded = null;
-    if (!dom.connected(press.el)) return problem({ kind: "gone" });
-    return nodes.stayed(press.el) ? aim.missing(press.el, press.wrong) : problem({ kind: "changed", now: nodes.describe(press.el) });
-  }
-
-  /** The page can change between the hit test and the press, if only because the pointer moves in.
-   * @param {Event} event */
-  function check(event) {
-    var press = guarded;
-    if (!press || !(dom.trusted(event) || press.synthetic) || +new Date() > press.until) return;
-    var hit = dom.target(event);
-    if (press.reached) {
-      if (/up$/.test(event.type)) press.slipped = true;
-      else if (/click|menu/.test(event.type) && aim.reaches(press.el, hit)) press.slipped = false;
-    } else if (event.type === "mousemove") {
-      press.hovered = true;
-    } else if (!press.wrong && aim.reaches(press.el, hit) && (!stops(press) || nodes.stayed(press.el))) {
-      press.reached = true;
-    } else {
-      press.wrong = press.wrong || hit;
-      dom.swallow(event);
-    }
-  }
-
-  /** How far from the aim the pointer rests on another item of the same menu. A menu that has opened under a resting
-   * pointer takes its next move as being about that item. @param {El} el */
-  function restsAt(el) {
-    var aimed = aim.point();
-    for (var item = el, up = 0; up < 2 && dom.tag(item) !== "li"; up++) item = dom.parent(item) || item;
-    var menu = dom.tag(item) === "li" && dom.parent(item);
-    if (!aimed || !menu || !dom.hovered(menu) || dom.hovered(item) || !/absolute|fixed/.test(dom.style(menu).position)) return null;
-    for (var all = dom.children(menu), i = 0; i < all.length; i++) {
-      var box = all[i].nodeType === 1 && dom.hovered(all[i]) && dom.box(all[i]);
-      if (box) return { x: (box.left + box.right) / 2 - aimed.x, y: (box.top + box.bottom) / 2 - aimed.y };
-    }
-    return null;
-  }
-
-  /** From now on, stops a click that would reach anything but this element, unless it can only watch.
-   * @param {Asked<"guard">} request @returns {Reply<"guard">} */
-  function start(request) {
-    guarded = {
-      el: nodes.any(request.node), until: +new Date() + GUARD_MS, synthetic: request.synthetic, hovered: false,
-      reached: false, slipped: false, wrong: null
-    };
-    dom.listen("mousemove", check, guarded.el);
-    for (var i = 0; i < CLICK_EVENTS.length; i++) dom.listen(CLICK_EVENTS[i], check, guarded.el);
-    // Where scripts are forbidden, only an isolated world has listeners. Nor can such a page change under the pointer.
-    if (!dom.hears()) guarded = null;
-    return { stops: stops(request), rests_at: restsAt(nodes.any(request.node)) };
-  }
-
-  /** Aims, notes changes and guards, all in one, for an element that is ready. Else null.
-   * @param {Asked<"prepare">} request @returns {Reply<"prepare">} */
-  function prepare(request) {
-    var point = aim.ready(nodes.get(request.node));
-    if (point) changes.start();
-    return point && [point, start(request)];
-  }
-
-  /** Ends the guard. Throws if it stopped the click; else says what became of it. */
-  function verdict() {
-    var press = guarded;
-    guarded = null;
-    if (!press) return "landed";
-    if (press.wrong) throw stops(press) ? refusal(press) : problem({ kind: "astray", by: nodes.describe(press.wrong) });
-    if (press.slipped) return "slipped";
-    return press.reached || +new Date() > press.until || kinds.isFrame(dom.tag(press.el)) ? "landed" : "missed";
-  }
-
-  return {
-    start: start, prepare: prepare, hovered: hovered, verdict: verdict,
-    pressed: function () { return !guarded || guarded.reached || !!guarded.wrong; },
-    release: function () {
-      guarded = null;
-      return true;
-    }
+/** From now on, stops a click that would reach anything but this element, unless it can only watch.
+ * @param {Asked<"guard">} request @returns {Reply<"guard">} */
+export function start(request) {
+  guarded = {
+    el: nodes.any(request.node), until: +new Date() + GUARD_MS, synthetic: request.synthetic, hovered: false,
+    reached: false, slipped: false, wrong: null
   };
-})();
+  dom.listen("mousemove", check, guarded.el);
+  for (let i = 0; i < CLICK_EVENTS.length; i++) dom.listen(CLICK_EVENTS[i], check, guarded.el);
+  // Where scripts are forbidden, only an isolated world has listeners. Nor can such a page change under the pointer.
+  if (!dom.hears()) guarded = null;
+  return { stops: stops(request), rests_at: restsAt(nodes.any(request.node)) };
+}
+
+/** Aims, notes changes and guards, all in one, for an element that is ready. Else null.
+ * @param {Asked<"prepare">} request @returns {Reply<"prepare">} */
+export function prepare(request) {
+  const point = aim.ready(nodes.get(request.node));
+  if (point) changes.start();
+  return point && [point, start(request)];
+}
+
+/** Ends the guard. Throws if it stopped the click; else says what became of it. */
+export function verdict() {
+  const press = guarded;
+  guarded = null;
+  if (!press) return "landed";
+  if (press.wrong) throw stops(press) ? refusal(press) : problem({ kind: "astray", by: nodes.describe(press.wrong) });
+  if (press.slipped) return "slipped";
+  return press.reached || +new Date() > press.until || roles.isFrame(dom.tag(press.el)) ? "landed" : "missed";
+}
+
+export function pressed() {
+  return !guarded || guarded.reached || !!guarded.wrong;
+}
+
+export function release() {
+  guarded = null;
+  return true;
+}

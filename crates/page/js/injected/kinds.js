@@ -1,234 +1,184 @@
 // What an element is to an agent: a control, a group of things, or neither.
 
-/* exported kinds */
-var kinds = (function () {
-  var isControlRole = util.oneOf(
-    "button link checkbox radio switch tab menuitem menuitemcheckbox menuitemradio option treeitem combobox " +
-    "textbox searchbox slider spinbutton");
-  var isGroupRole = util.oneOf("dialog alertdialog alert menu menubar tablist listbox tree radiogroup toolbar");
-  var isField = util.oneOf(
-    "textbox searchbox password number date time datetime month week color slider spinbutton select combobox " +
-    "checkbox radio switch file");
-  var isOwnKind = util.oneOf("password number date time month week color checkbox radio file");
-  var isButtonType = util.oneOf("submit button reset image");
-  var isList = util.oneOf("ul ol dl table tbody thead tfoot");
-  var isUnread = util.oneOf("script style template noscript head title meta link datalist noframes defs desc");
-  var isFrame = util.oneOf("iframe frame");
-  var HANDLERS = ["onclick", "onmousedown", "onmouseup", "ondblclick"];
+import * as dom from "#dom";
+import * as util from "../util.js";
+import * as roles from "./roles.js";
+import * as tables from "./tables.js";
 
-  /** Past this, an element is a container, whatever else it is. */
-  var LEAF_TEXT = 150;
-  var LEAF_ELEMENTS = 60;
+const isGroupRole = util.oneOf("dialog alertdialog alert menu menubar tablist listbox tree radiogroup toolbar");
+const isList = util.oneOf("ul ol dl table tbody thead tfoot");
+const HANDLERS = ["onclick", "onmousedown", "onmouseup", "ondblclick"];
 
-  /** @param {El} el */
-  function role(el) {
-    var roles = dom.attr(el, "role");
-    return roles ? util.squash(roles).split(" ")[0].toLowerCase() : "";
-  }
+/** Past this, an element is a container, whatever else it is. */
+const LEAF_TEXT = 150;
+const LEAF_ELEMENTS = 60;
 
-  /** @param {El} el */
-  function inputKind(el) {
-    var type = el.type;
-    if (type === "hidden") return "";
-    if (isButtonType(type)) return "button";
-    if (hidden.isPassword(el)) return "password";
-    if (type === "range") return "slider";
-    if (type === "datetime-local") return "datetime";
-    if (role(el) === "switch" || role(el) === "combobox") return role(el);
-    return isOwnKind(type) ? type : "textbox";
-  }
+/** @param {El} el */
+function hasInlineHandler(el) {
+  for (let i = 0; i < HANDLERS.length; i++) if (dom.attr(el, HANDLERS[i])) return true;
+  return false;
+}
 
-  /** The hidden checkbox, radio button or file input that a label stands in for. @param {El} el */
-  function standsFor(el) {
-    var field = dom.tag(el) === "label" ? dom.labelled(el) : null;
-    return field && /^(checkbox|radio|file)$/.test(field.type) && !dom.shown(field) ? field : null;
-  }
+/** @param {El} el */
+function handles(el) {
+  return dom.listens(el) || hasInlineHandler(el);
+}
 
-  /** The kind that an element's markup declares. @param {El} el @returns {string} */
-  function declared(el) {
-    var tag = dom.tag(el);
-    if (tag === "input") return inputKind(el);
-    if (tag === "select") return "select";
-    if (tag === "textarea") return "textbox";
-    var named = role(el);
-    if (isControlRole(named)) return named === "searchbox" ? "textbox" : named;
-    if (tag === "button" || tag === "summary") return "button";
-    if (tag === "a" || tag === "area") return dom.attr(el, "href") === null ? "" : "link";
-    if (dom.attr(el, "contenteditable") !== null && dom.editable(el)) return "textbox";
-    if (sliders.isHandle(el)) return "slider";
-    var field = standsFor(el);
-    return field ? inputKind(field) : "";
-  }
-
-  /** @param {El} el */
-  function hasInlineHandler(el) {
-    for (var i = 0; i < HANDLERS.length; i++) if (dom.attr(el, HANDLERS[i])) return true;
-    return false;
-  }
-
-  /** @param {El} el */
-  function handles(el) {
-    return dom.listens(el) || hasInlineHandler(el);
-  }
-
-  /** The controls inside an element, or null if it is too large to be one itself. @param {El} el */
-  function within(el) {
-    /** @type {El[]} */
-    var controls = [];
-    var queue = [el];
-    for (var i = 0; i < queue.length; i++) {
-      var nodes = dom.children(queue[i]);
-      for (var j = 0; j < nodes.length; j++) {
-        var node = nodes[j];
-        if (node.nodeType !== 1) continue;
-        if (queue.length > LEAF_ELEMENTS || isFrame(dom.tag(node))) return null;
-        if (declared(node) || handles(node)) controls.push(node);
-        else if (dom.tag(node) !== "svg") queue.push(node);
-      }
+/** The controls inside an element, or null if it is too large to be one itself. @param {El} el */
+function within(el) {
+  /** @type {El[]} */
+  const controls = [];
+  const queue = [el];
+  for (let i = 0; i < queue.length; i++) {
+    const nodes = dom.children(queue[i]);
+    for (let j = 0; j < nodes.length; j++) {
+      const node = nodes[j];
+      if (node.nodeType !== 1) continue;
+      if (queue.length > LEAF_ELEMENTS || roles.isFrame(dom.tag(node))) return null;
+      if (roles.declared(node) || handles(node)) controls.push(node);
+      else if (dom.tag(node) !== "svg") queue.push(node);
     }
-    return controls;
   }
+  return controls;
+}
 
-  /** Whether `el` only wraps the one control in it. @param {El} el @param {El[] | null} controls */
-  function wraps(el, controls) {
-    if (!controls || !controls.length) return false;
-    // A menu's item keeps its submenu in it, out of sight.
-    for (var i = 1; i < controls.length; i++) if (dom.shown(controls[i])) return false;
-    if (controls.length > 1) return util.squash(dom.shownText(el)) === util.squash(dom.shownText(controls[0]));
-    // A custom element's text is slotted into the control in its shadow root.
-    return (!!el.shadowRoot && !el.contains(controls[0])) || util.squash(dom.text(el)) === util.squash(dom.text(controls[0]));
-  }
+/** Whether `el` only wraps the one control in it. @param {El} el @param {El[] | null} controls */
+function wraps(el, controls) {
+  if (!controls || !controls.length) return false;
+  // A menu's item keeps its submenu in it, out of sight.
+  for (let i = 1; i < controls.length; i++) if (dom.shown(controls[i])) return false;
+  if (controls.length > 1) return util.squash(dom.shownText(el)) === util.squash(dom.shownText(controls[0]));
+  // A custom element's text is slotted into the control in its shadow root.
+  return (!!el.shadowRoot && !el.contains(controls[0])) || util.squash(dom.text(el)) === util.squash(dom.text(controls[0]));
+}
 
-  /** Whether `el` has nothing but several controls in it, and no listener of its own. @param {El} el @param {El[] | null} controls */
-  function isToolbar(el, controls) {
-    if (!controls || controls.length < 2 || handles(el)) return false;
-    for (var text = "", i = 0; i < controls.length; i++) text += dom.text(controls[i]);
-    return text.replace(/\s/g, "").length === dom.text(el).replace(/\s/g, "").length;
-  }
+/** Whether `el` has nothing but several controls in it, and no listener of its own. @param {El} el @param {El[] | null} controls */
+function isToolbar(el, controls) {
+  if (!controls || controls.length < 2 || handles(el)) return false;
+  let text = "";
+  for (let i = 0; i < controls.length; i++) text += dom.text(controls[i]);
+  return text.replace(/\s/g, "").length === dom.text(el).replace(/\s/g, "").length;
+}
 
-  /** Whether one line says all there is to say about a control. @param {El} el */
-  function isLeaf(el) {
-    var controls = within(el);
-    if (!controls || util.squash(dom.text(el)).length > LEAF_TEXT) return false;
-    return !controls.length || (wraps(el, controls) && !isField(declared(controls[0])));
-  }
+/** Whether one line says all there is to say about a control. @param {El} el */
+export function isLeaf(el) {
+  const controls = within(el);
+  if (!controls || util.squash(dom.text(el)).length > LEAF_TEXT) return false;
+  return !controls.length || (wraps(el, controls) && !roles.isField(roles.declared(controls[0])));
+}
 
-  /** Whether the element sets this cursor, rather than inheriting it.
-   * @param {El} el @param {string} cursor @param {RegExp} wanted */
-  function setsCursor(el, cursor, wanted) {
-    var above = wanted.test(cursor) ? dom.parent(el) : null;
-    return !!above && !wanted.test(dom.style(above).cursor);
-  }
+/** Whether the element sets this cursor, rather than inheriting it.
+ * @param {El} el @param {string} cursor @param {RegExp} wanted */
+function setsCursor(el, cursor, wanted) {
+  const above = wanted.test(cursor) ? dom.parent(el) : null;
+  return !!above && !wanted.test(dom.style(above).cursor);
+}
 
-  /** Whether a list or table takes the clicks on this item for it. @param {El} item @param {string} cursor */
-  function isDelegated(item, cursor) {
-    for (var list = dom.parent(item); list && isList(dom.tag(list)); list = dom.parent(list)) {
-      if (handles(list) || setsCursor(list, cursor, /pointer|hand/)) {
-        var controls = within(item);
-        return !!controls && !controls.length && !dom.byTag(item, "th").length;
-      }
+/** Whether a list or table takes the clicks on this item for it. @param {El} item @param {string} cursor */
+function isDelegated(item, cursor) {
+  for (let list = dom.parent(item); list && isList(dom.tag(list)); list = dom.parent(list)) {
+    if (handles(list) || setsCursor(list, cursor, /pointer|hand/)) {
+      const controls = within(item);
+      return !!controls && !controls.length && !dom.byTag(item, "th").length;
     }
-    return false;
   }
+  return false;
+}
 
-  /** @param {El} el @param {string} cursor */
-  function isClickable(el, cursor) {
-    var tag = dom.tag(el);
-    if (tag === "html" || tag === "body" || isList(tag) || isFrame(tag)) return false;
-    if (tag === "label" && dom.labelled(el)) return false;
-    if (hasInlineHandler(el)) return true;
-    if (isGroupRole(role(el))) return false;
-    // The handle of a home-made slider.
-    if (dom.attr(el, "tabindex") === "0" && !el.firstChild && !el.shadowRoot && el.offsetWidth > 4 && el.offsetHeight > 4) return true;
-    if (setsCursor(el, cursor, /pointer|hand/)) {
-      var inner = within(el);
-      return !wraps(el, inner) && !isToolbar(el, inner);
-    }
-    var item = tag === "li" || tag === "tr";
-    if (!dom.listens(el)) return item && isDelegated(el, cursor);
-    // Frameworks listen on containers, for the sake of what is inside.
-    var controls = within(el);
-    if (item) return !wraps(el, controls);
-    if (!controls || controls.length || !isLeaf(el)) return false;
-    var box = dom.box(el);
-    var view = dom.viewport();
-    return tag === "canvas" || (box.right - box.left) * (box.bottom - box.top) < view.width * view.height / 2;
+/** @param {El} el @param {string} cursor */
+function isClickable(el, cursor) {
+  const tag = dom.tag(el);
+  if (tag === "html" || tag === "body" || isList(tag) || roles.isFrame(tag)) return false;
+  if (tag === "label" && dom.labelled(el)) return false;
+  if (hasInlineHandler(el)) return true;
+  if (isGroupRole(roles.role(el))) return false;
+  // The handle of a home-made slider.
+  if (dom.attr(el, "tabindex") === "0" && !el.firstChild && !el.shadowRoot && el.offsetWidth > 4 && el.offsetHeight > 4) return true;
+  if (setsCursor(el, cursor, /pointer|hand/)) {
+    const inner = within(el);
+    return !wraps(el, inner) && !isToolbar(el, inner);
   }
+  const item = tag === "li" || tag === "tr";
+  if (!dom.listens(el)) return item && isDelegated(el, cursor);
+  // Frameworks listen on containers, for the sake of what is inside.
+  const controls = within(el);
+  if (item) return !wraps(el, controls);
+  if (!controls || controls.length || !isLeaf(el)) return false;
+  const box = dom.box(el);
+  const view = dom.viewport();
+  return tag === "canvas" || (box.right - box.left) * (box.bottom - box.top) < view.width * view.height / 2;
+}
 
-  /** The kind of something to act on, or "". @param {El} el @param {CSSStyleDeclaration} [style] */
-  function control(el, style) {
-    var kind = declared(el);
-    if (kind) return kind;
-    var cursor = (style || dom.style(el)).cursor;
-    if (dom.attr(el, "draggable") === "true" || setsCursor(el, cursor, /^(move|grab)/)) return "draggable";
-    return isClickable(el, cursor) ? "clickable" : "";
+/** The kind of something to act on, or "". @param {El} el @param {CSSStyleDeclaration} [style] */
+export function control(el, style) {
+  const kind = roles.declared(el);
+  if (kind) return kind;
+  const cursor = (style || dom.style(el)).cursor;
+  if (dom.attr(el, "draggable") === "true" || setsCursor(el, cursor, /^(move|grab)/)) return "draggable";
+  return isClickable(el, cursor) ? "clickable" : "";
+}
+
+/** Whether a person could scroll the element. @param {El} el @param {CSSStyleDeclaration} style */
+export function scrolls(el, style) {
+  if (!/auto|scroll/.test(style.overflow) || /^(html|body|textarea|select)$/.test(dom.tag(el))) return false;
+  return el.scrollHeight > el.clientHeight + 4 || el.scrollWidth > el.clientWidth + 4;
+}
+
+/** The kind of something that holds other things, or "". @param {El} el */
+export function group(el) {
+  const tag = dom.tag(el);
+  const named = roles.role(el);
+  if (isGroupRole(named)) return named;
+  if (tag === "dialog") return tag;
+  if (tag === "nav" || named === "navigation") return "nav";
+  if (tag === "fieldset") return "group";
+  if (/^(table|grid|treegrid)$/.test(named) || (tag === "table" && tables.holdsData(el))) return "table";
+  return "";
+}
+
+/** A kind for any element. @param {El} el */
+export function of(el) {
+  const tag = dom.tag(el);
+  if (roles.isFrame(tag)) return "frame";
+  const kind = control(el) || group(el);
+  if (kind) return kind;
+  if (/^h[1-6]$/.test(tag) || roles.role(el) === "heading") return "heading";
+  if (tag === "img" || roles.role(el) === "img") return "img";
+  if (tag === "canvas") return tag;
+  return scrolls(el, dom.style(el)) ? "region" : "element";
+}
+
+/** Whether an element, and so all that is in it, is out of sight. @param {El} el @param {CSSStyleDeclaration} style */
+export function hides(el, style) {
+  if (style.display === "none") return true;
+  // A widget's own field, kept for the form and out of everyone's way.
+  const field = dom.tag(el) === "select" || (dom.tag(el) === "input" && el.type === "text");
+  if (field && el.tabIndex < 0 && dom.attr(el, "aria-hidden") === "true") return true;
+  // Where an editor catches what is pasted.
+  if (style.position === "absolute" && dom.attr(el, "contenteditable") !== null && el.offsetHeight < 2) return true;
+  if (style.opacity === "0" && style.pointerEvents === "none" && dom.tag(el) !== "input") return true;
+  if (!/^(hidden|clip)/.test(style.overflow) || /^(inline|contents)$/.test(style.display)) return false;
+  // A folded panel.
+  return !/^(html|body|input)$/.test(dom.tag(el)) && (el.offsetHeight === 0 || el.offsetWidth === 0);
+}
+
+/** Whether a person could see the element by scrolling. @param {El} el */
+export function visible(el) {
+  if (!dom.shown(el)) return false;
+  for (let /** @type {El | null} */ node = el; node; node = dom.parent(node)) {
+    if (dom.tag(node) !== "area" && hides(node, dom.style(node))) return false;
   }
+  return true;
+}
 
-  /** Whether a person could scroll the element. @param {El} el @param {CSSStyleDeclaration} style */
-  function scrolls(el, style) {
-    if (!/auto|scroll/.test(style.overflow) || /^(html|body|textarea|select)$/.test(dom.tag(el))) return false;
-    return el.scrollHeight > el.clientHeight + 4 || el.scrollWidth > el.clientWidth + 4;
-  }
+/** The child nodes that are drawn. @param {El} el @param {CSSStyleDeclaration} style @returns {El[]} */
+export function drawn(el, style) {
+  const tag = dom.tag(el);
+  if (tag === "details" && !el.open) return util.toArray(dom.byTag(el, "summary")).slice(0, 1);
+  return style.contentVisibility === "hidden" || /^(video|audio|object)$/.test(tag) ? [] : dom.children(el);
+}
 
-  /** The kind of something that holds other things, or "". @param {El} el */
-  function group(el) {
-    var tag = dom.tag(el);
-    var named = role(el);
-    if (isGroupRole(named)) return named;
-    if (tag === "dialog") return tag;
-    if (tag === "nav" || named === "navigation") return "nav";
-    if (tag === "fieldset") return "group";
-    if (/^(table|grid|treegrid)$/.test(named) || (tag === "table" && tables.holdsData(el))) return "table";
-    return "";
-  }
-
-  /** A kind for any element. @param {El} el */
-  function of(el) {
-    var tag = dom.tag(el);
-    if (isFrame(tag)) return "frame";
-    var kind = control(el) || group(el);
-    if (kind) return kind;
-    if (/^h[1-6]$/.test(tag) || role(el) === "heading") return "heading";
-    if (tag === "img" || role(el) === "img") return "img";
-    if (tag === "canvas") return tag;
-    return scrolls(el, dom.style(el)) ? "region" : "element";
-  }
-
-  /** Whether an element, and so all that is in it, is out of sight. @param {El} el @param {CSSStyleDeclaration} style */
-  function hides(el, style) {
-    if (style.display === "none") return true;
-    // A widget's own field, kept for the form and out of everyone's way.
-    var field = dom.tag(el) === "select" || (dom.tag(el) === "input" && el.type === "text");
-    if (field && el.tabIndex < 0 && dom.attr(el, "aria-hidden") === "true") return true;
-    // Where an editor catches what is pasted.
-    if (style.position === "absolute" && dom.attr(el, "contenteditable") !== null && el.offsetHeight < 2) return true;
-    if (style.opacity === "0" && style.pointerEvents === "none" && dom.tag(el) !== "input") return true;
-    if (!/^(hidden|clip)/.test(style.overflow) || /^(inline|contents)$/.test(style.display)) return false;
-    // A folded panel.
-    return !/^(html|body|input)$/.test(dom.tag(el)) && (el.offsetHeight === 0 || el.offsetWidth === 0);
-  }
-
-  /** Whether a person could see the element by scrolling. @param {El} el */
-  function visible(el) {
-    if (!dom.shown(el)) return false;
-    for (var /** @type {El | null} */ node = el; node; node = dom.parent(node)) {
-      if (dom.tag(node) !== "area" && hides(node, dom.style(node))) return false;
-    }
-    return true;
-  }
-
-  /** The child nodes that are drawn. @param {El} el @param {CSSStyleDeclaration} style @returns {El[]} */
-  function drawn(el, style) {
-    var tag = dom.tag(el);
-    if (tag === "details" && !el.open) return util.toArray(dom.byTag(el, "summary")).slice(0, 1);
-    return style.contentVisibility === "hidden" || /^(video|audio|object)$/.test(tag) ? [] : dom.children(el);
-  }
-
-  return {
-    role: role, standsFor: standsFor, declared: declared, isLeaf: isLeaf,
-    control: control, group: group, scrolls: scrolls, of: of, hides: hides, visible: visible, drawn: drawn,
-    isField: isField, isUnread: isUnread, isFrame: isFrame,
-    /** @param {CSSStyleDeclaration} style */
-    isBlock: function (style) { return !/^(inline|contents|ruby|none|math$)/.test(style.display); }
-  };
-})();
+/** @param {CSSStyleDeclaration} style */
+export function isBlock(style) {
+  return !/^(inline|contents|ruby|none|math$)/.test(style.display);
+}

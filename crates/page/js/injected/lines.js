@@ -1,5 +1,12 @@
 // Gathers a snapshot's text and elements into lines, and counts what they will cost.
 
+import * as util from "../util.js";
+import * as changes from "./changes.js";
+import * as facts from "./facts.js";
+import * as nodes from "./nodes.js";
+import * as roles from "./roles.js";
+/** @import { Scope } from "./walk.js" */
+
 /** @typedef {{el: El, facts: Facts, numbered: boolean}} Item */
 /** A part of a line: text, an element, or null between two cells. @typedef {string | Item | null} Part */
 /**
@@ -18,145 +25,140 @@
 /** @typedef {Line | Gap} Entry */
 /** Where the walk writes. @typedef {{out: Entry[], line: Line | null}} Sink */
 
-/* exported lines */
-var lines = (function () {
-  /** A line that has grown past this takes no more parts. */
-  var LINE_SIZE = 1000;
+/** A line that has grown past this takes no more parts. */
+const LINE_SIZE = 1000;
 
-  /** About how many characters the server will write for an element. @param {Facts} found */
-  function cost(found) {
-    var options = found.options ? found.options.join(", ").length + 14 : 0;
-    var value = found.value ? found.value.length + 5 : 0;
-    return found.kind.length + found.name.length + value + options + found.state.join(" ").length + 11;
+/** About how many characters the server will write for an element. @param {Facts} found */
+function cost(found) {
+  const options = found.options ? found.options.join(", ").length + 14 : 0;
+  const value = found.value ? found.value.length + 5 : 0;
+  return found.kind.length + found.name.length + value + options + found.state.join(" ").length + 11;
+}
+
+/** @param {number} budget Characters. @param {number} free How many lines come first, and cost nothing. */
+export function writer(budget, free) {
+  const self = { left: budget, add, allow };
+
+  /** Makes up for a line that `flatten` may drop. */
+  function allow() {
+    if (free > 0) free++;
   }
 
-  /** @param {number} budget Characters. @param {number} free How many lines come first, and cost nothing. */
-  function writer(budget, free) {
-    var self = { left: budget, add: add, allow: allow };
-
-    /** Makes up for a line that `flatten` may drop. */
-    function allow() {
-      if (free > 0) free++;
+  /** @param {Sink} sink @param {Scope} scope @param {Part} part */
+  function add(sink, scope, part) {
+    let line = sink.line;
+    const blank = typeof part === "string" && !/[^\s\u00a0]/.test(part);
+    if (blank && !line) return;
+    let size = 3;
+    if (!line) {
+      line = { el: scope.el, depth: scope.depth, row: scope.row, fresh: false, parts: [], size: 0, prose: false };
+      sink.out.push(sink.line = line);
+      size += scope.depth * 2;
+      free--;
     }
-
-    /** @param {Sink} sink @param {Scope} scope @param {Part} part */
-    function add(sink, scope, part) {
-      var line = sink.line;
-      var blank = typeof part === "string" && !/[^\s\u00a0]/.test(part);
-      if (blank && !line) return;
-      var size = 3;
-      if (!line) {
-        line = { el: scope.el, depth: scope.depth, row: scope.row, fresh: false, parts: [], size: 0, prose: false };
-        sink.out.push(sink.line = line);
-        size += scope.depth * 2;
-        free--;
-      }
-      var last = line.parts.length - 1;
-      if (typeof part !== "string") {
-        line.parts.push(part);
-        if (part) size += cost(part.facts) - 3;
-      } else if (typeof line.parts[last] === "string") {
-        line.parts[last] += part;
-        size = blank ? 0 : part.length;
-      } else {
-        line.parts.push(part);
-        size = blank ? 0 : size + part.length;
-      }
-      if (typeof part === "string" && util.speaks(part)) line.prose = true;
-      if (scope.fresh && !blank) line.fresh = true;
-      line.size += size;
-      if (free < 0) self.left -= size;
-      if (line.size > LINE_SIZE) sink.line = null;
+    const last = line.parts.length - 1;
+    if (typeof part !== "string") {
+      line.parts.push(part);
+      if (part) size += cost(part.facts) - 3;
+    } else if (typeof line.parts[last] === "string") {
+      line.parts[last] += part;
+      size = blank ? 0 : part.length;
+    } else {
+      line.parts.push(part);
+      size = blank ? 0 : size + part.length;
     }
-
-    return self;
+    if (typeof part === "string" && util.speaks(part)) line.prose = true;
+    if (scope.fresh && !blank) line.fresh = true;
+    line.size += size;
+    if (free < 0) self.left -= size;
+    if (line.size > LINE_SIZE) sink.line = null;
   }
 
-  /** Drops blank text, and says whether anything is left. @param {Line} line */
-  function tidy(line) {
-    var parts = [];
-    var filled = false;
-    for (var i = 0; i < line.parts.length; i++) {
-      var part = line.parts[i];
-      if (typeof part === "string") part = util.squash(part);
-      // Between links, bars and dots are only decoration.
-      var filler = typeof part === "string" && !line.row && !line.prose && /^[|\u00b7\u2022/,:*]*$/.test(part);
-      if (part !== "" && !filler) parts.push(part);
-      if (part && !filler) filled = true;
-    }
-    line.parts = parts;
-    return filled;
-  }
+  return self;
+}
 
-  /** Whether a line only repeats the name of the element that another line is made of.
-   * @param {Entry | undefined} text @param {Entry | undefined} element @param {boolean} fieldsOnly */
-  function repeats(text, element, fieldsOnly) {
-    if (!text || !element || !("parts" in text) || !("parts" in element) || text.row) return false;
-    var words = text.parts[0];
-    var item = element.parts[0];
-    if (text.parts.length > 1 || typeof words !== "string" || !item || typeof item === "string") return false;
-    var field = kinds.isField(item.facts.kind);
-    return (field || (!fieldsOnly && text.depth > element.depth)) &&
-      words.replace(/^\* ?|[ :*]+$/g, "") === item.facts.name;
+/** Drops blank text, and says whether anything is left. @param {Line} line */
+function tidy(line) {
+  const parts = [];
+  let filled = false;
+  for (let i = 0; i < line.parts.length; i++) {
+    let part = line.parts[i];
+    if (typeof part === "string") part = util.squash(part);
+    // Between links, bars and dots are only decoration.
+    const filler = typeof part === "string" && !line.row && !line.prose && /^[|\u00b7\u2022/,:*]*$/.test(part);
+    if (part !== "" && !filler) parts.push(part);
+    if (part && !filler) filled = true;
   }
+  line.parts = parts;
+  return filled;
+}
 
-  /** Virtual grids keep their rows in any order, and pinned columns in rows of their own. This puts each run of
-   * numbered rows as it is on the screen. @param {Entry[]} all */
-  function orderRows(all) {
-    /** @type {Entry[]} */
-    var ordered = [];
-    var start = 0;
-    for (var i = 0; i < all.length; i++) {
-      var line = all[i];
-      if (!("parts" in line) || !line.index) {
-        start = ordered.push(line);
-        continue;
-      }
-      var at = ordered.length;
-      while (at > start && Number(/** @type {Line} */ (ordered[at - 1]).index) > line.index) at--;
-      var before = at > start ? /** @type {Line} */ (ordered[at - 1]) : null;
-      if (before && before.index === line.index) before.parts = before.parts.concat([null], line.parts);
-      else ordered.splice(at, 0, line);
+/** Whether a line only repeats the name of the element that another line is made of.
+ * @param {Entry | undefined} text @param {Entry | undefined} element @param {boolean} fieldsOnly */
+function repeats(text, element, fieldsOnly) {
+  if (!text || !element || !("parts" in text) || !("parts" in element) || text.row) return false;
+  const words = text.parts[0];
+  const item = element.parts[0];
+  if (text.parts.length > 1 || typeof words !== "string" || !item || typeof item === "string") return false;
+  const field = roles.isField(item.facts.kind);
+  return (field || (!fieldsOnly && text.depth > element.depth)) &&
+    words.replace(/^\* ?|[ :*]+$/g, "") === item.facts.name;
+}
+
+/** Virtual grids keep their rows in any order, and pinned columns in rows of their own. This puts each run of
+ * numbered rows as it is on the screen. @param {Entry[]} all */
+function orderRows(all) {
+  /** @type {Entry[]} */
+  const ordered = [];
+  let start = 0;
+  for (let i = 0; i < all.length; i++) {
+    const line = all[i];
+    if (!("parts" in line) || !line.index) {
+      start = ordered.push(line);
+      continue;
     }
-    return ordered;
+    let at = ordered.length;
+    while (at > start && Number(/** @type {Line} */ (ordered[at - 1]).index) > line.index) at--;
+    const before = at > start ? /** @type {Line} */ (ordered[at - 1]) : null;
+    if (before && before.index === line.index) before.parts = before.parts.concat([null], line.parts);
+    else ordered.splice(at, 0, line);
   }
+  return ordered;
+}
 
-  /** The lines and the gaps that are left, in page order. @param {Entry[]} out @returns {Entry[]} */
-  function flatten(out) {
-    /** @type {Entry[]} */
-    var all = [];
-    var stack = [{ entries: out, next: 0 }];
-    while (stack.length) {
-      var top = stack[stack.length - 1];
-      var entry = top.entries[top.next++];
-      if (!entry) stack.pop();
-      else if ("parts" in entry) { if (tidy(entry)) all.push(entry); }
-      else if (entry.out) stack.push({ entries: entry.out, next: 0 });
-      else all.push(entry);
-    }
-    all = orderRows(all);
-    var kept = [];
-    for (var i = 0; i < all.length; i++) {
-      if (!repeats(all[i], all[i + 1], true) && !repeats(all[i], all[i - 1], false)) kept.push(all[i]);
-    }
-    return kept;
+/** The lines and the gaps that are left, in page order. @param {Entry[]} out @returns {Entry[]} */
+export function flatten(out) {
+  /** @type {Entry[]} */
+  let all = [];
+  const stack = [{ entries: out, next: 0 }];
+  while (stack.length) {
+    const top = stack[stack.length - 1];
+    const entry = top.entries[top.next++];
+    if (!entry) stack.pop();
+    else if ("parts" in entry) { if (tidy(entry)) all.push(entry); }
+    else if (entry.out) stack.push({ entries: entry.out, next: 0 });
+    else all.push(entry);
   }
-
-  /** A line or gap as the server takes it. Only now do its elements get their numbers. @param {Entry} entry
-   * @param {boolean} [testIds] */
-  function report(entry, testIds) {
-    if (!("parts" in entry)) return { depth: entry.depth, gap: { noun: entry.noun, count: entry.count } };
-    var parts = [];
-    for (var i = 0; i < entry.parts.length; i++) {
-      var part = entry.parts[i];
-      if (testIds && part && typeof part !== "string") part.facts.test_id = facts.testId(part.el);
-      parts[i] = part && typeof part !== "string" ? (part.numbered ? nodes.number(part.el, part.facts) : part.facts) : part;
-    }
-    return {
-      anchor: changes.anchor(entry.el), depth: entry.depth, row: entry.row || undefined,
-      fresh: entry.fresh || undefined, parts: parts
-    };
+  all = orderRows(all);
+  const kept = [];
+  for (let i = 0; i < all.length; i++) {
+    if (!repeats(all[i], all[i + 1], true) && !repeats(all[i], all[i - 1], false)) kept.push(all[i]);
   }
+  return kept;
+}
 
-  return { writer: writer, flatten: flatten, report: report };
-})();
+/** A line or gap as the server takes it. Only now do its elements get their numbers. @param {Entry} entry
+ * @param {boolean} [testIds] */
+export function report(entry, testIds) {
+  if (!("parts" in entry)) return { depth: entry.depth, gap: { noun: entry.noun, count: entry.count } };
+  const parts = [];
+  for (let i = 0; i < entry.parts.length; i++) {
+    const part = entry.parts[i];
+    if (testIds && part && typeof part !== "string") part.facts.test_id = facts.testId(part.el);
+    parts[i] = part && typeof part !== "string" ? (part.numbered ? nodes.number(part.el, part.facts) : part.facts) : part;
+  }
+  return {
+    anchor: changes.anchor(entry.el), depth: entry.depth, row: entry.row || undefined,
+    fresh: entry.fresh || undefined, parts
+  };
+}

@@ -1,90 +1,96 @@
 // A frame's snapshot: the whole of it, a page of it, or the lines that match a search.
 
-/* exported snapshot */
-var snapshot = (function () {
-  var MAX_MATCHES = 500;
+import * as dom from "#dom";
+import * as util from "../util.js";
+import * as changes from "./changes.js";
+import * as chunks from "./chunks.js";
+import * as lines from "./lines.js";
+import * as nodes from "./nodes.js";
+import * as tables from "./tables.js";
+import { walk } from "./walk.js";
+/** @import { Entry } from "./lines.js" */
 
-  /** @param {Entry | undefined} entry @param {string} needle */
-  function matches(entry, needle) {
-    if (!entry || !("parts" in entry)) return false;
-    var words = [];
-    for (var i = 0; i < entry.parts.length; i++) {
-      var part = entry.parts[i];
-      if (typeof part === "string") words.push(part);
-      else if (!part) words.push("|");
-      else words.push(part.facts.name, part.facts.value || "", part.facts.kind === "select" ? dom.text(part.el) : "");
+const MAX_MATCHES = 500;
+
+/** @param {Entry | undefined} entry @param {string} needle */
+function matches(entry, needle) {
+  if (!entry || !("parts" in entry)) return false;
+  const words = [];
+  for (let i = 0; i < entry.parts.length; i++) {
+    const part = entry.parts[i];
+    if (typeof part === "string") words.push(part);
+    else if (!part) words.push("|");
+    else words.push(part.facts.name, part.facts.value || "", part.facts.kind === "select" ? dom.text(part.el) : "");
+  }
+  return util.squash(words.join(" ")).toLowerCase().indexOf(needle) >= 0;
+}
+
+/** Whether there may be matches in it that this walk cannot see. @param {Entry} entry */
+function hidesMore(entry) {
+  const part = "parts" in entry && entry.parts[0];
+  if (!part || typeof part === "string") return false;
+  return part.facts.kind === "frame" || (part.facts.kind === "table" && tables.isVirtual(part.el));
+}
+
+/** @param {Entry | undefined} entry */
+function isRow(entry) {
+  return !!entry && "parts" in entry && entry.row;
+}
+
+/** Keeps the matches, the lines beside them and above them, each table's first row, and what may hide more.
+ * @param {Entry[]} all @param {string} needle @param {number} limit */
+function search(all, needle, limit) {
+  /** @type {boolean[]} */
+  const keep = [];
+  /** @type {boolean[]} */
+  const hits = chunks.each(all, (entry, found) => {
+    chunks.spend();
+    found.push(matches(entry, needle));
+  }).slice(0);
+  /** @type {number[]} */
+  const above = [];
+  let count = 0;
+  for (let i = 0; i < all.length; i++) {
+    above[all[i].depth] = i;
+    hits[i] = hits[i] && ++count <= limit;
+    if (!hits[i] && !hidesMore(all[i])) continue;
+    keep[i] = true;
+    for (let depth = 0; depth < all[i].depth; depth++) {
+      keep[above[depth]] = true;
+      if (isRow(all[above[depth] + 1])) keep[above[depth] + 1] = true;
     }
-    return util.squash(words.join(" ")).toLowerCase().indexOf(needle) >= 0;
+    if (!hits[i] || isRow(all[i])) continue;
+    if (all[i - 1] && all[i - 1].depth === all[i].depth) keep[i - 1] = true;
+    for (let j = i + 1; j <= i + 2 && all[j] && all[j].depth >= all[i].depth; j++) keep[j] = true;
   }
+  const kept = chunks.each(all, (entry, out, index) => keep[index] && out.push(lines.report(entry)));
+  return { lines: kept, matches: count };
+}
 
-  /** Whether there may be matches in it that this walk cannot see. @param {Entry} entry */
-  function hidesMore(entry) {
-    var part = "parts" in entry && entry.parts[0];
-    if (!part || typeof part === "string") return false;
-    return part.facts.kind === "frame" || (part.facts.kind === "table" && tables.isVirtual(part.el));
-  }
-
-  /** @param {Entry | undefined} entry */
-  function isRow(entry) {
-    return !!entry && "parts" in entry && entry.row;
-  }
-
-  /** Keeps the matches, the lines beside them and above them, each table's first row, and what may hide more.
-   * @param {Entry[]} all @param {string} needle @param {number} limit */
-  function search(all, needle, limit) {
-    /** @type {boolean[]} */
-    var keep = [];
-    /** @type {boolean[]} */
-    var hits = chunks.each(all, function (entry, found) {
-      chunks.spend();
-      found.push(matches(entry, needle));
-    }).slice(0);
-    /** @type {number[]} */
-    var above = [];
-    var count = 0;
-    var i;
-    for (i = 0; i < all.length; i++) {
-      above[all[i].depth] = i;
-      hits[i] = hits[i] && ++count <= limit;
-      if (!hits[i] && !hidesMore(all[i])) continue;
-      keep[i] = true;
-      for (var depth = 0; depth < all[i].depth; depth++) {
-        keep[above[depth]] = true;
-        if (isRow(all[above[depth] + 1])) keep[above[depth] + 1] = true;
-      }
-      if (!hits[i] || isRow(all[i])) continue;
-      if (all[i - 1] && all[i - 1].depth === all[i].depth) keep[i - 1] = true;
-      for (var j = i + 1; j <= i + 2 && all[j] && all[j].depth >= all[i].depth; j++) keep[j] = true;
-    }
-    var kept = chunks.each(all, function (entry, out, index) { return keep[index] && out.push(lines.report(entry)); });
-    return { lines: kept, matches: count };
-  }
-
-  /** @param {Asked<"snapshot">} request @returns {Reply<"snapshot">} */
-  return function (request) {
-    var job = chunks.keep(function () {
-      var root = request.node ? nodes.get(request.node) : dom.root();
-      var taken = request.node || request.find ? { touched: [], complaints: [], restyled: false } : changes.take();
-      var step = root && walk(root, {
-        budget: request.find ? Infinity : request.budget, skip: request.skip, ranked: request.ranked,
-        fill: request.fill, touched: taken.touched
-      });
-      return { seen: taken, step: step, all: /** @type {Entry[] | null} */ (root ? null : []) };
+/** @param {Asked<"snapshot">} request @returns {Reply<"snapshot">} */
+export function snapshot(request) {
+  const job = chunks.keep(() => {
+    const root = request.node ? nodes.get(request.node) : dom.root();
+    const taken = request.node || request.find ? { touched: [], complaints: [], restyled: false } : changes.take();
+    const step = root && walk(root, {
+      budget: request.find ? Infinity : request.budget, skip: request.skip, ranked: request.ranked,
+      fill: request.fill, touched: taken.touched
     });
-    var seen = job.seen;
-    var all = (job.all = job.all || (job.step && job.step()));
-    if (!all) throw chunks.PAUSE;
-    var found = request.find ? search(all, util.squash(request.find).toLowerCase(), MAX_MATCHES + request.skip) :
-      { lines: chunks.each(all, function (entry, out) { out.push(lines.report(entry, request.test_ids)); }), matches: 0 };
-    var starts = [];
-    for (var i = 0; request.ranked && i < all.length; i++) {
-      var entry = all[i];
-      if ("parts" in entry) starts.push(entry.el);
-    }
-    return {
-      vanished: request.ranked ? changes.vanished(starts) : [],
-      title: util.cut(util.squash(document.title), 200), lines: found.lines, matches: found.matches,
-      complaints: seen.complaints, touched: seen.touched.length > 0, restyled: seen.restyled
-    };
+    return { seen: taken, step, all: /** @type {Entry[] | null} */ (root ? null : []) };
+  });
+  const seen = job.seen;
+  const all = (job.all = job.all || (job.step && job.step()));
+  if (!all) throw chunks.PAUSE;
+  const found = request.find ? search(all, util.squash(request.find).toLowerCase(), MAX_MATCHES + request.skip) :
+    { lines: chunks.each(all, (entry, out) => { out.push(lines.report(entry, request.test_ids)); }), matches: 0 };
+  const starts = [];
+  for (let i = 0; request.ranked && i < all.length; i++) {
+    const entry = all[i];
+    if ("parts" in entry) starts.push(entry.el);
+  }
+  return {
+    vanished: request.ranked ? changes.vanished(starts) : [],
+    title: util.cut(util.squash(document.title), 200), lines: found.lines, matches: found.matches,
+    complaints: seen.complaints, touched: seen.touched.length > 0, restyled: seen.restyled
   };
-})();
+}

@@ -1,99 +1,100 @@
 // Tells tables that hold data from tables that lay out a page.
 
-/* exported tables */
-var tables = (function () {
-  var SAMPLE_ROWS = 8;
-  var LONG_CELL = 400;
-  var isStructure = util.oneOf("table h1 h2 h3 iframe fieldset");
+import * as dom from "#dom";
+import * as util from "../util.js";
+import * as roles from "./roles.js";
 
-  /** @param {El} cell */
-  function holdsStructure(cell) {
-    var inner = dom.byTag(cell, "*");
-    for (var i = 0; i < 50 && inner[i]; i++) if (isStructure(dom.tag(inner[i]))) return true;
-    return false;
-  }
+const SAMPLE_ROWS = 8;
+const LONG_CELL = 400;
+const isStructure = util.oneOf("table h1 h2 h3 iframe fieldset");
 
-  /** Whether a cell is a field with its caption in the cell before. @param {ArrayLike<El>} cells @param {number} i */
-  function isCaptioned(cells, i) {
-    var field = dom.byTag(cells[i], "input")[0] || dom.byTag(cells[i], "select")[0] ||
-      dom.byTag(cells[i], "textarea")[0];
-    if (!i || !field || !kinds.isField(kinds.declared(field))) return false;
-    var caption = util.squash(dom.text(cells[i - 1]));
-    return /:\W*$/.test(caption) || (!!caption && cells.length === 2);
-  }
+/** @param {El} cell */
+function holdsStructure(cell) {
+  const inner = dom.byTag(cell, "*");
+  for (let i = 0; i < 50 && inner[i]; i++) if (isStructure(dom.tag(inner[i]))) return true;
+  return false;
+}
 
-  /** @param {ArrayLike<El>} cells */
-  function isHeader(cells) {
-    for (var i = 0; i < cells.length; i++) if (dom.tag(cells[i]) !== "th" && dom.text(cells[i])) return false;
-    return cells.length > 1 && dom.tag(cells[cells.length - 1]) === "th";
-  }
+/** Whether a cell is a field with its caption in the cell before. @param {ArrayLike<El>} cells @param {number} i */
+function isCaptioned(cells, i) {
+  const field = dom.byTag(cells[i], "input")[0] || dom.byTag(cells[i], "select")[0] ||
+    dom.byTag(cells[i], "textarea")[0];
+  if (!i || !field || !roles.isField(roles.declared(field))) return false;
+  const caption = util.squash(dom.text(cells[i - 1]));
+  return /:\W*$/.test(caption) || (!!caption && cells.length === 2);
+}
 
-  /** @param {El} table */
-  function holdsData(table) {
-    if (/^(presentation|none)$/.test(kinds.role(table))) return false;
-    if (table.tHead || table.caption) return true;
-    var gridRows = 0;
-    var rows = table.rows;
-    for (var i = 0; i < SAMPLE_ROWS && rows[i]; i++) {
-      var cells = rows[i].cells;
-      if (isHeader(cells)) return true;
-      for (var j = 0; j < cells.length; j++) {
-        if (holdsStructure(cells[j]) || isCaptioned(cells, j)) return false;
-        if (util.squash(dom.text(cells[j])).length > LONG_CELL) return false;
-      }
-      if (cells.length > 1) gridRows++;
+/** @param {ArrayLike<El>} cells */
+function isHeader(cells) {
+  for (let i = 0; i < cells.length; i++) if (dom.tag(cells[i]) !== "th" && dom.text(cells[i])) return false;
+  return cells.length > 1 && dom.tag(cells[cells.length - 1]) === "th";
+}
+
+/** @param {El} table */
+export function holdsData(table) {
+  if (/^(presentation|none)$/.test(roles.role(table))) return false;
+  if (table.tHead || table.caption) return true;
+  let gridRows = 0;
+  const rows = table.rows;
+  for (let i = 0; i < SAMPLE_ROWS && rows[i]; i++) {
+    const cells = rows[i].cells;
+    if (isHeader(cells)) return true;
+    for (let j = 0; j < cells.length; j++) {
+      if (holdsStructure(cells[j]) || isCaptioned(cells, j)) return false;
+      if (util.squash(dom.text(cells[j])).length > LONG_CELL) return false;
     }
-    return gridRows > 1;
+    if (cells.length > 1) gridRows++;
   }
+  return gridRows > 1;
+}
 
-  /** How many rows a grid has in the page, and how many of those are headers. @param {El} grid */
-  function ariaRows(grid) {
-    /** @type {Record<string, boolean>} */
-    var seen = {};
-    var found = { all: 0, headers: 0 };
-    for (var inner = dom.byTag(grid, "*"), i = 0; inner[i]; i++) {
-      var index = dom.attr(inner[i], "aria-rowindex");
-      if (!index || seen[index] === true) continue;
-      seen[index] = true;
-      found.all++;
-      var first = dom.byTag(inner[i], "*")[0];
-      if (first && /header/.test(kinds.role(first) === "rowheader" ? "" : kinds.role(first) + dom.attr(inner[i], "class"))) found.headers++;
-    }
-    return found;
+/** How many rows a grid has in the page, and how many of those are headers. @param {El} grid */
+function ariaRows(grid) {
+  /** @type {Record<string, boolean>} */
+  const seen = {};
+  const found = { all: 0, headers: 0 };
+  for (let inner = dom.byTag(grid, "*"), i = 0; inner[i]; i++) {
+    const index = dom.attr(inner[i], "aria-rowindex");
+    if (!index || seen[index] === true) continue;
+    seen[index] = true;
+    found.all++;
+    const first = dom.byTag(inner[i], "*")[0];
+    if (first && /header/.test(roles.role(first) === "rowheader" ? "" : roles.role(first) + dom.attr(inner[i], "class"))) found.headers++;
   }
+  return found;
+}
 
-  /** Whether the page makes a table's rows only as they are scrolled to. @param {El} table */
-  function isVirtual(table) {
-    var stated = Number(dom.attr(table, "aria-rowcount"));
-    return stated > 0 && stated > (dom.tag(table) === "table" ? table.rows.length : ariaRows(table).all || stated);
-  }
+/** Whether the page makes a table's rows only as they are scrolled to. @param {El} table */
+export function isVirtual(table) {
+  const stated = Number(dom.attr(table, "aria-rowcount"));
+  return stated > 0 && stated > (dom.tag(table) === "table" ? table.rows.length : ariaRows(table).all || stated);
+}
 
-  /** How many rows of data there are, or 0 where nothing says. @param {El} table */
-  function rowCount(table) {
-    var stated = Number(dom.attr(table, "aria-rowcount"));
-    if (dom.tag(table) !== "table") return stated > 0 ? stated - ariaRows(table).headers : 0;
-    var rows = table.rows;
-    var head = table.tHead ? table.tHead.rows.length : rows[0] && isHeader(rows[0].cells) ? 1 : 0;
-    return stated > 0 ? stated - head : rows.length - head - (table.tFoot ? table.tFoot.rows.length : 0);
-  }
+/** How many rows of data there are, or 0 where nothing says. @param {El} table */
+export function rowCount(table) {
+  const stated = Number(dom.attr(table, "aria-rowcount"));
+  if (dom.tag(table) !== "table") return stated > 0 ? stated - ariaRows(table).headers : 0;
+  const rows = table.rows;
+  const head = table.tHead ? table.tHead.rows.length : rows[0] && isHeader(rows[0].cells) ? 1 : 0;
+  return stated > 0 ? stated - head : rows.length - head - (table.tFoot ? table.tFoot.rows.length : 0);
+}
 
-  /** The header cell above a cell. @param {El} cell @returns {El | null} */
-  function header(cell) {
-    var table = dom.parent(cell);
-    while (table && dom.tag(table) !== "table") table = dom.parent(table);
-    var top = table && table.rows[0];
-    var row = dom.parent(cell);
-    var aligned = top && row && top !== row && top.cells.length === row.cells.length;
-    return aligned && isHeader(top.cells) ? top.cells[cell.cellIndex] : null;
-  }
+/** The header cell above a cell. @param {El} cell @returns {El | null} */
+export function header(cell) {
+  let table = dom.parent(cell);
+  while (table && dom.tag(table) !== "table") table = dom.parent(table);
+  const top = table && table.rows[0];
+  const row = dom.parent(cell);
+  const aligned = top && row && top !== row && top.cells.length === row.cells.length;
+  return aligned && isHeader(top.cells) ? top.cells[cell.cellIndex] : null;
+}
 
-  return {
-    holdsData: holdsData, rowCount: rowCount, isVirtual: isVirtual, header: header,
-    /** @param {El} el */
-    isRow: function (el) { return dom.tag(el) === "tr" || kinds.role(el) === "row"; },
-    /** @param {El} el */
-    isCell: function (el) {
-      return /^t[dh]$/.test(dom.tag(el)) || /^(cell|gridcell|columnheader|rowheader)$/.test(kinds.role(el));
-    }
-  };
-})();
+/** @param {El} el */
+export function isRow(el) {
+  return dom.tag(el) === "tr" || roles.role(el) === "row";
+}
+
+/** @param {El} el */
+export function isCell(el) {
+  return /^t[dh]$/.test(dom.tag(el)) || /^(cell|gridcell|columnheader|rowheader)$/.test(roles.role(el));
+}

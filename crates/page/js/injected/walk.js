@@ -1,6 +1,19 @@
 // The one walk over the DOM that makes a snapshot. It visits no node twice, takes what matters first, and stops when
 // the budget is spent; the rest stays as gaps.
 
+import * as dom from "#dom";
+import * as util from "../util.js";
+import * as changes from "./changes.js";
+import * as chunks from "./chunks.js";
+import * as facts from "./facts.js";
+import * as kinds from "./kinds.js";
+import * as lines from "./lines.js";
+import * as names from "./names.js";
+import * as priority from "./priority.js";
+import * as roles from "./roles.js";
+import * as tables from "./tables.js";
+/** @import { Line, Gap, Entry, Sink } from "./lines.js" */
+
 /**
  * What a node inherits from the elements around it.
  * @typedef {object} Scope
@@ -18,30 +31,28 @@
  */
 /** Long text is walked as strings, a line each. @typedef {(El | string)[]} Run */
 
-/* exported walk */
-
 /**
  * @param {El} root
  * @param {{budget: number, skip: number, ranked: boolean, fill: boolean, touched: El[]}} options `skip` lines cost
  *   nothing. Unless `ranked`, the walk goes in page order. Unless `fill`, a long table is left short.
  * @returns {() => Entry[] | null} Walks one chunk. It gives null until the walk has ended.
  */
-function walk(root, options) {
+export function walk(root, options) {
   /** Past this depth the rest is put off, which empties the call stack. */
-  var MAX_CALLS = 200;
-  var TEXT_PIECE = 800;
-  var SHORT_ROW = 25;
-  var writer = lines.writer(options.budget, options.skip);
-  var ranker = options.ranked ? priority.ranker(root, options.touched) : null;
+  const MAX_CALLS = 200;
+  const TEXT_PIECE = 800;
+  const SHORT_ROW = 25;
+  const writer = lines.writer(options.budget, options.skip);
+  const ranker = options.ranked ? priority.ranker(root, options.touched) : null;
   /** One for each rank, and last the nodes that the end of a chunk has put off.
    * @type {{gap: Gap, within: Entry[], run: Run, from: number, to: number, scope: Scope, ranks: number[]}[][]} */
-  var queues = [[], [], [], [], []];
-  var HALTED = queues.length - 1;
-  var rank = priority.WANTED;
-  var reserved = false;
+  const queues = [[], [], [], [], []];
+  const HALTED = queues.length - 1;
+  let rank = priority.WANTED;
+  let reserved = false;
   /** @type {Store<boolean>} */
-  var touched = dom.store();
-  for (var t = 0; t < options.touched.length; t++) touched.set(options.touched[t], true);
+  const touched = dom.store();
+  for (let t = 0; t < options.touched.length; t++) touched.set(options.touched[t], true);
 
   /** @param {Scope} scope @returns {Scope} */
   function copy(scope) {
@@ -61,7 +72,7 @@ function walk(root, options) {
   function startsLine(node) {
     if (typeof node === "string") return true;
     if (node.nodeType !== 1) return false;
-    var tag = dom.tag(node);
+    const tag = dom.tag(node);
     return tag === "tr" || tag === "br" || kinds.isBlock(dom.style(node));
   }
 
@@ -69,33 +80,33 @@ function walk(root, options) {
    * @param {Sink} sink @param {Scope} scope @param {Run} run @param {number} from @param {number} to
    * @param {number} when @param {number[]} ranks */
   function putOff(sink, scope, run, from, to, when, ranks) {
-    var noun = "";
-    var count = 0;
-    var content = false;
-    for (var i = from; i < to && !(content && when === HALTED && writer.left === Infinity); i++) {
-      var node = run[i];
+    let noun = "";
+    let count = 0;
+    let content = false;
+    for (let i = from; i < to && !(content && when === HALTED && writer.left === Infinity); i++) {
+      const node = run[i];
       if (typeof node === "string" || (node.nodeType === 3 && !content && util.squash(node.nodeValue))) content = true;
-      if (typeof node === "string" || node.nodeType !== 1 || kinds.isUnread(dom.tag(node))) continue;
+      if (typeof node === "string" || node.nodeType !== 1 || roles.isUnread(dom.tag(node))) continue;
       content = content || dom.style(node).display !== "none";
       if (!count++) noun = scope.table && tables.isRow(node) ? "row" : dom.tag(node) === "li" ? "item" : "";
     }
     if (!content) return;
     /** @type {Gap} */
-    var gap = { depth: scope.depth, noun: noun, count: count, out: null };
+    const gap = { depth: scope.depth, noun, count, out: null };
     sink.line = null;
     sink.out.push(gap);
-    queues[when].push({ gap: gap, within: sink.out, run: run, from: from, to: to, scope: scope, ranks: ranks });
+    queues[when].push({ gap, within: sink.out, run, from, to, scope, ranks });
   }
 
   /** The rank of each node that has one of its own. @param {Run} run @param {Scope} scope */
   function rankAll(run, scope) {
     /** @type {number[]} */
-    var ranks = [];
-    var rankOf = ranker && !scope.joined ? ranker(run.length, scope.menu) : null;
-    for (var i = 0, size = 0; rankOf && i < run.length; i++) {
-      var node = run[i];
+    const ranks = [];
+    const rankOf = ranker && !scope.joined ? ranker(run.length, scope.menu) : null;
+    for (let i = 0, size = 0; rankOf && i < run.length; i++) {
+      const node = run[i];
       if (typeof node === "string") ranks[i] = (size += node.length) > 2 * TEXT_PIECE ? priority.TAIL : priority.WANTED;
-      else ranks[i] = node.nodeType === 1 && !kinds.isUnread(dom.tag(node)) ? rankOf(node, i) : -1;
+      else ranks[i] = node.nodeType === 1 && !roles.isUnread(dom.tag(node)) ? rankOf(node, i) : -1;
     }
     return ranks;
   }
@@ -103,15 +114,15 @@ function walk(root, options) {
   /** @param {Sink} sink @param {Scope} scope @param {Run} run @param {number} from @param {number} to
    * @param {number[]} ranks */
   function walkRun(sink, scope, run, from, to, ranks) {
-    for (var i = from; i < to; i++) {
-      var node = run[i];
-      var spent = writer.left <= 0;
+    for (let i = from; i < to; i++) {
+      let node = run[i];
+      const spent = writer.left <= 0;
       // A gap starts only where a line does, so that lines are the same whatever is left out.
       if ((spent && !sink.line) || ((spent || chunks.tired()) && !scope.joined && startsLine(node))) {
         return putOff(sink, scope, run, i, to, spent ? priority.LAST : HALTED, ranks);
       }
       if (ranks[i] > rank && startsLine(node)) {
-        var end = i + 1;
+        let end = i + 1;
         while (end < to && (ranks[end] < 0 || ranks[end] === ranks[i])) end++;
         if (end === to || startsLine(run[end])) {
           putOff(sink, scope, run, i, end, ranks[i], ranks);
@@ -119,7 +130,7 @@ function walk(root, options) {
           continue;
         }
         // Inline content follows the last of these nodes, and must stay with it.
-        var last = end - 1;
+        let last = end - 1;
         while (!startsLine(run[last])) last--;
         putOff(sink, scope, run, i, last, ranks[i], ranks);
         node = run[i = last];
@@ -137,22 +148,22 @@ function walk(root, options) {
 
   /** @param {Sink} sink @param {Scope} scope @param {Run} run */
   function walkAll(sink, scope, run) {
-    var ranks = rankAll(run, scope);
+    const ranks = rankAll(run, scope);
     if (scope.calls > MAX_CALLS) putOff(sink, scope, run, 0, run.length, rank, ranks);
     else walkRun(sink, scope, run, 0, run.length, ranks);
   }
 
   /** @param {Sink} sink @param {Scope} scope @param {string} text */
   function addText(sink, scope, text) {
-    var preformatted = !scope.joined && /\n/.test(text) && /^(pre|break)/.test(scope.style.whiteSpace);
+    const preformatted = !scope.joined && /\n/.test(text) && /^(pre|break)/.test(scope.style.whiteSpace);
     if (!preformatted) text = text.replace(/\s\s+/g, " ");
     if (!preformatted && text.length <= TEXT_PIECE) return writer.add(sink, scope, text);
-    var pieces = [];
-    var rows = preformatted ? text.split("\n") : [text];
-    for (var i = 0; i < rows.length; i++) {
-      var at = 0;
+    const pieces = [];
+    const rows = preformatted ? text.split("\n") : [text];
+    for (let i = 0; i < rows.length; i++) {
+      let at = 0;
       do {
-        var piece = rows[i].substr(at, TEXT_PIECE);
+        let piece = rows[i].substr(at, TEXT_PIECE);
         if (piece.length === TEXT_PIECE) piece = piece.substring(0, piece.lastIndexOf(" ") + 1 || TEXT_PIECE);
         pieces.push(piece = piece.length > 1 ? piece.replace(/[\ud800-\udbff]$/, "") : piece);
         at += piece.length;
@@ -163,7 +174,7 @@ function walk(root, options) {
 
   /** @param {Sink} sink @param {Scope} scope @param {El} el @param {string} kind @param {boolean} numbered */
   function addItem(sink, scope, el, kind, numbered) {
-    var item = { el: el, facts: facts.of(el, kind), numbered: numbered };
+    const item = { el, facts: facts.of(el, kind), numbered };
     writer.add(sink, scope, item);
     return item;
   }
@@ -172,13 +183,13 @@ function walk(root, options) {
    * @param {Sink} sink @param {Scope} scope @param {El} el @param {string} kind @param {boolean} numbered */
   function addParent(sink, scope, el, kind, numbered) {
     endLine(sink, scope);
-    var item = addItem(sink, scope, el, kind, numbered);
-    var style = scope.style;
+    const item = addItem(sink, scope, el, kind, numbered);
+    const style = scope.style;
     if (kinds.scrolls(el, style)) item.facts.state.push("scrolls");
     endLine(sink, scope);
     writer.allow();
-    var inner = copy(scope);
-    var before = sink.out.length;
+    const inner = copy(scope);
+    const before = sink.out.length;
     if (!scope.joined) inner.depth++;
     walkAll(sink, inner, kinds.drawn(el, style));
     endLine(sink, scope);
@@ -187,8 +198,8 @@ function walk(root, options) {
 
   /** @param {Sink} sink @param {Scope} scope @param {El} el @param {string} kind */
   function addControl(sink, scope, el, kind) {
-    var field = kinds.isField(kind);
-    var builtIn = /^(input|select|textarea)$/.test(dom.tag(el)) || dom.editable(el) || kinds.standsFor(el);
+    const field = roles.isField(kind);
+    const builtIn = /^(input|select|textarea)$/.test(dom.tag(el)) || dom.editable(el) || roles.standsFor(el);
     if (!builtIn && !kinds.isLeaf(el)) return addParent(sink, scope, el, kind, true);
     if (field || (sink.line && !sink.line.prose)) endLine(sink, scope);
     addItem(sink, scope, el, kind, true);
@@ -204,31 +215,31 @@ function walk(root, options) {
   function addRow(sink, scope, el, kind) {
     sink.line = null;
     scope.row = scope.joined = true;
-    var cells = dom.children(el);
-    var first = true;
-    var name = kind && addItem(sink, scope, el, kind, true).facts.name;
-    for (var i = 0; i < cells.length; i++) {
-      var cell = cells[i];
+    const cells = dom.children(el);
+    let first = true;
+    const name = kind && addItem(sink, scope, el, kind, true).facts.name;
+    for (let i = 0; i < cells.length; i++) {
+      const cell = cells[i];
       if (cell.nodeType !== 1 || dom.style(cell).display === "none") continue;
       if (!first) writer.add(sink, scope, null);
-      var told = first && name && util.squash(dom.text(cell)) === name && !kinds.control(cell) && kinds.isLeaf(cell) &&
+      const told = first && name && util.squash(dom.text(cell)) === name && !kinds.control(cell) && kinds.isLeaf(cell) &&
         !dom.byTag(cell, "a")[0];
       if (!told) visit(sink, scope, cell);
-      var order = /^(as|des)cending$/.exec(dom.attr(cell, "aria-sort") || "");
+      const order = /^(as|des)cending$/.exec(dom.attr(cell, "aria-sort") || "");
       if (order) writer.add(sink, scope, " (sorted " + order[0] + ")");
       first = false;
     }
-    var line = /** @type {Line | null} */ (sink.line);
+    const line = /** @type {Line | null} */ (sink.line);
     if (line) line.index = Number(dom.attr(el, "aria-rowindex"));
     sink.line = null;
   }
 
   /** @param {Sink} sink @param {Scope} scope @param {El} el */
   function addFrame(sink, scope, el) {
-    var box = dom.box(el);
-    var area = (box.right - box.left) * (box.bottom - box.top);
+    const box = dom.box(el);
+    const area = (box.right - box.left) * (box.bottom - box.top);
     if (area < 100) return;
-    var own = copy(scope);
+    const own = copy(scope);
     own.row = false;
     sink.line = null;
     addItem(sink, own, el, "frame", true).facts.count = Math.round(area);
@@ -240,24 +251,24 @@ function walk(root, options) {
 
   /** @param {Sink} sink @param {Scope} scope @param {El} el @param {string} tag */
   function addContent(sink, scope, el, tag) {
-    var style = scope.style;
-    var group = kinds.group(el);
+    const style = scope.style;
+    let group = kinds.group(el);
     if (group === "table") scope.table = true;
     else if (tag === "table") scope.table = false;
     // A grid's scrolling body would part its rows from their pinned halves. Scrolling the grid finds it.
     if (!group && !scope.table && kinds.scrolls(el, style)) group = "region";
     if (group === "group" && !names.of(el, group)) group = "";
     if (group && !scope.joined) {
-      var numbered = /^(table|region|dialog|alertdialog)$/.test(group) || kinds.scrolls(el, style);
+      const numbered = /^(table|region|dialog|alertdialog)$/.test(group) || kinds.scrolls(el, style);
       if (!addParent(sink, scope, el, group, numbered)) sink.out.pop();
-    } else if (/^h[1-6]$/.test(tag) || kinds.role(el) === "heading") {
-      var plain = kinds.isLeaf(el) && !dom.byTag(el, "a")[0] && !dom.byTag(el, "button")[0];
-      var heading = { kind: "heading", name: plain ? names.of(el, "heading") : "", state: [] };
-      if (heading.name || !plain) writer.add(sink, scope, { el: el, facts: heading, numbered: false });
+    } else if (/^h[1-6]$/.test(tag) || roles.role(el) === "heading") {
+      const plain = kinds.isLeaf(el) && !dom.byTag(el, "a")[0] && !dom.byTag(el, "button")[0];
+      const heading = { kind: "heading", name: plain ? names.of(el, "heading") : "", state: [] };
+      if (heading.name || !plain) writer.add(sink, scope, { el, facts: heading, numbered: false });
       if (sink.line && !plain) sink.line.prose = true;
       scope.joined = true;
       if (!plain) walkAll(sink, scope, kinds.drawn(el, style));
-    } else if (tag === "canvas" || ((tag === "img" || kinds.role(el) === "img") && isCaptioned(el))) {
+    } else if (tag === "canvas" || ((tag === "img" || roles.role(el) === "img") && isCaptioned(el))) {
       addItem(sink, scope, el, tag === "canvas" ? tag : "img", tag === "canvas");
     } else {
       if (tag === "label") scope.mute = scope.label = scope.mute || isToldAsName(el);
@@ -272,22 +283,22 @@ function walk(root, options) {
 
   /** @param {El} label */
   function isToldAsName(label) {
-    var field = dom.labelled(label);
+    const field = dom.labelled(label);
     if (!field || dom.labels(field)[0] !== label || !dom.shown(field) || dom.text(label).length > 150) return false;
-    return kinds.isField(kinds.declared(field)) && !dom.attr(field, "aria-label") && !dom.attr(field, "aria-labelledby");
+    return roles.isField(roles.declared(field)) && !dom.attr(field, "aria-label") && !dom.attr(field, "aria-labelledby");
   }
 
   /** @param {Sink} sink @param {Scope} outer @param {El} el */
   function visit(sink, outer, el) {
-    var tag = dom.tag(el);
-    if (kinds.isUnread(tag)) return;
+    const tag = dom.tag(el);
+    if (roles.isUnread(tag)) return;
     if (tag === "br") return endLine(sink, outer);
-    var style = dom.style(el);
-    var gone = tag !== "area" && kinds.hides(el, style);
-    var unseen = gone || style.visibility !== "visible";
-    var appeared = options.ranked && changes.appeared(el, !unseen);
+    const style = dom.style(el);
+    const gone = tag !== "area" && kinds.hides(el, style);
+    const unseen = gone || style.visibility !== "visible";
+    const appeared = options.ranked && changes.appeared(el, !unseen);
     if (gone) return;
-    var scope = copy(outer);
+    const scope = copy(outer);
     scope.calls++;
     scope.el = el;
     scope.style = style;
@@ -295,11 +306,11 @@ function walk(root, options) {
     scope.fresh = outer.fresh || appeared || !!touched.get(el);
     scope.menu = outer.menu || priority.isMenu(el);
 
-    var block = kinds.isBlock(style);
+    const block = kinds.isBlock(style);
     if (block) endLine(sink, outer);
-    var kind = unseen ? "" : kinds.control(el, style);
+    const kind = unseen ? "" : kinds.control(el, style);
     if (unseen) walkAll(sink, scope, kinds.drawn(el, style));
-    else if (kinds.isFrame(tag)) addFrame(sink, scope, el);
+    else if (roles.isFrame(tag)) addFrame(sink, scope, el);
     else if (scope.table && !scope.row && tables.isRow(el)) addRow(sink, scope, el, kind);
     // Between a grid's rows, what has listeners is the grid's own machinery.
     else if (kind && !(kind === "clickable" && scope.table && !scope.row)) addControl(sink, scope, el, kind);
@@ -310,23 +321,23 @@ function walk(root, options) {
   /** How long the rows in a gap may be, going by the one before them. @param {Gap} gap @param {Entry[]} within */
   function rowSize(gap, within) {
     /** @type {Entry | null | undefined} */
-    var before = within[util.indexOf(within, gap) - 1];
+    let before = within[util.indexOf(within, gap) - 1];
     while (before && "out" in before) before = before.out && before.out[before.out.length - 1];
     return Math.max(SHORT_ROW, before ? before.size : 0);
   }
 
   /** @param {(typeof queues)[0][0]} task */
   function resume(task) {
-    var scope = copy(task.scope);
+    const scope = copy(task.scope);
     scope.calls = 0;
     walkRun({ out: task.gap.out = [], line: null }, scope, task.run, task.from, task.to, task.ranks);
   }
 
   /** @type {Sink} */
-  var page = { out: [], line: null };
+  const page = { out: [], line: null };
   /** What the ends of chunks have put off, in page order. @type {(typeof queues)[0]} */
-  var halted = [];
-  var next = -1;
+  let halted = [];
+  let next = -1;
 
   return function () {
     if (next < 0) {
@@ -339,10 +350,10 @@ function walk(root, options) {
     while (rank < HALTED && writer.left > 0) {
       if (queues[HALTED].length) halted = queues[HALTED].splice(0, queues[HALTED].length).concat(halted);
       if (chunks.tired()) return null;
-      var task = halted.shift();
-      var queued = !task && queues[rank][next++];
+      const task = halted.shift();
+      const queued = !task && queues[rank][next++];
       // A few more rows of thousands help nobody, and hundreds that nobody asked for cost too much.
-      var vain = queued && rank >= priority.TAIL && !options.fill && queued.gap.noun && queued.gap.count * rowSize(queued.gap, queued.within) > writer.left / 2;
+      const vain = queued && rank >= priority.TAIL && !options.fill && queued.gap.noun && queued.gap.count * rowSize(queued.gap, queued.within) > writer.left / 2;
       if (task || (queued && !vain)) resume(task || /** @type {(typeof queues)[0][0]} */ (queued));
       if (task || queued) continue;
       rank++;

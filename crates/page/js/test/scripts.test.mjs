@@ -1,8 +1,9 @@
 // The in-page scripts' pure parts. All that needs a DOM is in the conformance suite.
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
 import test from "node:test";
 import vm from "node:vm";
+
+import { buildSync } from "esbuild";
 
 // A realm with none of what ES5 added, as in IE's oldest document modes.
 const realm = vm.createContext({});
@@ -11,10 +12,11 @@ vm.runInContext(
   delete String.prototype.trim; delete Function.prototype.bind; delete Array.isArray; delete Object.keys; delete this.JSON;`,
   realm,
 );
-for (const file of ["util.js", "injected/identity.js"]) {
-  vm.runInContext(readFileSync(new URL(`../${file}`, import.meta.url), "utf8"), realm);
-}
-const { util, identity } = realm;
+const load = (module) => {
+  const { outputFiles } = buildSync({ entryPoints: [new URL(module, import.meta.url).pathname], bundle: true, write: false, format: "cjs" });
+  return vm.runInContext(`(function (module) { ${outputFiles[0].text}; return module.exports; })({})`, realm);
+};
+const [util, identity] = ["../util.js", "../injected/identity.js"].map(load);
 
 function seeded(seed) {
   const below = (limit) => (seed = (seed * 48271) % 2147483647) % limit;

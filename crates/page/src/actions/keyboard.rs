@@ -4,208 +4,247 @@ use std::sync::Arc;
 
 use webhelm_engine::{Chord, FrameId, Key};
 
-use super::{Ending, require_subject};
 use crate::{
-    Browser, Call, Error, Result, Target,
+    Advice, Call, Error, Result, Target,
     element::{Element, Facts, Frame},
     operation::{Press, Type},
+    outcome::Done,
+    parts::Parts,
+    pipeline::{Action, Ending, Resolved},
     policy::{Denied, Expanded, Permit},
     protocol::{Caret, request},
     resolve::Need,
     safeguards::Act,
-    text,
+    settle::Watch,
+    snapshot::Report,
 };
 
 const LONGEST_TYPING: usize = 10_000;
 const MOST_PRESSES: usize = 1000;
 
-impl Browser {
-    pub(crate) async fn type_text(&mut self, typing: &Type, call: &Call) -> Result<()> {
-        let written = typing.text.replace("\r\n", "\n");
+impl Action for Type {
+    /// What takes the keys, and the text.
+    type Plan = (Option<Element>, String);
+    type Permit = (Permit<FrameId>, Expanded);
+
+    async fn resolve(&self, parts: &Parts, call: &Call) -> Result<Resolved<Self::Plan>> {
+        let written = self.text.replace("\r\n", "\n");
         if written.chars().count() > LONGEST_TYPING {
-            return Err(Error::Usage("browser_type takes up to 10,000 characters. For more, use browser_fill.".into()));
+            return Err(Error::Advised("Up to 10,000 characters can be typed at once.".into(), Advice::FillLongText));
         }
-        let (frame, mut element) = self.keyboard_target(typing.target.as_ref(), typing.frame.as_deref(), call).await?;
+        let mut element = keyboard_target(parts, self.target.as_ref(), self.frame.as_deref(), call).await?;
         if let Some(target) = &element {
-            let inspected = self.page().ask_about(target, request::Inspect { widgets: false }).await?;
-            let lines = self.policy.secrets().expand(&written, &target.node.document.url)?.has_lines_of_a_secret();
+            let inspected = parts.client.ask_about(target, request::Inspect { widgets: false }).await?;
+            let lines = parts.policy.secrets().expand(&written, &target.node.document.url)?.has_lines_of_a_secret();
             if lines && inspected.takes_one_line() {
                 return Err(Denied::SecretOfLines.into());
             }
-            let field = self.issue(&target.node.document, inspected.element);
+            let field = parts.client.issue(&target.node.document, inspected.element);
             if inspected.readonly {
                 return Err(Error::ReadOnly(field.to_string()));
             }
             element = Some(field);
         }
-        require_subject(&typing.expect, element.as_ref())?;
-        let (mut permit, text) = self.authorize_typing(element.as_ref(), &written, 0, call).await?;
-        self.note_keys(element.as_ref(), &text, 0);
-        let watch = self.watch(&frame, call).await?;
-        if let (Some(element), Some(_)) = (&element, &typing.target) {
-            self.page().ask_about(element, request::Focus { select: Some(Caret::End) }).await?;
-        }
+        Ok(Resolved {
+            frame: frame_of(parts, element.as_ref()),
+            subject: element.clone(),
+            watch: None,
+            plan: (element, written),
+        })
+    }
 
-        let place =
-            element.as_ref().map_or_else(|| "the page, where no field has the focus".to_owned(), Element::to_string);
+    async fn authorize(&self, (element, written): &Self::Plan, parts: &Parts, call: &Call) -> Result<Self::Permit> {
+        authorize_typing(parts, element.as_ref(), written, 0, call).await
+    }
+
+    async fn act(
+        &self,
+        plan: Self::Plan,
+        permit: Self::Permit,
+        _: &mut Watch,
+        parts: &Parts,
+        call: &Call,
+    ) -> Result<Ending> {
+        let ((element, written), (mut permit, text)) = (plan, permit);
+        note_keys(parts, element.as_ref(), &text, 0);
+        focus(parts, element.as_ref().filter(|_| self.target.is_some())).await?;
         let (total, mut judged, mut after_tab) = (text.value.chars().count(), element.clone(), false);
         for (index, key) in text.value.chars().map(Key::typing).enumerate() {
-            match self.focus_if_moved(judged.as_ref(), std::mem::replace(&mut after_tab, key.key == "Tab")).await {
+            match focus_if_moved(parts, judged.as_ref(), std::mem::replace(&mut after_tab, key.key == "Tab")).await {
                 Ok(None) => {}
                 Ok(Some(now)) => {
                     if index == 0 || text.value.chars().nth(index - 1) == Some('\t') {
-                        self.note_keys(now.as_ref(), &text, index);
+                        note_keys(parts, now.as_ref(), &text, index);
                     }
-                    (permit, judged) = (self.authorize_typing(now.as_ref(), &written, index, call).await?.0, now)
+                    (permit, judged) = (authorize_typing(parts, now.as_ref(), &written, index, call).await?.0, now)
                 }
                 Err(error) if error.is_reaction() && index > 0 => break,
                 Err(error) => return Err(error),
             }
-            let count = match (&text.stand_in, index + 1 == total) {
-                (Some(stand_in), true) => text::excerpt(stand_in),
-                (Some(stand_in), false) => format!("a part of {}", text::excerpt(stand_in)),
-                (None, true) => text::counted(total, "key"),
-                (None, false) => format!("{} of {total} keys", index + 1),
-            };
-            call.resay(format!("Typed {count} into {place}."));
-            call.draft.lock().unrepeatable = true;
+            call.did_so_far(Done::Typed {
+                into: element.clone(),
+                sent: index + 1,
+                total,
+                stand_in: text.stand_in.clone(),
+            });
+            call.mark_unrepeatable();
             // Each key waits for the last: masks and code boxes move the caret in between. What is left when the
             // page opens a dialog or leaves is not sent.
-            if !self.send(&permit, &key.stroke()).await? || self.fetching().is_some() {
+            if !parts.input.send(&permit, &key.stroke(), call).await? || parts.tabs.fetching().is_some() {
                 break;
             }
         }
-        self.conclude(watch, Ending { subject: element, ..Ending::default() }, &typing.expect, call).await
+        Ok(Ending::default())
     }
+}
 
-    /// Notes the keys from number `from` on, up to a Tab, as going to this element.
-    fn note_keys(&self, element: Option<&Element>, text: &Expanded, from: usize) {
-        if let Some(element) = element.filter(|_| text.stand_in.is_none()) {
-            let keys: String = text.value.chars().skip(from).take_while(|key| *key != '\t').collect();
-            self.passwords.note_entry(&element.facts, &keys);
-        }
-    }
+impl Action for Press {
+    /// What takes the key, the key, and how often it is pressed.
+    type Plan = (Option<Element>, Chord, usize);
+    type Permit = Permit<FrameId>;
 
-    /// Judges the keys from number `from` on, up to a Tab, as going to this element.
-    async fn authorize_typing(
-        &self,
-        element: Option<&Element>,
-        written: &str,
-        from: usize,
-        call: &Call,
-    ) -> Result<(Permit<FrameId>, Expanded)> {
-        let frame = self.frame_of(element);
-        let text = self.policy.secrets().expand(written, element.map_or("", |element| &element.node.document.url))?;
-        let mut permit = self.authorize(&frame, Act::Enter(element, &text), call).await?;
-        let keys = || text.value.chars().skip(from).take_while(|key| *key != '\t');
-        let takes_text = element.is_some_and(|element| matches!(&*element.facts.kind, "textbox" | "password"));
-        // These two can press a button, or send a form.
-        for key in [' ', '\n'].into_iter().filter(|key| self.policy.judges_elements() && !(*key == ' ' && takes_text)) {
-            if let times @ 1.. = keys().filter(|&typed| typed == key || (typed, key) == ('\r', '\n')).count() {
-                let chord = Chord { modifiers: Vec::new(), key: Key::typing(key) };
-                permit = self.authorize_times(&frame, Act::Key(element, &chord), times, call).await?;
-            }
-        }
-        if let Some(element) = element {
-            self.conceal(element, text.stand_in.as_deref()).await?;
-        }
-        Ok((permit, text))
-    }
-
-    /// What has the focus, if the policy cares and that is not what it has judged. A page can move it at any key. After a
-    /// Tab it always matters, as a password may follow.
-    async fn focus_if_moved(&self, judged: Option<&Element>, after_tab: bool) -> Result<Option<Option<Element>>> {
-        if !self.policy.judges_elements() && !after_tab {
-            return Ok(None);
-        }
-        let now = self.unless_leaving(self.focused(Frame::top(&self.current))).await?;
-        Ok((now.as_ref().map(|now| now.reference) != judged.map(|judged| judged.reference)).then_some(now))
-    }
-
-    fn frame_of(&self, element: Option<&Element>) -> Arc<Frame> {
-        element.map_or_else(|| Frame::top(&self.current), |element| element.node.frame().clone())
-    }
-
-    pub(crate) async fn press(&mut self, press: &Press, call: &Call) -> Result<()> {
-        let (chord, times): (Chord, _) = (press.key.parse()?, press.count.unwrap_or(1));
+    async fn resolve(&self, parts: &Parts, call: &Call) -> Result<Resolved<Self::Plan>> {
+        let (chord, times): (Chord, _) = (self.key.parse()?, self.count.unwrap_or(1));
         if !(1..=MOST_PRESSES).contains(&times) {
             return Err(Error::Usage("count is from 1 to 1,000.".into()));
         }
-        let (frame, element) = self.keyboard_target(press.target.as_ref(), press.frame.as_deref(), call).await?;
-        require_subject(&press.expect, element.as_ref())?;
-        let mut permit = self.authorize_times(&frame, Act::Key(element.as_ref(), &chord), times, call).await?;
-        let mut judged = element.clone();
-        let watch = self.watch(&frame, call).await?;
-        if let (Some(element), Some(_)) = (&element, &press.target) {
-            self.page().ask_about(element, request::Focus { select: Some(Caret::End) }).await?;
-        }
+        let element = keyboard_target(parts, self.target.as_ref(), self.frame.as_deref(), call).await?;
+        Ok(Resolved {
+            frame: frame_of(parts, element.as_ref()),
+            subject: element.clone(),
+            watch: None,
+            plan: (element, chord, times),
+        })
+    }
 
-        let field = element.as_ref().filter(|_| press.key.chars().count() == 1).map(|element| &element.facts);
-        field.inspect(|field| self.passwords.note_entry(field, &press.key));
-        let secret = field.is_some_and(Facts::is_confidential);
-        let name = if secret { "a key".to_owned() } else { text::inline(&press.key) };
-        let place = element.as_ref().map(|element| format!(" on {element}")).unwrap_or_default();
-        let mut stayed = true;
-        for done in 0..times {
-            match self.focus_if_moved(judged.as_ref(), false).await {
+    async fn authorize(
+        &self,
+        (element, chord, times): &Self::Plan,
+        parts: &Parts,
+        call: &Call,
+    ) -> Result<Self::Permit> {
+        authorize_key(parts, element.as_ref(), chord, *times, call).await
+    }
+
+    async fn act(
+        &self,
+        plan: Self::Plan,
+        mut permit: Self::Permit,
+        _: &mut Watch,
+        parts: &Parts,
+        call: &Call,
+    ) -> Result<Ending> {
+        let (element, chord, total) = plan;
+        focus(parts, element.as_ref().filter(|_| self.target.is_some())).await?;
+        let field = element.as_ref().filter(|_| self.key.chars().count() == 1).map(|element| &element.facts);
+        field.inspect(|field| parts.passwords.note_entry(field, &self.key));
+        let key = (!field.is_some_and(Facts::is_confidential)).then(|| self.key.clone());
+        let (mut judged, mut stayed) = (element.clone(), true);
+        for done in 0..total {
+            match focus_if_moved(parts, judged.as_ref(), false).await {
                 Ok(None) => {}
                 Ok(Some(now)) => {
-                    let (frame, act) = (self.frame_of(now.as_ref()), Act::Key(now.as_ref(), &chord));
-                    permit = self.authorize_times(&frame, act, times - done, call).await?;
-                    judged = now;
+                    (permit, judged) = (authorize_key(parts, now.as_ref(), &chord, total - done, call).await?, now)
                 }
                 Err(error) if error.is_reaction() && done > 0 => break,
                 Err(error) => return Err(error),
             }
-            call.resay(match done + 1 {
-                _ if times == 1 => format!("Pressed {name}{place}."),
-                done if done == times => format!("Pressed {name} {times} times{place}."),
-                done => format!("Pressed {name} {done} of {times} times{place}."),
-            });
-            call.draft.lock().unrepeatable = true;
-            stayed = self.send(&permit, &chord.events()).await?;
-            if !stayed || self.fetching().is_some() {
+            call.did_so_far(Done::Pressed { key: key.clone(), on: element.clone(), sent: done + 1, total });
+            call.mark_unrepeatable();
+            stayed = parts.input.send(&permit, &chord.events(), call).await?;
+            if !stayed || parts.tabs.fetching().is_some() {
                 break;
             }
         }
-        let mut ending = Ending { subject: element, reveals: chord.key.text.is_none(), ..Ending::default() };
+        let mut report = Report { reveals: chord.key.text.is_none(), ..Report::default() };
         if stayed
-            && let Ok(Some(now)) = self.unless_leaving(self.focused(Frame::top(&self.current))).await
-            && ending.subject.as_ref().is_none_or(|before| before.reference != now.reference)
+            && let Ok(Some(now)) = parts.tabs.unless_leaving(parts.resolver.focused()).await
+            && element.is_none_or(|before| before.reference != now.reference)
         {
-            call.say(format!("The focus is now on {now}."));
-            ending.moved = true;
+            call.did(Done::FocusMoved(now));
+            report.moved = true;
         }
-        self.conclude(watch, ending, &press.expect, call).await
+        Ok(report.into())
     }
+}
 
-    /// Where keys will go: to the target, or else to whatever has the focus.
-    async fn keyboard_target(
-        &mut self,
-        target: Option<&Target>,
-        frame: Option<&str>,
-        call: &Call,
-    ) -> Result<(Arc<Frame>, Option<Element>)> {
-        let element = match target {
-            Some(target) => Some(self.resolve(target, frame, Need::Entry, call).await?.element),
-            None if frame.is_some() => {
-                return Err(Error::Usage("Keys go to whatever has the focus. With frame, give a target too.".into()));
-            }
-            None => {
-                self.await_answer(call).await?;
-                self.focused(Frame::top(&self.current)).await?
-            }
-        };
-        Ok((self.frame_of(element.as_ref()), element))
-    }
-
-    async fn focused(&self, mut frame: Arc<Frame>) -> Result<Option<Element>> {
-        loop {
-            let (document, facts) = self.page().ask(&frame, "the page", request::Focused {}).await?;
-            match facts.map(|facts| self.issue(&document, facts)) {
-                Some(element) if element.is_frame() => frame = self.enter(&element.node).await?,
-                element => return Ok(element),
-            }
+/// Where keys will go: to the target, or else to whatever has the focus.
+async fn keyboard_target(
+    parts: &Parts,
+    target: Option<&Target>,
+    frame: Option<&str>,
+    call: &Call,
+) -> Result<Option<Element>> {
+    match target {
+        Some(target) => Ok(Some(parts.resolver.resolve(target, frame, Need::Entry, call).await?.element)),
+        None if frame.is_some() => {
+            Err(Error::Usage("Keys go to whatever has the focus. With frame, give a target too.".into()))
+        }
+        None => {
+            parts.tabs.await_answer(call).await?;
+            parts.resolver.focused().await
         }
     }
+}
+
+fn frame_of(parts: &Parts, element: Option<&Element>) -> Arc<Frame> {
+    element.map_or_else(|| parts.tabs.top(), |element| element.node.frame().clone())
+}
+
+async fn focus(parts: &Parts, target: Option<&Element>) -> Result<()> {
+    let Some(target) = target else { return Ok(()) };
+    parts.client.ask_about(target, request::Focus { select: Some(Caret::End) }).await.map(drop)
+}
+
+/// What has the focus, if the policy cares and that is not what it has judged. A page can move it at any key. After a
+/// Tab it always matters, as a password may follow.
+async fn focus_if_moved(parts: &Parts, judged: Option<&Element>, after_tab: bool) -> Result<Option<Option<Element>>> {
+    if !parts.policy.judges_elements() && !after_tab {
+        return Ok(None);
+    }
+    let now = parts.tabs.unless_leaving(parts.resolver.focused()).await?;
+    Ok((now.as_ref().map(|now| now.reference) != judged.map(|judged| judged.reference)).then_some(now))
+}
+
+/// Notes the keys from number `from` on, up to a Tab, as going to this element.
+fn note_keys(parts: &Parts, element: Option<&Element>, text: &Expanded, from: usize) {
+    if let Some(element) = element.filter(|_| text.stand_in.is_none()) {
+        let keys: String = text.value.chars().skip(from).take_while(|key| *key != '\t').collect();
+        parts.passwords.note_entry(&element.facts, &keys);
+    }
+}
+
+async fn authorize_key(
+    parts: &Parts,
+    element: Option<&Element>,
+    chord: &Chord,
+    times: usize,
+    call: &Call,
+) -> Result<Permit<FrameId>> {
+    parts.safeguards.authorize_times(&frame_of(parts, element), Act::Key(element, chord), times, call).await
+}
+
+/// Judges the keys from number `from` on, up to a Tab, as going to this element.
+async fn authorize_typing(
+    parts: &Parts,
+    element: Option<&Element>,
+    written: &str,
+    from: usize,
+    call: &Call,
+) -> Result<(Permit<FrameId>, Expanded)> {
+    let text = parts.policy.secrets().expand(written, element.map_or("", |element| &element.node.document.url))?;
+    let mut permit = parts.safeguards.authorize(&frame_of(parts, element), Act::Enter(element, &text), call).await?;
+    let keys = || text.value.chars().skip(from).take_while(|key| *key != '\t');
+    let takes_text = element.is_some_and(|element| matches!(&*element.facts.kind, "textbox" | "password"));
+    // These two can press a button, or send a form.
+    for key in [' ', '\n'].into_iter().filter(|key| parts.policy.judges_elements() && !(*key == ' ' && takes_text)) {
+        if let times @ 1.. = keys().filter(|&typed| typed == key || (typed, key) == ('\r', '\n')).count() {
+            let chord = Chord { modifiers: Vec::new(), key: Key::typing(key) };
+            permit = authorize_key(parts, element, &chord, times, call).await?;
+        }
+    }
+    if let Some(element) = element {
+        parts.safeguards.conceal(element, text.stand_in.as_deref()).await?;
+    }
+    Ok((permit, text))
 }

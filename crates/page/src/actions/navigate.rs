@@ -7,15 +7,16 @@ use webhelm_engine::{
     monitor::{Failure, Request, RequestKind, Stage, State},
 };
 
-use super::Ending;
 use crate::{
-    Browser, Call, Error, Result,
+    Advice, Call, Error, Event, Result,
     call::Patience,
-    element::Frame,
-    operation::{History, Navigate},
-    policy,
+    operation::Navigate,
+    parts::Parts,
+    pipeline::{Action, Ending, Resolved},
+    policy::{self, Permit},
     protocol::request,
-    settle::{Watch, live},
+    settle::Watch,
+    snapshot::Report,
     text,
 };
 
@@ -25,145 +26,165 @@ const INTERRUPT_EVERY: Duration = Duration::from_millis(200);
 /// How long a busy browser gets to begin a navigation.
 const SLOW_START: Duration = Duration::from_secs(5);
 
-impl Browser {
-    pub(crate) async fn navigate(&mut self, navigate: &Navigate, call: &Call) -> Result<()> {
-        let mut permit = match (&navigate.url, navigate.history) {
-            (Some(url), None) => self.policy.authorize_url(url)?,
-            (None, Some(history)) => self.policy.authorize_history(history),
+impl Action for Navigate {
+    type Plan = Permit<Navigation>;
+    type Permit = ();
+
+    async fn resolve(&self, parts: &Parts, _: &Call) -> Result<Resolved<Self::Plan>> {
+        let navigation = match (&self.url, self.history) {
+            (Some(url), None) => parts.policy.authorize_url(url)?,
+            (None, Some(history)) => parts.policy.authorize_history(history),
             _ => return Err(Error::Usage("Give either url, or history (back, forward or reload).".into())),
         };
-        let (to, action) = match permit.get() {
+        // The page that is to be left may be stuck, so it is not asked to watch.
+        Ok(Resolved { watch: Some(Watch::begin()), ..Resolved::in_frame(&parts.tabs.top(), navigation) })
+    }
+
+    async fn authorize(&self, navigation: &Self::Plan, parts: &Parts, call: &Call) -> Result<()> {
+        let (to, action) = match navigation.get() {
             Navigation::To(url) => (Some(&**url), format!("open {}", policy::bare(url))),
             Navigation::Back => (None, "go back".into()),
             Navigation::Forward => (None, "go forward".into()),
             Navigation::Reload => (None, "reload".into()),
         };
-        let posted = || self.last_document(None).is_some_and(|request| request.method == "POST");
-        if *permit.get() == Navigation::Reload && self.policy.hides_tabs() {
-            self.policy.authorize_tab(&self.raw_url())?;
+        let reloads = *navigation.get() == Navigation::Reload;
+        if reloads && parts.policy.hides_tabs() {
+            parts.policy.authorize_tab(&parts.tabs.raw_url())?;
         }
-        self.authorize_leaving(to, action, *permit.get() == Navigation::Reload && posted(), call)?;
+        let resends = reloads && last_document(parts, None).is_some_and(|request| request.method == "POST");
+        parts.safeguards.authorize_leaving(to, action, resends, call)
+    }
+
+    async fn act(
+        &self,
+        navigation: Self::Plan,
+        (): (),
+        watch: &mut Watch,
+        parts: &Parts,
+        call: &Call,
+    ) -> Result<Ending> {
+        let tabs = &parts.tabs;
         // A second request could spend a link that works only once.
-        if self.opened.take().is_some_and(|url| *permit.get() == Navigation::To(url)) {
-            let watch = Watch::from_long_ago();
-            self.await_answer(call).await?;
-            self.check_arrival(watch.since)?;
-            return self.conclude(watch, Ending::default(), &navigate.expect, call).await;
+        if tabs.take_first_address().is_some_and(|url| *navigation.get() == Navigation::To(url)) {
+            *watch = Watch::from_long_ago();
+            tabs.await_answer(call).await?;
+            return check_arrival(parts, watch.since).map(|()| Ending::default());
         }
-        self.spare_persons_tab(permit.get(), call).await?;
-        self.require_no_dialog(&self.current)?;
-        let watch = Watch::begin();
-        let stuck = !self.responds().await;
-        let remedy = self.description().quirks.stuck;
-        // In a tab that has crashed, such a browser gives no later page the focus.
-        let crashed = self.engine.monitor().read(|state| state.tab(&self.current).is_some_and(|tab| tab.crashed));
-        if stuck && remedy == Remedy::None {
-            return Err(Error::Usage(
-                "The page is busy or stuck in a script, and this browser cannot leave it until that ends. Try again, or \
-                 start anew with browser_session action=close."
-                    .into(),
-            ));
-        } else if (stuck || crashed) && remedy == Remedy::ReplaceTab {
-            let trouble = if crashed { "had crashed" } else { "was stuck in a script" };
-            permit = match (&navigate.url, navigate.history) {
-                (Some(_), _) => permit,
-                (_, Some(History::Reload)) => self.policy.authorize_url(&self.raw_url())?,
-                _ => {
-                    return Err(Error::Usage(format!("The page {trouble}. This browser can only leave it for a url.")));
-                }
-            };
-            call.notice(format!("The page {trouble}, so its tab was replaced."));
-            self.replace_tab(call).await?;
-        } else if stuck {
-            self.stop_script().await;
-            call.notice("The page was stuck in a script, which was stopped.");
-        } else if self.may_stay(permit.get()) {
-            // Within one document, the page's router does the work.
-            let _ = self.unless_leaving(self.watch(&Frame::top(&self.current), call)).await;
-        }
-        let fetches =
-            matches!(permit.get(), Navigation::To(url) if url.starts_with("http")) && !self.may_stay(permit.get());
-        self.engine.navigate(&self.current, permit.get()).await?;
+        tabs.spare_persons_tab(navigation.get(), call).await?;
+        tabs.require_no_dialog()?;
+        *watch = Watch::begin();
+        let navigation = make_way(parts, navigation, call).await?;
+        let fetches = matches!(navigation.get(), Navigation::To(url) if url.starts_with("http"))
+            && !may_stay(parts, navigation.get());
+        call.deliver(parts.engine.navigate(&tabs.current(), navigation.get())).await?;
         let mut patience = Patience::until(call.deadline().min(Instant::now() + SLOW_START));
         loop {
-            self.await_answer(call).await?;
-            self.engine.refresh(&self.current).await?;
-            if !fetches || !self.has_yet_to_begin(watch.since) {
+            tabs.await_answer(call).await?;
+            parts.engine.refresh(&tabs.current()).await?;
+            if !fetches || !has_yet_to_begin(parts, watch.since) {
                 break;
             } else if !patience.again().await {
-                call.notice("The browser has not begun to load that, so this is the page from before. Try again.");
+                call.event(Event::NotBegun);
                 break;
             }
         }
-        self.check_arrival(watch.since)?;
-        let stays = |state: &State| state.tab(&self.current).is_some_and(|tab| tab.committed < Some(watch.since));
-        let ending = Ending { reveals: self.engine.monitor().read(stays), ..Ending::default() };
-        self.conclude(watch, ending, &navigate.expect, call).await
+        check_arrival(parts, watch.since)?;
+        let stays = tabs.read(|tab| tab.committed < Some(watch.since)) == Some(true);
+        Ok(Report { reveals: stays, ..Report::default() }.into())
     }
+}
 
-    /// Whether nothing has come of a navigation to the web: no page, no end of its request, no download and no dialog.
-    fn has_yet_to_begin(&self, since: Instant) -> bool {
-        let ended = self.last_document(Some(since)).is_some_and(|request| request.ended.is_some());
-        let idle = |state: &State| {
-            let Some(tab) = live(state, &self.current) else { return false };
-            let asked = tab.loads.get(&FrameId::top(&tab.id)).is_some_and(|load| load.stage == Stage::Asked);
-            (asked || tab.url == "about:blank") && state.downloads.iter().all(|download| download.started < since)
-        };
-        !ended && !self.description().quirks.few_requests && self.engine.monitor().read(idle)
-    }
-
-    fn may_stay(&self, navigation: &Navigation) -> bool {
-        match navigation {
-            Navigation::To(url) => {
-                url.split_once('#').is_some_and(|(page, _)| self.raw_url().split('#').next() == Some(page))
+/// Gets the current page ready to be left, even if it is stuck or has crashed. A new tab turns a reload into an address.
+async fn make_way(parts: &Parts, mut navigation: Permit<Navigation>, call: &Call) -> Result<Permit<Navigation>> {
+    let (stuck, remedy) = (!parts.frames.responds().await, parts.client.quirks().stuck);
+    // In a tab that has crashed, such a browser gives no later page the focus.
+    let crashed = parts.tabs.read(|tab| tab.crashed) == Some(true);
+    if stuck && remedy == Remedy::None {
+        let why = "The page is busy or stuck in a script, and this browser cannot leave it until that ends.";
+        return Err(Error::Advised(why.into(), Advice::RetryOrClose));
+    } else if (stuck || crashed) && remedy == Remedy::ReplaceTab {
+        match navigation.get() {
+            Navigation::To(_) => {}
+            Navigation::Reload => navigation = parts.policy.authorize_url(&parts.tabs.raw_url())?,
+            Navigation::Back | Navigation::Forward => {
+                let trouble = if crashed { "had crashed" } else { "was stuck in a script" };
+                return Err(Error::Usage(format!("The page {trouble}. This browser can only leave it for a url.")));
             }
-            Navigation::Back | Navigation::Forward => true,
-            Navigation::Reload => false,
         }
+        call.event(Event::TabReplaced { crashed });
+        parts.tabs.replace(call).await?;
+    } else if stuck {
+        stop_script(parts).await;
+        call.event(Event::ScriptStopped);
+    } else if may_stay(parts, navigation.get()) {
+        // Within one document, the page's router does the work.
+        let _ = parts.tabs.unless_leaving(parts.settler.watch(&parts.tabs.top(), call)).await;
     }
+    Ok(navigation)
+}
 
-    /// Stops the page's script until the page has let us cancel its timers, which could get it stuck again.
-    async fn stop_script(&self) {
-        let top = Frame::top(&self.current);
-        let interrupt = async {
-            loop {
-                let pause = tokio::time::sleep(INTERRUPT_EVERY);
-                let _ = tokio::time::timeout(INTERRUPT_EVERY, self.engine.interrupt(&self.current)).await;
-                pause.await;
-            }
-        };
-        tokio::select! {
-            biased;
-            _ = self.page().ask_hooks(&top.id, request::Halt {  }) => {}
-            () = interrupt => {}
+/// Whether nothing has come of a navigation to the web: no page, no end of its request, no download and no dialog.
+fn has_yet_to_begin(parts: &Parts, since: Instant) -> bool {
+    let ended = last_document(parts, Some(since)).is_some_and(|request| request.ended.is_some());
+    let idle = |state: &State| {
+        let Some(tab) = parts.tabs.live(state) else { return false };
+        let asked = tab.loads.get(&FrameId::top(&tab.id)).is_some_and(|load| load.stage == Stage::Asked);
+        (asked || tab.url == "about:blank") && state.downloads.iter().all(|download| download.started < since)
+    };
+    !ended && !parts.client.quirks().few_requests && parts.engine.monitor().read(idle)
+}
+
+fn may_stay(parts: &Parts, navigation: &Navigation) -> bool {
+    match navigation {
+        Navigation::To(url) => {
+            url.split_once('#').is_some_and(|(page, _)| parts.tabs.raw_url().split('#').next() == Some(page))
         }
-        self.stuck.lock().remove(&top.id);
+        Navigation::Back | Navigation::Forward => true,
+        Navigation::Reload => false,
     }
+}
 
-    fn last_document(&self, since: Option<Instant>) -> Option<Request> {
-        let is_page = |request: &&Request| {
-            request.kind == RequestKind::Document && request.frame.is_top() && Some(request.started) >= since
-        };
-        let monitor = self.engine.monitor();
-        monitor.read(|state| {
-            state.tab(&self.current)?.requests.iter().rev().map(|(_, request)| request).find(is_page).cloned()
-        })
+/// Stops the page's script until the page has let us cancel its timers, which could get it stuck again.
+async fn stop_script(parts: &Parts) {
+    let top = parts.tabs.top();
+    let interrupt = async {
+        loop {
+            let pause = tokio::time::sleep(INTERRUPT_EVERY);
+            let _ = tokio::time::timeout(INTERRUPT_EVERY, parts.engine.interrupt(&parts.tabs.current())).await;
+            pause.await;
+        }
+    };
+    tokio::select! {
+        biased;
+        _ = parts.client.ask_hooks(&top.id, request::Halt {  }) => {}
+        () = interrupt => {}
     }
+    parts.frames.set_stuck(&top.id, false);
+}
 
-    /// Fails if the navigation got no page: no server answered, or it was redirected to where it may not go.
-    fn check_arrival(&mut self, since: Instant) -> Result<()> {
-        let Some(request) = self.last_document(Some(since)) else { return Ok(()) };
-        if request.failure.is_some() {
-            self.policy.authorize_reading(&request.url)?;
+fn last_document(parts: &Parts, since: Option<Instant>) -> Option<Request> {
+    let is_page = |request: &&Request| {
+        request.kind == RequestKind::Document && request.frame.is_top() && Some(request.started) >= since
+    };
+    let monitor = parts.engine.monitor();
+    monitor.read(|state| {
+        state.tab(&parts.tabs.current())?.requests.iter().rev().map(|(_, request)| request).find(is_page).cloned()
+    })
+}
+
+/// Fails if the navigation got no page: no server answered, or it was redirected to where it may not go.
+fn check_arrival(parts: &Parts, since: Instant) -> Result<()> {
+    let Some(request) = last_document(parts, Some(since)) else { return Ok(()) };
+    if request.failure.is_some() {
+        parts.policy.authorize_reading(&request.url)?;
+    }
+    match request.failure {
+        Some(Failure::Network(reason)) if request.status.is_none() => {
+            // The error says it; a notice would say it again.
+            parts.events.skip_to_now();
+            Err(Error::LoadFailed { url: parts.passwords.shown_url(&request.url), reason: in_words(&reason) })
         }
-        match request.failure {
-            Some(Failure::Network(reason)) if request.status.is_none() => {
-                // The error says it; a notice would say it again.
-                self.told = Instant::now();
-                Err(Error::LoadFailed { url: self.shown_url(&request.url), reason: in_words(&reason) })
-            }
-            _ => Ok(()),
-        }
+        _ => Ok(()),
     }
 }
 

@@ -1,28 +1,46 @@
 //! Sets the size of the viewport.
 
-use webhelm_engine::{Device, Emulation, Size};
+use webhelm_engine::{Device, Emulation, FrameId, Size};
 
-use super::Ending;
-use crate::{Browser, Call, Error, Result, element::Frame, operation::Expect};
+use super::emulate;
+use crate::{
+    Call, Error, Result,
+    outcome::Done,
+    parts::Parts,
+    pipeline::{Action, Ending, Resolved},
+    policy::Permit,
+    settle::Watch,
+    snapshot::Report,
+};
 
 /// How wide, and how high, a viewport can be.
 pub const VIEWPORT_SIDES: std::ops::RangeInclusive<u32> = 100..=10_000;
 
-impl Browser {
-    pub(crate) async fn resize(&mut self, size: Size, call: &Call) -> Result<()> {
-        if !VIEWPORT_SIDES.contains(&size.width) || !VIEWPORT_SIDES.contains(&size.height) {
+impl Action for Size {
+    type Plan = ();
+    type Permit = Permit<FrameId>;
+
+    async fn resolve(&self, parts: &Parts, call: &Call) -> Result<Resolved<Self::Plan>> {
+        if !VIEWPORT_SIDES.contains(&self.width) || !VIEWPORT_SIDES.contains(&self.height) {
             return Err(Error::Usage("width and height must each be from 100 to 10,000 px.".into()));
         }
-        self.await_answer(call).await?;
-        let watch = self.watch(&Frame::top(&self.current), call).await?;
-        match self.extras.emulation.device {
+        parts.tabs.await_answer(call).await?;
+        Ok(Resolved::in_frame(&parts.tabs.top(), ()))
+    }
+
+    async fn authorize(&self, (): &(), parts: &Parts, _: &Call) -> Result<Self::Permit> {
+        parts.safeguards.authorize_moving(&parts.tabs.top())
+    }
+
+    async fn act(&self, (): (), _: Self::Permit, _: &mut Watch, parts: &Parts, call: &Call) -> Result<Ending> {
+        let (size, emulation) = (*self, parts.emulation.lock().clone());
+        match emulation.device {
             Some(device) => {
-                self.apply(Emulation { device: Some(Device { size, ..device }), ..self.extras.emulation.clone() })
-                    .await?
+                emulate::apply(parts, Emulation { device: Some(Device { size, ..device }), ..emulation }).await?
             }
-            None => self.engine.resize(size).await?,
+            None => parts.engine.resize(size).await?,
         }
-        call.say(format!("The viewport is now {} by {} px.", size.width, size.height));
-        self.conclude(watch, Ending { reveals: true, ..Ending::default() }, &Expect::default(), call).await
+        call.did(Done::Resized(size));
+        Ok(Report { reveals: true, ..Report::default() }.into())
     }
 }

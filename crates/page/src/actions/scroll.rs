@@ -1,70 +1,88 @@
 //! Scrolls the page, a region of it, or to an element.
 
-use webhelm_engine::Input;
+use std::sync::Arc;
 
-use super::Ending;
+use webhelm_engine::{FrameId, Input};
+
 use crate::{
-    Browser, Call, Error, Result,
+    Call, Error, Result,
+    element::{Element, Frame},
     operation::{Edge, Scroll},
+    outcome::Done,
+    parts::Parts,
+    pipeline::{Action, Ending, Resolved},
+    policy::Permit,
     protocol::{ScrollOutcome, request},
     resolve::Need,
-    text,
+    settle::Watch,
+    snapshot::Report,
 };
 
 /// How far the wheel turns for `to`, over something that has no ends.
 const WHEEL_TURN: f64 = 1000.0;
 
-impl Browser {
-    pub(crate) async fn scroll(&mut self, scroll: &Scroll, call: &Call) -> Result<()> {
-        let by = scroll.dx.or(scroll.dy).is_some();
-        if (by && scroll.to.is_some()) || (!by && scroll.to.is_none() && scroll.target.is_none()) {
+impl Action for Scroll {
+    type Plan = (Arc<Frame>, Option<Element>);
+    type Permit = Permit<FrameId>;
+
+    async fn resolve(&self, parts: &Parts, call: &Call) -> Result<Resolved<Self::Plan>> {
+        let by = self.dx.or(self.dy).is_some();
+        if (by && self.to.is_some()) || (!by && self.to.is_none() && self.target.is_none()) {
             return Err(Error::Usage(
                 "Give to (top or bottom), or dx and dy, or just a target to bring into view.".into(),
             ));
         }
-        let (mut frame, target) = self.resolve_scope(scroll.target.as_ref(), scroll.frame.as_deref(), call).await?;
-        let permit = self.authorize_moving(&frame)?;
-        let watch = self.watch(&frame, call).await?;
-        let (dx, dy) = (scroll.dx.unwrap_or_default(), scroll.dy.unwrap_or_default());
-        let request = request::Scroll { edge: scroll.to, dx, dy };
+        let (frame, target) = parts.resolver.resolve_scope(self.target.as_ref(), self.frame.as_deref(), call).await?;
+        Ok(Resolved::in_frame(&frame.clone(), (frame, target)))
+    }
+
+    async fn authorize(&self, (frame, _): &Self::Plan, parts: &Parts, _: &Call) -> Result<Self::Permit> {
+        parts.safeguards.authorize_moving(frame)
+    }
+
+    async fn act(
+        &self,
+        plan: Self::Plan,
+        permit: Self::Permit,
+        _: &mut Watch,
+        parts: &Parts,
+        call: &Call,
+    ) -> Result<Ending> {
+        let ((mut frame, target), client) = (plan, &parts.client);
+        let (dx, dy) = (self.dx.unwrap_or_default(), self.dy.unwrap_or_default());
+        let request = request::Scroll { edge: self.to, dx, dy };
+        let ending = Report { reveals: true, moved: true, ..Report::default() }.into();
 
         let (mut document, mut outcome) = match &target {
-            Some(element) if !by && scroll.to.is_none() => {
-                self.page().ask_about(element, request::Reveal {}).await?;
-                call.say(format!("Scrolled {element} into view."));
-                return self.conclude(watch, scrolled(), &scroll.expect, call).await;
+            Some(element) if self.dx.or(self.dy).is_none() && self.to.is_none() => {
+                call.deliver(client.ask_about(element, request::Reveal {})).await?;
+                call.did(Done::ScrolledIntoView(element.clone()));
+                return Ok(ending);
             }
-            Some(element) => (element.node.document.clone(), self.page().ask_about(element, request.clone()).await?),
-            None => self.page().ask(&frame, "the page", request.clone()).await?,
+            Some(element) => {
+                (element.node.document.clone(), call.deliver(client.ask_about(element, request.clone())).await?)
+            }
+            None => call.deliver(client.ask(&frame, "the page", request.clone())).await?,
         };
         while let ScrollOutcome::Frame { element } = &outcome {
-            frame = self.enter(&document.node(element)).await?;
-            (document, outcome) = self.page().ask(&frame, "the frame", request.clone()).await?;
+            frame = parts.frames.enter(&document.node(element)).await?;
+            (document, outcome) = client.ask(&frame, "the frame", request.clone()).await?;
         }
         match (outcome, target) {
             (ScrollOutcome::Scrolled { element, moved, at, end }, _) => {
                 let whole = if frame.id.is_top() { "the page" } else { "the frame" };
-                let what = element.map_or_else(|| whole.to_owned(), |facts| self.issue(&document, facts).to_string());
-                let place = format!("{} of {} px", text::thousands(at.unsigned_abs() as usize), text::thousands(end));
-                call.say(if moved {
-                    format!("Scrolled {what} to {place}.")
-                } else {
-                    format!("Did not move: {what} is already at {place}.")
-                });
+                let what = element.map_or_else(|| whole.to_owned(), |facts| client.issue(&document, facts).to_string());
+                call.did(Done::Scrolled { what, moved, at: at.unsigned_abs() as usize, end });
             }
             // Maps and canvases listen to the wheel instead.
             (_, Some(element)) => {
-                let point = self.aim(&element, Need::Hover).await?;
-                let dy = scroll.to.map_or(dy, |edge| if edge == Edge::Top { -WHEEL_TURN } else { WHEEL_TURN });
-                call.say(format!("{element} has no scroll bar, so the wheel was turned over it."));
-                self.send(&permit, &[Input::Move(point), Input::Wheel { dx, dy }]).await?;
+                let point = parts.resolver.aim(&element, Need::Hover).await?;
+                let dy = self.to.map_or(dy, |edge| if edge == Edge::Top { -WHEEL_TURN } else { WHEEL_TURN });
+                call.did(Done::TurnedWheel(element));
+                parts.input.send(&permit, &[Input::Move(point), Input::Wheel { dx, dy }], call).await?;
             }
             (_, None) => call.say("Did not move: nothing here scrolls that way."),
         }
-        self.conclude(watch, scrolled(), &scroll.expect, call).await
+        Ok(ending)
     }
-}
-
-fn scrolled() -> Ending {
-    Ending { reveals: true, moved: true, ..Ending::default() }
 }

@@ -1,97 +1,128 @@
 //! Gives files to a file input, or to the chooser that a click opens.
 
-use std::time::Instant;
+use std::{path::PathBuf, sync::Arc, time::Instant};
 
-use webhelm_engine::{FileInput, monitor::State};
+use webhelm_engine::{FileInput, FrameId, monitor::State};
 
-use super::{Ending, press::Presses};
 use crate::{
-    Browser, Call, Error, Result,
+    Call, Error, Result,
     client::NodeScript,
-    element::Element,
+    element::{Element, Frame},
+    input::Presses,
     operation::Upload,
+    outcome::Done,
+    parts::Parts,
+    pipeline::{Action, Ending, Resolved},
+    policy::Permit,
     protocol::{Way, request},
-    resolve::Need,
+    resolve::{Aimed, Need},
     safeguards::Act,
+    settle::Watch,
     text,
 };
 
-impl Browser {
-    pub(crate) async fn upload(&mut self, upload: &Upload, call: &Call) -> Result<()> {
-        if upload.paths.is_empty() {
+pub(crate) struct UploadPlan {
+    files: Permit<Vec<PathBuf>>,
+    frame: Arc<Frame>,
+    target: Option<Element>,
+    receiver: Receiver,
+}
+
+enum Receiver {
+    Input {
+        input: Element,
+        multiple: bool,
+    },
+    /// The chooser that this opens.
+    Button(Aimed),
+    OpenChooser,
+}
+
+impl Action for Upload {
+    type Plan = UploadPlan;
+    type Permit = Permit<FrameId>;
+
+    async fn resolve(&self, parts: &Parts, call: &Call) -> Result<Resolved<Self::Plan>> {
+        if self.paths.is_empty() {
             return Err(Error::Usage("paths is empty. Give at least one file.".into()));
         }
-        let files = self.policy.authorize_upload(&upload.paths)?;
-        let files = files.get();
-        let (frame, target) = self.resolve_scope(upload.target.as_ref(), upload.frame.as_deref(), call).await?;
-        let input = match &target {
-            Some(target) => self.file_input(target).await?,
-            None => None,
+        let files = parts.policy.authorize_upload(&self.paths)?;
+        let (frame, target) = parts.resolver.resolve_scope(self.target.as_ref(), self.frame.as_deref(), call).await?;
+        let receiver = match &target {
+            Some(target) => receiver(parts, target, call).await?,
+            None => Receiver::OpenChooser,
         };
-        let button = match target.as_ref().filter(|_| input.is_none()) {
-            Some(button) if self.description().quirks.real_chooser => {
-                return Err(Error::RealChooser(button.to_string()));
-            }
-            Some(button) => Some(self.await_ready(button, Need::Click, call).await?),
-            None => None,
-        };
-        let act = Act::Upload { files, element: target.as_ref(), click: button.is_some() };
-        let permit = self.authorize(&frame, act, call).await?;
-        let watch = self.watch(&frame, call).await?;
+        let subject = if let Receiver::Input { input, .. } = &receiver { Some(input.clone()) } else { None };
+        Ok(Resolved { subject, ..Resolved::in_frame(&frame.clone(), UploadPlan { files, frame, target, receiver }) })
+    }
 
-        let (place, multiple) = match (&input, button) {
-            (Some((input, multiple)), _) => (input.to_string(), *multiple),
-            (None, Some(aimed)) => {
-                self.press_on(&permit, &aimed, &Presses::CLICK, call).await?;
-                (
-                    "its file chooser".to_owned(),
-                    self.await_chooser(watch.since, call).await.ok_or(Error::NoChooser(aimed.element.to_string()))?,
-                )
+    async fn authorize(&self, plan: &UploadPlan, parts: &Parts, call: &Call) -> Result<Self::Permit> {
+        let click = matches!(plan.receiver, Receiver::Button(_));
+        let act = Act::Upload { files: plan.files.get(), element: plan.target.as_ref(), click };
+        parts.safeguards.authorize(&plan.frame, act, call).await
+    }
+
+    async fn act(
+        &self,
+        plan: UploadPlan,
+        permit: Self::Permit,
+        watch: &mut Watch,
+        parts: &Parts,
+        call: &Call,
+    ) -> Result<Ending> {
+        let files = plan.files.get();
+        let (to, multiple, node) = match &plan.receiver {
+            Receiver::Input { input, multiple } => (input.to_string(), *multiple, Some(&input.node)),
+            Receiver::Button(aimed) => {
+                parts.input.press_on(&permit, aimed, &Presses::CLICK, call).await?;
+                let multiple = await_chooser(parts, watch.since, call).await;
+                ("its file chooser".into(), multiple.ok_or(Error::NoChooser(aimed.element.to_string()))?, None)
             }
-            (None, None) => {
-                let open = self.engine.monitor().read(|state| state.tab(&self.current)?.chooser);
+            Receiver::OpenChooser => {
                 let none =
                     || Error::Usage("No file chooser is open. Give the file input, or its button, as target.".into());
-                ("the file chooser".to_owned(), open.ok_or_else(none)?.multiple)
+                (
+                    "the file chooser".into(),
+                    parts.tabs.read(|tab| tab.chooser).flatten().ok_or_else(none)?.multiple,
+                    None,
+                )
             }
         };
         if files.len() > 1 && !multiple {
-            return Err(Error::BadValue { target: place, wanted: "one file".into(), given: files.len().to_string() });
+            return Err(Error::BadValue { target: to, wanted: "one file".into(), given: files.len().to_string() });
         }
-        let given = match &input {
-            Some((input, _)) => {
-                self.engine
-                    .set_files(FileInput::Element(&input.node.frame().id, NodeScript::new(&input.node).script()), files)
-                    .await
-            }
-            None => self.engine.set_files(FileInput::Chooser(&permit.get().tab), files).await,
+        let script = node.map(NodeScript::new);
+        let input = match node.zip(script.as_ref()) {
+            Some((node, script)) => FileInput::Element(&node.frame().id, script.script()),
+            None => FileInput::Chooser(&permit.get().tab),
         };
-        given.map_err(Error::from).or_else(|error| if error.is_dialog() { Ok(()) } else { Err(error) })?;
-        let names: Vec<_> =
-            files.iter().filter_map(|path| Some(text::excerpt(&path.file_name()?.to_string_lossy()))).collect();
-        call.say(format!("Gave {} to {place}.", text::list(&names, 10, ", ")));
-        self.conclude(watch, Ending::default(), &upload.expect, call).await
+        let given = call.deliver(parts.engine.set_files(input, files)).await;
+        given.or_else(|error| if error.is_dialog() { Ok(()) } else { Err(error) })?;
+        let names = files.iter().filter_map(|path| Some(text::excerpt(&path.file_name()?.to_string_lossy()))).collect();
+        call.did(Done::Uploaded { names, to });
+        Ok(Ending::default())
     }
+}
 
-    /// The file input that a target is, labels or holds, and whether it takes several files. It may well be hidden.
-    async fn file_input(&self, target: &Element) -> Result<Option<(Element, bool)>> {
-        let inspected = self.page().ask_about(target, request::Inspect { widgets: false }).await?;
-        let input = self.issue(&target.node.document, inspected.element);
-        match inspected.way {
-            Some(Way::File) if input.facts.is("disabled") => Err(Error::Disabled(input.to_string())),
-            Some(Way::File) => Ok(Some((input, inspected.multiple))),
-            Some(_) => Err(Error::NoChooser(input.to_string())),
-            None => Ok(None),
-        }
+/// The file input that a target is, labels or holds, which may well be hidden. Else the target is a button.
+async fn receiver(parts: &Parts, target: &Element, call: &Call) -> Result<Receiver> {
+    let inspected = parts.client.ask_about(target, request::Inspect { widgets: false }).await?;
+    let input = parts.client.issue(&target.node.document, inspected.element);
+    match inspected.way {
+        Some(Way::File) if input.facts.is("disabled") => Err(Error::Disabled(input.to_string())),
+        Some(Way::File) => Ok(Receiver::Input { input, multiple: inspected.multiple }),
+        Some(_) => Err(Error::NoChooser(input.to_string())),
+        None if parts.client.quirks().real_chooser => Err(Error::RealChooser(target.to_string())),
+        None => parts.resolver.await_ready(target, Need::Click, call).await.map(Receiver::Button),
     }
+}
 
-    /// Whether the chooser that opens takes several files.
-    async fn await_chooser(&self, since: Instant, call: &Call) -> Option<bool> {
-        let opened = |state: &State| state.tab(&self.current)?.chooser.filter(|chooser| chooser.opened >= since);
-        let monitor = self.engine.monitor();
-        tokio::select! {
-            chooser = monitor.until(opened) => Some(chooser.multiple),
-            _ = self.settle(since, call) => monitor.read(opened).map(|chooser| chooser.multiple),
-        }
+/// Whether the chooser that opens takes several files.
+async fn await_chooser(parts: &Parts, since: Instant, call: &Call) -> Option<bool> {
+    let opened = |state: &State| state.tab(&parts.tabs.current())?.chooser.filter(|chooser| chooser.opened >= since);
+    let monitor = parts.engine.monitor();
+    tokio::select! {
+        chooser = monitor.until(opened) => Some(chooser.multiple),
+        _ = parts.settler.settle(since, call) => monitor.read(opened).map(|chooser| chooser.multiple),
     }
 }

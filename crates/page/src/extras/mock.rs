@@ -1,30 +1,16 @@
 //! `browser_mock`: blocks requests, or answers them in their server's place.
 
-use serde::{Deserialize, Serialize};
 use serde_json::json;
 use webhelm_engine::monitor::{self, Canned};
 
-use crate::{Browser, Call, Error, Result, text};
+use crate::{
+    Call, Error, Result,
+    operation::{Mock, MockAction},
+    parts::Parts,
+    text,
+};
 
 const MOST_MOCKS: usize = 100;
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Mock {
-    pub action: Action,
-    pub url: Option<String>,
-    pub status: Option<u64>,
-    pub body: Option<String>,
-    pub content_type: Option<String>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Action {
-    Answer,
-    Block,
-    List,
-    Remove,
-}
 
 impl Mock {
     fn answer(&self) -> Result<Canned> {
@@ -51,49 +37,43 @@ impl Mock {
     }
 }
 
-impl Browser {
-    pub(crate) async fn mock(&mut self, asked: &Mock, call: &Call) -> Result<()> {
-        let mut mocks = self.engine.monitor().read(|state| state.mocks.clone());
-        let before = mocks.len();
-        match (asked.action, &asked.url) {
-            (Action::List, _) => {}
-            (Action::Remove, url) => {
-                mocks.retain(|mock| url.as_ref().is_some_and(|url| *url != mock.pattern));
-                call.say(format!("Removed {}.", text::counted(before - mocks.len(), "mock")));
+pub(crate) async fn mock(parts: &Parts, asked: &Mock, call: &Call) -> Result<()> {
+    let mut mocks = parts.engine.monitor().read(|state| state.mocks.clone());
+    let before = mocks.len();
+    match (asked.action, &asked.url) {
+        (MockAction::List, _) => {}
+        (MockAction::Remove, url) => {
+            mocks.retain(|mock| url.as_ref().is_some_and(|url| *url != mock.pattern));
+            call.say(format!("Removed {}.", text::counted(before - mocks.len(), "mock")));
+        }
+        (_, None) => return Err(Error::Usage("Give url: a part of the address, in which * is anything.".into())),
+        (action, Some(url)) => {
+            let answer = (action == MockAction::Answer).then(|| asked.answer()).transpose()?;
+            if answer.is_some() {
+                parts.policy.authorize_answering()?;
             }
-            (_, None) => return Err(Error::Usage("Give url: a part of the address, in which * is anything.".into())),
-            (action, Some(url)) => {
-                let answer = (action == Action::Answer).then(|| asked.answer()).transpose()?;
-                if answer.is_some() {
-                    self.policy.authorize_answering()?;
-                }
-                mocks.retain(|mock| mock.pattern != *url);
-                if mocks.len() == MOST_MOCKS {
-                    return Err(Error::Usage(format!("There can be {MOST_MOCKS} mocks at once. Remove some.")));
-                }
-                mocks.push(monitor::Mock { pattern: url.clone(), answer, hits: 0 });
+            mocks.retain(|mock| mock.pattern != *url);
+            if mocks.len() == MOST_MOCKS {
+                return Err(Error::Usage(format!("There can be {MOST_MOCKS} mocks at once. Remove some.")));
             }
+            mocks.push(monitor::Mock { pattern: url.clone(), answer, hits: 0 });
         }
-        if asked.action != Action::List {
-            self.engine.intercept(!mocks.is_empty()).await?;
-            self.policy.audit("mocks", &call.consent, json!({ "count": mocks.len() }))?;
-            self.engine.monitor().update(|state| state.mocks.clone_from(&mocks));
-        }
-        call.say(if mocks.is_empty() {
-            "No request is mocked."
-        } else {
-            "For requests from now on, the first that fits:"
-        });
-        for monitor::Mock { pattern, answer, hits } in mocks.iter().rev() {
-            let fate = answer.as_ref().map_or("is blocked".to_owned(), |Canned { status, content_type, body }| {
-                format!("gets {status}, {} of {}", text::counted(body.len(), "byte"), text::cut(content_type, 40))
-            });
-            call.say(format!(
-                "  {} {fate} ({} so far)",
-                text::quote(&text::cut(pattern, 80)),
-                text::counted(*hits, "time")
-            ));
-        }
-        Ok(())
     }
+    if asked.action != MockAction::List {
+        parts.engine.intercept(!mocks.is_empty()).await?;
+        parts.policy.audit("mocks", &call.consent, json!({ "count": mocks.len() }))?;
+        parts.engine.monitor().update(|state| state.mocks.clone_from(&mocks));
+    }
+    call.say(if mocks.is_empty() { "No request is mocked." } else { "For requests from now on, the first that fits:" });
+    for monitor::Mock { pattern, answer, hits } in mocks.iter().rev() {
+        let fate = answer.as_ref().map_or("is blocked".to_owned(), |Canned { status, content_type, body }| {
+            format!("gets {status}, {} of {}", text::counted(body.len(), "byte"), text::cut(content_type, 40))
+        });
+        call.say(format!(
+            "  {} {fate} ({} so far)",
+            text::quote(&text::cut(pattern, 80)),
+            text::counted(*hits, "time")
+        ));
+    }
+    Ok(())
 }

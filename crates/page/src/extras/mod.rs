@@ -1,23 +1,10 @@
-//! The operations behind `--caps`, with their arguments.
+//! Storage, PDF and mocks, which are behind `--caps`.
 
-mod emulate;
+mod local_storage;
 mod mock;
-mod origins;
 mod pdf;
 mod state;
 mod state_file;
 mod storage;
 
-use std::collections::BTreeSet;
-
-use webhelm_engine::Emulation;
-
-pub use self::{emulate::Emulate, mock::Mock, pdf::Pdf, storage::Storage};
-
-/// What these operations remember of one browser.
-#[derive(Default)]
-pub(crate) struct Memory {
-    pub emulation: Emulation,
-    /// The origins that have had a page in one of the agent's tabs, or a state loaded.
-    origins: BTreeSet<String>,
-}
+pub(crate) use self::{mock::mock, pdf::pdf, storage::storage};

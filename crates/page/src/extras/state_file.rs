@@ -4,8 +4,12 @@ use serde::Serialize;
 use serde_json::Value;
 use webhelm_engine::{Cookie, SameSite};
 
-use super::origins::{Item, origin_of};
-use crate::typed_files::{self, CURLY_QUOTES};
+use crate::{
+    Result,
+    origins::origin_of,
+    protocol::Item,
+    typed_files::{self, CURLY_QUOTES},
+};
 
 /// Playwright writes none, and passes over ours.
 const VERSION: u64 = 1;

@@ -1,33 +1,26 @@
-//! The operations that give the agent something: text, pictures, a script's result, logs, or the end of a wait.
+//! The operations that give the agent something: text, pictures, logs, or the end of a wait.
 
-mod evaluate;
-mod grid;
+mod items;
 mod logs;
 mod read;
 mod screenshot;
 mod status;
-pub(crate) mod view;
+mod view;
 mod wait;
 
-pub(crate) use self::wait::Condition;
-use crate::{Call, REPLY_CHARS};
+pub use self::view::View;
+pub(crate) use self::{
+    items::items,
+    logs::logs,
+    read::read,
+    screenshot::screenshot,
+    status::{frames, status},
+    view::view,
+    wait::wait,
+};
+use crate::{Call, Result, operation::Snapshot, parts::Parts};
 
-/// How many characters of data fit in a reply, beside its other lines and the JSON around them.
-pub(crate) fn data_room(call: &Call) -> usize {
-    call.options.data_chars.unwrap_or_else(|| call.room(REPLY_CHARS).saturating_sub(400))
-}
-
-/// How many of the first characters fit in `room`, counted as they will be in the structured content, which escapes.
-fn fitting(text: &str, room: usize) -> &str {
-    let mut left = room;
-    let end = text.char_indices().find(|&(_, character)| {
-        let cost = match character {
-            '"' | '\\' | '\n' | '\t' | '\r' => 2,
-            '\0'..' ' => 6,
-            _ => 1,
-        };
-        left = left.saturating_sub(cost);
-        left == 0
-    });
-    end.map_or(text, |(end, _)| &text[..end])
+pub(crate) async fn snapshot(parts: &Parts, asked: &Snapshot, call: &Call) -> Result<()> {
+    let (frame, root) = parts.resolver.resolve_scope(asked.target.as_ref(), asked.frame.as_deref(), call).await?;
+    parts.snapshots.take(asked, frame, root, call).await
 }

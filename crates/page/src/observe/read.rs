@@ -5,105 +5,102 @@ use std::sync::Arc;
 use futures::{FutureExt, future::BoxFuture};
 use serde_json::json;
 
-use super::{data_room, fitting};
 use crate::{
-    Browser, Call, Error, Result,
+    Call, Error, Event, Result,
     element::{Element, Frame},
     operation::{Format, Read},
+    parts::Parts,
     policy::Feature,
     protocol::request,
     text,
 };
 
-impl Browser {
-    pub(crate) async fn read(&mut self, read: &Read, call: &Call) -> Result<()> {
-        let format = read.format.unwrap_or(if read.attribute.is_some() { Format::Attribute } else { Format::Text });
-        if (format == Format::Attribute) != read.attribute.is_some() {
-            return Err(Error::Usage("format=attribute and attribute go together, as in attribute=href.".into()));
-        }
-        if matches!(format, Format::Value | Format::Attribute) && read.target.is_none() {
-            return Err(Error::Usage("Give the target whose value or attribute you want.".into()));
-        }
-        let policy = self.policy.clone();
-        let destination = policy.authorize_save(read.save_as.as_deref())?;
-        let (frame, element) = self.resolve_scope(read.target.as_ref(), read.frame.as_deref(), call).await?;
-        let request = request::Read {
-            format,
-            attribute: read.attribute.clone(),
-            only_shown: policy.require(Feature::Html).is_err(),
-        };
-        let whole = self.passwords.scrub(&self.read_frame(&frame, element.as_ref(), &request, call).await?);
-        let total = whole.chars().count();
-        self.tell_events(call);
+pub(crate) async fn read(parts: &Parts, read: &Read, call: &Call) -> Result<()> {
+    let format = read.format.unwrap_or(if read.attribute.is_some() { Format::Attribute } else { Format::Text });
+    if (format == Format::Attribute) != read.attribute.is_some() {
+        return Err(Error::Usage("format=attribute and attribute go together, as in attribute=href.".into()));
+    }
+    if matches!(format, Format::Value | Format::Attribute) && read.target.is_none() {
+        return Err(Error::Usage("Give the target whose value or attribute you want.".into()));
+    }
+    let destination = parts.policy.authorize_save(read.save_as.as_deref())?;
+    let (frame, element) = parts.resolver.resolve_scope(read.target.as_ref(), read.frame.as_deref(), call).await?;
+    let request = request::Read {
+        format,
+        attribute: read.attribute.clone(),
+        only_shown: parts.policy.require(Feature::Html).is_err(),
+    };
+    let whole = parts.passwords.scrub(&read_frame(parts, &frame, element.as_ref(), &request, call).await?);
+    let total = whole.chars().count();
+    parts.events.tell(call);
 
-        if let Some(destination) = destination {
-            let path = destination.write(whole.as_bytes())?;
-            call.say(format!("Saved {} to {path}", text::counted(total, "character")));
-            call.structure(json!({ "path": path, "total_chars": total }));
-            return Ok(());
+    if let Some(destination) = destination {
+        let path = destination.write(whole.as_bytes())?;
+        call.say(format!("Saved {} to {path}", text::counted(total, "character")));
+        call.structure(json!({ "path": path, "total_chars": total }));
+        return Ok(());
+    }
+    let offset = read.offset.unwrap_or_default();
+    let rest = match whole.char_indices().nth(offset) {
+        Some((start, _)) => &whole[start..],
+        None if offset == 0 => "",
+        None => {
+            return Err(Error::Usage(format!(
+                "offset={offset} is past the end: there are {}.",
+                text::counted(total, "character")
+            )));
         }
-        let offset = read.offset.unwrap_or_default();
-        let rest = match whole.char_indices().nth(offset) {
-            Some((start, _)) => &whole[start..],
-            None if offset == 0 => "",
+    };
+    let mut page = text::fitting(rest, call.data_room());
+    if page.len() < rest.len() {
+        // End with a whole line, where that costs little.
+        page = page.rfind('\n').filter(|&end| end > page.len() * 3 / 4).map_or(page, |end| &page[..=end]);
+    }
+    let next = Some(offset + page.chars().count()).filter(|&next| next < total);
+    match next {
+        Some(next) => call.say(format!(
+            "… {} more: read on with offset={next}, or use save_as.",
+            text::counted(total - next, "character")
+        )),
+        None if whole.is_empty() => call.say("It is empty."),
+        None => {}
+    }
+    call.structure(json!({ "text": page, "total_chars": total, "next_offset": next }));
+    call.outcome().data = Some(page.to_owned()).filter(|page| !page.is_empty());
+    Ok(())
+}
+
+fn read_frame<'a>(
+    parts: &'a Parts,
+    frame: &'a Arc<Frame>,
+    root: Option<&'a Element>,
+    request: &'a request::Read,
+    call: &'a Call,
+) -> BoxFuture<'a, Result<String>> {
+    async move {
+        let (document, read) = match root {
+            Some(root) => (root.node.document.clone(), parts.client.ask_about(root, request.clone()).await?),
             None => {
-                return Err(Error::Usage(format!(
-                    "offset={offset} is past the end: there are {}.",
-                    text::counted(total, "character")
-                )));
+                let read = parts.client.ask(frame, "the page", request.clone());
+                parts.frames.if_it_answers(&frame.id, call, read).await?.ok_or(Error::FrameSilent)?
             }
         };
-        let mut page = fitting(rest, data_room(call));
-        if page.len() < rest.len() {
-            // End with a whole line, where that costs little.
-            page = page.rfind('\n').filter(|&end| end > page.len() * 3 / 4).map_or(page, |end| &page[..=end]);
-        }
-        let next = Some(offset + page.chars().count()).filter(|&next| next < total);
-        match next {
-            Some(next) => call.say(format!(
-                "… {} more: read on with offset={next}, or use save_as.",
-                text::counted(total - next, "character")
-            )),
-            None if whole.is_empty() => call.say("It is empty."),
-            None => {}
-        }
-        call.structure(json!({ "text": page, "total_chars": total, "next_offset": next }));
-        call.draft.lock().data = Some(page.to_owned()).filter(|page| !page.is_empty());
-        Ok(())
-    }
-
-    fn read_frame<'a>(
-        &'a self,
-        frame: &'a Arc<Frame>,
-        root: Option<&'a Element>,
-        request: &'a request::Read,
-        call: &'a Call,
-    ) -> BoxFuture<'a, Result<String>> {
-        async move {
-            let (document, read) = match root {
-                Some(root) => (root.node.document.clone(), self.page().ask_about(root, request.clone()).await?),
-                None => {
-                    let read = self.page().ask(frame, "the page", request.clone());
-                    self.if_it_answers(&frame.id, call, read).await?.ok_or(Error::FrameSilent)?
-                }
+        let mut whole = String::new();
+        let mut frames = read.frames.iter();
+        for piece in &read.pieces {
+            whole.push_str(piece);
+            let Some(facts) = frames.next() else { continue };
+            let inner = async {
+                read_frame(parts, &parts.frames.enter(&document.node(facts)).await?, None, request, call).await
             };
-            let mut whole = String::new();
-            let mut frames = read.frames.iter();
-            for piece in &read.pieces {
-                whole.push_str(piece);
-                let Some(facts) = frames.next() else { continue };
-                let inner =
-                    async { self.read_frame(&self.enter(&document.node(facts)).await?, None, request, call).await };
-                match inner.await {
-                    Err(error) if error.is_stale() || matches!(error, Error::FrameSilent) => call.notice(format!(
-                        "{} is left out: it does not answer, or is outside the policy.",
-                        facts.label(None)
-                    )),
-                    text => whole.push_str(&text?),
+            match inner.await {
+                Err(error) if error.is_stale() || matches!(error, Error::FrameSilent) => {
+                    call.event(Event::FrameLeftOut(facts.label(None)))
                 }
+                text => whole.push_str(&text?),
             }
-            Ok(whole)
         }
-        .boxed()
+        Ok(whole)
     }
+    .boxed()
 }

@@ -5,10 +5,11 @@ use std::time::Duration;
 use serde::Serialize;
 use webhelm_engine::Point;
 
+use super::screenshot::area;
 use crate::{
-    Browser, Call, Result,
-    element::Frame,
+    Call, Result,
     frames::Passage,
+    parts::Parts,
     protocol::{Marked, request},
     text,
 };
@@ -35,36 +36,34 @@ struct Mark {
     to: Point,
 }
 
-impl Browser {
-    /// This is no operation: it draws nothing in the page, and leaves every event and change for the agent to be told.
-    pub async fn view(&self) -> Result<View> {
-        let call = Call::new(None, PATIENCE);
-        call.bound(self.grace(), async {
-            self.policy.authorize_tab(&self.raw_url())?;
-            self.require_no_dialog(&self.current)?;
-            let (area, _) = self.area(None, false).await?;
-            let mut marks = Vec::new();
-            for place in self.places(Frame::top(&self.current), None, &call).await?.iter().filter(|place| place.shown) {
-                let asked = self.page().ask(&place.frame, "the page", request::Marks {});
-                let Some((document, marked)) = self.if_it_answers(&place.frame.id, &call, asked).await? else {
-                    continue;
+/// This is no operation: it draws nothing in the page, and leaves every event and change for the agent to be told.
+pub(crate) async fn view(parts: &Parts) -> Result<View> {
+    let call = Call::new(None, PATIENCE);
+    call.bound(parts.frames.grace(), async {
+        parts.policy.authorize_tab(&parts.tabs.raw_url())?;
+        parts.tabs.require_no_dialog()?;
+        let (area, _) = area(parts, None, false).await?;
+        let mut marks = Vec::new();
+        for place in parts.frames.places(parts.tabs.top(), None, &call).await?.iter().filter(|place| place.shown) {
+            let asked = parts.client.ask(&place.frame, "the page", request::Marks {});
+            let Some((document, marked)) = parts.frames.if_it_answers(&place.frame.id, &call, asked).await? else {
+                continue;
+            };
+            let mut offset = None;
+            for Marked { element, from, to } in marked {
+                let element = parts.client.issue(&document, element);
+                let origin = match offset {
+                    Some(known) => known,
+                    None => *offset
+                        .insert(parts.frames.to_viewport(&element, Point { x: 0.0, y: 0.0 }, Passage::Measure).await?),
                 };
-                let mut offset = None;
-                for Marked { element, from, to } in marked {
-                    let element = self.issue(&document, element);
-                    let origin = match offset {
-                        Some(known) => known,
-                        None => *offset
-                            .insert(self.to_viewport(&element, Point { x: 0.0, y: 0.0 }, Passage::Measure).await?),
-                    };
-                    let [from, to] = [from, to].map(|point| Point { x: point.x + origin.x, y: point.y + origin.y });
-                    let label = self.passwords.scrub(&text::cut(&element.facts.label(None), 200));
-                    marks.push(Mark { reference: element.reference.to_string(), label, from, to });
-                }
+                let [from, to] = [from, to].map(|point| Point { x: point.x + origin.x, y: point.y + origin.y });
+                let label = parts.passwords.scrub(&text::cut(&element.facts.label(None), 200));
+                marks.push(Mark { reference: element.reference.to_string(), label, from, to });
             }
-            let png = self.engine.screenshot(&self.current, area).await?;
-            Ok(View { png, url: self.url(), width: area.width, height: area.height, marks })
-        })
-        .await
-    }
+        }
+        let png = parts.engine.screenshot(&parts.tabs.current(), area).await?;
+        Ok(View { png, url: parts.tabs.url(), width: area.width, height: area.height, marks })
+    })
+    .await
 }

@@ -1,6 +1,7 @@
 //! Everything that can be asked of a browser, as plain serialisable values.
 
 mod acting;
+mod extras;
 mod observing;
 
 use std::time::Duration;
@@ -13,13 +14,14 @@ pub use self::{
         Click, Dialog, Drag, Edge, Expect, Field, Fill, History, Hover, Navigate, OptionBy, Press, Scroll, TabAction,
         Tabs, Type, Upload,
     },
+    extras::{Emulate, Mock, MockAction, Pdf, Sheet, Storage, StorageAction, StorageKind},
     observing::{Evaluate, Format, Frames, Grid, Items, LogKind, Logs, Read, Screenshot, Snapshot, Table, Wait},
 };
 use crate::Target;
-pub use crate::extras::{Emulate, Mock, Pdf, Storage};
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, strum::IntoStaticStr)]
 #[serde(tag = "do", rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
 pub enum Operation {
     Navigate(Navigate),
     Snapshot(Snapshot),
@@ -135,6 +137,19 @@ impl Operation {
     pub(crate) fn changes_current_tab(&self) -> bool {
         matches!(self, Self::Navigate(_) | Self::Tabs(Tabs { action: TabAction::Close, tab: None, .. }))
             || (self.changes_page() && !matches!(self.target(), Some(Target::Ref(_))))
+    }
+
+    /// Whether it is of no use on a page that is stuck.
+    pub(crate) fn needs_page(&self) -> bool {
+        !matches!(
+            self,
+            Self::Navigate(_) | Self::Tabs(_) | Self::Logs(_) | Self::Wait(_) | Self::Status | Self::Batch(_)
+        )
+    }
+
+    /// Whether it needs room for data, as a step of a batch.
+    pub(crate) fn gives_data(&self) -> bool {
+        matches!(self, Self::Read(_) | Self::Evaluate(_) | Self::Table(_) | Self::Snapshot(_) | Self::Logs(_))
     }
 
     pub(crate) fn sends_input(&self) -> bool {

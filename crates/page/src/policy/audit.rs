@@ -66,7 +66,7 @@ impl Policy {
     /// Adds a line, if there is a log. `details` must have nothing that the agent typed.
     pub fn audit(&self, event: &str, consent: &Consent, mut details: Value) -> Result<(), Denied> {
         let Some(audit) = &self.audit else { return Ok(()) };
-        super::passwords::each_string(&mut details, &|text| self.secrets.mask(text).into_owned());
+        crate::text::each_string(&mut details, &|text| self.secrets.mask(text).into_owned());
         let mut line = json!({
             "version": VERSION, "time": format!("{:.3}", jiff::Timestamp::now()), "pid": std::process::id(),
             "session": self.secrets.mask(&consent.session), "tool": consent.tool, "event": event,
@@ -74,6 +74,8 @@ impl Policy {
         for (name, value) in details.as_object().into_iter().flatten().filter(|(_, value)| !value.is_null()) {
             line[name] = value.clone();
         }
-        audit.append(&format!("{line}\n")).map_err(|source| Denied::Unaudited { path: audit.path.clone(), source })
+        audit
+            .append(&format!("{line}\n"))
+            .map_err(|source| Denied::Unaudited { path: audit.path.clone(), reason: source.to_string() })
     }
 }

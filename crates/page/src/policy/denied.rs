@@ -1,10 +1,11 @@
 //! Why the policy refuses something. The messages go into the audit log, so none has text that the agent typed.
 
-use std::{io, path::PathBuf};
+use std::path::PathBuf;
 
 use super::{Feature, Sensitive};
+use crate::Advice;
 
-#[derive(Debug, thiserror::Error)]
+#[derive(Clone, Debug, thiserror::Error)]
 pub enum Denied {
     #[error("{0} is not a URL. Give one such as https://example.com/.")]
     NotAUrl(String),
@@ -23,7 +24,7 @@ pub enum Denied {
     )]
     Login(String),
 
-    #[error("{} is outside the file root, {}. Use a path inside it; only the user can move it, with --file-root.", .path.display(), .root.display())]
+    #[error("{} is outside the file root, {}.", .path.display(), .root.display())]
     OutsideRoot { path: PathBuf, root: PathBuf },
     #[error("{} is part of this server's own settings, secrets, logs or profile, which are closed to you.", .0.display())]
     Private(PathBuf),
@@ -47,7 +48,7 @@ pub enum Denied {
     Removed(Feature),
     #[error("{target} is a password field, which the policy closes to you. {remedy}")]
     Password { target: String, remedy: &'static str },
-    #[error("The policy forbids pasting, as the clipboard may hold a password. Use browser_fill.")]
+    #[error("The policy forbids pasting, as the clipboard may hold a password.")]
     Paste,
     #[error("{0} holds a secret, so its text cannot be dragged, copied or cut.")]
     Copy(String),
@@ -71,7 +72,7 @@ pub enum Denied {
          is a line break. Ask the user to put the value in single quotation marks."
     )]
     SecretOfLines,
-    #[error("A script of yours has run in this page, so it gets no secret. Reload it with browser_navigate first.")]
+    #[error("A script of yours has run in this page, so it gets no secret.")]
     SecretAfterScript,
     #[error("This page was given a secret, so no script of yours runs in it until it has been left or reloaded.")]
     ScriptAfterSecret,
@@ -80,15 +81,29 @@ pub enum Denied {
         "Nothing was done, because expected_{name}_id is missing. Give the id of the {name} that you mean to change."
     )]
     IdMissing { name: String },
-    #[error("Nothing was done: expected_{name}_id is {expected}, but {whose} is {actual}. {remedy}")]
-    IdDiffers { name: String, expected: String, whose: String, actual: String, remedy: &'static str },
+    #[error("Nothing was done: expected_{name}_id is {expected}, but {whose} is {actual}.")]
+    IdDiffers { name: String, expected: String, whose: String, actual: String, remedy: &'static Advice },
 
     #[error("Did not {action}: the policy counts that as {kinds}. If the user wants it, call again with {arguments}.")]
     Unacknowledged { action: String, kinds: String, arguments: String },
     #[error("Did not {action}: the policy counts that as {kinds}, which a person must approve.{advice}")]
     Unapproved { action: String, kinds: String, advice: &'static str },
-    #[error("Nothing was done, because the audit log {} cannot be written: {source}. Tell the user.", .path.display())]
-    Unaudited { path: PathBuf, source: io::Error },
+    #[error("Nothing was done, because the audit log {} cannot be written: {reason}. Tell the user.", .path.display())]
+    Unaudited { path: PathBuf, reason: String },
+}
+
+impl Denied {
+    pub(crate) fn advice(&self) -> Option<Advice> {
+        Some(match self {
+            Self::BrowserPage => Advice::LeavePage,
+            Self::OutsideRoot { .. } => Advice::MoveFileRoot,
+            Self::Removed(Feature::Selectors) => Advice::NoSelectors,
+            Self::Paste => Advice::Fill,
+            Self::SecretAfterScript => Advice::Reload,
+            Self::IdDiffers { remedy, .. } => (*remedy).clone(),
+            _ => return None,
+        })
+    }
 }
 
 fn removal(feature: Feature) -> &'static str {
@@ -97,6 +112,6 @@ fn removal(feature: Feature) -> &'static str {
         Feature::Html => "raw HTML, and what hidden elements hold. Read the text instead.",
         Feature::Storage => "cookies and storage.",
         Feature::Network => "the headers and bodies of requests. Their list remains.",
-        Feature::Selectors => "CSS and XPath targets. Give a ref, or text=, label=, role= or testid=.",
+        Feature::Selectors => "CSS and XPath targets.",
     }
 }

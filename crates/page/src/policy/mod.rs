@@ -37,7 +37,7 @@ pub use self::{
     confirm::{DOWNLOAD, UPLOAD},
     consent::{Consent, Purpose},
     denied::Denied,
-    files::Sensitive,
+    files::{Sensitive, Unwritten},
     identity::Identity,
     origins::Origin,
     passwords::MASK,
@@ -296,11 +296,11 @@ impl Policy {
         }
     }
 
-    pub(crate) fn authorize_save(&self, path: Option<&Path>) -> Result<Option<Destination<'_>>, Denied> {
+    pub(crate) fn authorize_save(&self, path: Option<&Path>) -> Result<Option<Destination>, Denied> {
         path.map(|path| self.authorize_file(path)).transpose()
     }
 
-    pub(crate) fn authorize_file(&self, path: &Path) -> Result<Destination<'_>, Denied> {
+    pub(crate) fn authorize_file(&self, path: &Path) -> Result<Destination, Denied> {
         self.files.destination(path)
     }
 

@@ -15,7 +15,7 @@ use super::{
     Policy,
     masks::{self, Needle},
 };
-use crate::{Reply, element::Facts};
+use crate::{element::Facts, text};
 
 pub const MASK: &str = "(masked)";
 
@@ -173,26 +173,27 @@ impl Passwords {
 
     pub fn scrub_value(&self, value: &mut Value) {
         if self.policy.conceals() {
-            each_string(value, &|text| self.scrub(text));
+            text::each_string(value, &|text| self.scrub(text));
         }
     }
 
-    /// With `echoes`, it also masks an entered password or code that a page repeats, where no policy asks for that.
-    pub fn scrub_reply(&self, reply: &mut Reply, echoes: bool) {
-        let known = self.known.lock();
-        let masked = known.iter().filter_map(|known| match self.is_guarded(known) {
-            true => Some(&known.needle),
-            false => known.echo().filter(|_| echoes),
-        });
-        let needles: Vec<_> = self.policy.secrets.needles().chain(masked.map(|needle| (needle, MASK))).collect();
-        if needles.is_empty() {
-            return;
-        }
-        let scrub = |text: &str| masks::mask(text, needles.iter().copied()).into_owned();
-        let texts = [&mut reply.text].into_iter().chain(&mut reply.data).chain(&mut reply.change);
-        let texts = texts.chain(reply.notices.iter_mut().map(|notice| &mut notice.text));
-        texts.chain(&mut reply.restated).for_each(|text| *text = scrub(text));
-        reply.structured.iter_mut().chain([&mut reply.facts]).for_each(|value| each_string(value, &scrub));
+    /// What a reply must pass through, if anything is to be masked. With `echoes`, that includes an entered password or
+    /// code that a page repeats, where no policy asks for it.
+    pub fn reply_mask(&self, echoes: bool) -> Option<impl Fn(&str) -> String> {
+        let any = !self.policy.secrets.is_empty() || !self.known.lock().is_empty();
+        any.then_some(move |text: &str| {
+            let known = self.known.lock();
+            let passwords = known.iter().filter_map(|known| match self.is_guarded(known) {
+                true => Some(&known.needle),
+                false => known.echo().filter(|_| echoes),
+            });
+            masks::mask(text, self.policy.secrets.needles().chain(passwords.map(|needle| (needle, MASK)))).into_owned()
+        })
+    }
+
+    /// An address, fit to show.
+    pub fn shown_url(&self, url: &str) -> String {
+        text::brief(&self.mask_url(url), if url.starts_with("data:") { 40 } else { 300 })
     }
 
     /// Of a password, it masks whole query values only, so that the password `admin` leaves `/admin/` alone.
@@ -216,15 +217,6 @@ impl Passwords {
             .iter()
             .any(|known| name.eq_ignore_ascii_case(known));
         if credential { MASK.to_owned() } else { self.mask(value) }
-    }
-}
-
-pub(super) fn each_string(value: &mut Value, change: &dyn Fn(&str) -> String) {
-    match value {
-        Value::String(text) => *text = change(text),
-        Value::Array(items) => items.iter_mut().for_each(|item| each_string(item, change)),
-        Value::Object(fields) => fields.values_mut().for_each(|field| each_string(field, change)),
-        _ => {}
     }
 }
 

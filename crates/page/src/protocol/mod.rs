@@ -8,6 +8,7 @@ mod elements;
 mod fields;
 mod problem;
 pub(crate) mod request;
+mod standalone;
 mod tables;
 #[cfg(test)]
 mod typescript;
@@ -21,6 +22,7 @@ pub(crate) use self::{
     elements::*,
     fields::*,
     problem::Problem,
+    standalone::*,
     tables::*,
 };
 

@@ -4,7 +4,7 @@ use std::{collections::BTreeSet, fmt::Write};
 
 use ts_rs::{Config, TS, TypeVisitor};
 
-use super::{Problem, Request, request};
+use super::{Evaluated, Evaluation, Problem, Request, StorageChange, request};
 
 const FILE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/js/protocol.d.ts");
 
@@ -52,13 +52,13 @@ fn declarations() -> String {
         hook_requests: String::new(),
     };
     request::declare(&mut all);
-    all.visit::<Problem>();
+    all.visit::<(Problem, Evaluation, Evaluated, StorageChange)>();
     let Declarations { types, requests, replies, hook_requests, .. } = all;
     // The comments stay in the Rust.
     let comments = regex_lite::Regex::new(r"(?s)\s*/\*\*.*?\*/\s*").unwrap();
     let types: String = types.iter().map(|declared| format!("  {}\n", comments.replace_all(declared, " "))).collect();
     format!(
-        "// Made from src/protocol: WEBHELM_UPDATE=1 cargo test -p webhelm-page protocol\n\n\
+        "// Made from src/protocol: WEBHELM_UPDATE=1 cargo test --lib protocol\n\n\
          declare namespace protocol {{\n  interface Requests {{\n{requests}  }}\n\n  interface Replies {{\n{replies}  }}\n\n  \
          type HookRequest ={hook_requests};\n\n{types}}}\n"
     )

@@ -1,14 +1,22 @@
 //! What is about to be sent to a page: what it would do there, whether it would reach a secret, and its name in words.
 
-use std::{path::PathBuf, sync::LazyLock};
+use std::{
+    collections::HashMap,
+    path::PathBuf,
+    sync::{Arc, LazyLock},
+    time::Instant,
+};
 
-use webhelm_engine::{Button, Chord, monitor::Dialog};
+use parking_lot::Mutex;
+use webhelm_engine::{Button, Chord, TabId, monitor::Dialog};
 
 use crate::{
-    Browser, Result,
-    element::{Element, Frame},
+    Result,
+    client::PageClient,
+    element::Element,
     policy::{self, DOWNLOAD, Denied, Expanded, PasswordRule, SUBMIT, Signs, UPLOAD},
     protocol::{Label, Purpose, Trigger, request},
+    tabs::TabTracker,
     text,
 };
 
@@ -46,7 +54,7 @@ pub(crate) enum Act<'a> {
 
 /// What a page has had from the agent. The two never meet in one page, as a script could read a secret back.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Gift {
+enum Gift {
     Secret,
     Script,
 }
@@ -61,15 +69,26 @@ impl Purpose {
     }
 }
 
-impl Browser {
+pub(crate) struct Examiner {
+    client: Arc<PageClient>,
+    tabs: Arc<TabTracker>,
+    /// With the time at which that page came into its tab.
+    gifts: Mutex<HashMap<TabId, (Option<Instant>, Gift)>>,
+}
+
+impl Examiner {
+    pub fn new(client: &Arc<PageClient>, tabs: &Arc<TabTracker>) -> Self {
+        Self { client: client.clone(), tabs: tabs.clone(), gifts: Mutex::default() }
+    }
+
     /// Refuses what would reach a password or a secret, and gathers the signs of what the act would do.
-    pub(super) async fn examine(&self, act: Act<'_>, signs: &mut Signs) -> Result<()> {
+    pub async fn examine(&self, act: Act<'_>, signs: &mut Signs) -> Result<()> {
         match act {
             Act::Click(element, _) | Act::Drag(element, _) if element.is_frame() => Err(Denied::WholeFrame)?,
             Act::Click(element, button) => {
                 let purpose = self.purpose(Some(element), Some(Trigger::Pointer), None).await?;
                 // On Linux, the middle button pastes what was last selected.
-                if button == Button::Middle && purpose.editing && self.policy.conceals() {
+                if button == Button::Middle && purpose.editing && self.client.policy.conceals() {
                     Err(Denied::Paste)?;
                 }
                 // The right button opens a menu.
@@ -84,7 +103,7 @@ impl Browser {
                     self.purpose(Some(goal), Some(Trigger::Space), None).await?.add_to(signs);
                 }
                 let purpose = self.purpose(Some(element), Some(Trigger::Pointer), None).await?;
-                if purpose.secret && self.policy.conceals() {
+                if purpose.secret && self.client.policy.conceals() {
                     Err(Denied::Copy(element.to_string()))?;
                 }
                 purpose.add_to(signs);
@@ -107,7 +126,7 @@ impl Browser {
                 signs.kinds.push(UPLOAD);
             }
             Act::Answer { dialog, with_text: true, .. }
-                if self.policy.guards_passwords() && dialog.message.to_lowercase().contains("password") =>
+                if self.client.policy.guards_passwords() && dialog.message.to_lowercase().contains("password") =>
             {
                 Err(Denied::Password { target: "That prompt".into(), remedy: "Ask the user to answer it." })?
             }
@@ -130,7 +149,7 @@ impl Browser {
         if let Some(element) = element.filter(|_| !matches!(key, "Tab" | "Escape" | "Enter")) {
             self.require_no_password(element, false)?;
         }
-        if self.policy.guards_passwords() && is_one_of(&PASTING) {
+        if self.client.policy.guards_passwords() && is_one_of(&PASTING) {
             Err(Denied::Paste)?;
         }
         let access = chord.modifiers.iter().any(|key| key.key == "Alt").then(|| key.to_lowercase());
@@ -142,7 +161,9 @@ impl Browser {
             _ => Some(Trigger::Key),
         };
         let purpose = self.purpose(element, by, access).await?;
-        if let Some(element) = element.filter(|_| purpose.secret && self.policy.conceals() && is_one_of(&COPYING)) {
+        if let Some(element) =
+            element.filter(|_| purpose.secret && self.client.policy.conceals() && is_one_of(&COPYING))
+        {
             Err(Denied::Copy(element.to_string()))?;
         }
         purpose.add_to(signs);
@@ -153,17 +174,17 @@ impl Browser {
     async fn purpose(&self, element: Option<&Element>, by: Option<Trigger>, access: Option<String>) -> Result<Purpose> {
         let request = request::Purpose { by, access };
         match element {
-            Some(element) => self.page().ask_about(element, request).await,
-            None => Ok(self.page().ask(&Frame::top(&self.current), "the page", request).await?.1),
+            Some(element) => self.client.ask_about(element, request).await,
+            None => Ok(self.client.ask(&self.tabs.top(), "the page", request).await?.1),
         }
     }
 
     /// `secret` says that all that the field is to get is one of the user's secrets.
     fn require_no_password(&self, element: &Element, secret: bool) -> Result<(), Denied> {
-        let remedy = match self.policy.password_rule() {
+        let remedy = match self.client.policy.password_rule() {
             PasswordRule::Allow => return Ok(()),
             PasswordRule::Secrets if secret => return Ok(()),
-            PasswordRule::Secrets if !self.policy.secrets().is_empty() => {
+            PasswordRule::Secrets if !self.client.policy.secrets().is_empty() => {
                 "It takes only a secret's {{NAME}}, alone. Press Enter in another call."
             }
             _ => "Ask the user to sign in, or to fill it in the browser's window.",
@@ -173,15 +194,15 @@ impl Browser {
 
     /// Notes what the current page is given. `None` if it has had the other thing.
     fn give(&self, gift: Gift) -> Option<()> {
-        let mut gifts = self.safeguards.gifts.lock();
-        self.engine.monitor().read(|state| {
+        let mut gifts = self.gifts.lock();
+        self.client.engine.monitor().read(|state| {
             gifts.retain(|tab, (came, _)| state.tab(tab).is_some_and(|tab| tab.committed == *came));
-            let came = state.tab(&self.current).and_then(|tab| tab.committed);
-            (gifts.entry(self.current.clone()).or_insert((came, gift)).1 == gift).then_some(())
+            let came = state.tab(&self.tabs.current()).and_then(|tab| tab.committed);
+            (gifts.entry(self.tabs.current()).or_insert((came, gift)).1 == gift).then_some(())
         })
     }
 
-    pub(super) fn in_words(&self, act: Act) -> String {
+    pub fn in_words(&self, act: Act) -> String {
         let on = |element: Option<&Element>| element.map_or_else(|| "the page".to_owned(), Element::to_string);
         match act {
             Act::Click(element, Button::Left) => format!("click {element}"),
@@ -206,7 +227,7 @@ impl Browser {
             }
             Act::Answer { dialog, accept, .. } => {
                 let dialog = Dialog { default_text: String::new(), ..dialog.clone() };
-                format!("{} {}", if accept { "accept" } else { "dismiss" }, self.describe_dialog(&dialog))
+                format!("{} {}", if accept { "accept" } else { "dismiss" }, self.tabs.describe_dialog(&dialog))
             }
             Act::Script => "run a script".to_owned(),
         }

@@ -1,11 +1,16 @@
 //! Tells a download that was confirmed from one that was not, by the action that it followed.
 
-use std::time::{Duration, Instant};
+use std::{
+    sync::Arc,
+    time::{Duration, Instant},
+};
 
+use parking_lot::Mutex;
 use webhelm_engine::monitor::Download;
 
 use crate::{
-    Browser, Call,
+    Call,
+    client::PageClient,
     policy::{DOWNLOAD, Downloading},
 };
 
@@ -15,7 +20,7 @@ const KNOWN_ACTIONS: usize = 50;
 const PREPARING: Duration = Duration::from_secs(120);
 
 #[derive(Default)]
-pub(crate) struct Downloads {
+struct Causes {
     /// The actions that a download may yet be put down to, oldest first, and whether each may start one.
     actions: Vec<(Instant, String, bool)>,
     /// Actions that turned out to start one. Next time, they are judged as downloads beforehand.
@@ -24,19 +29,26 @@ pub(crate) struct Downloads {
     awaited: Option<Instant>,
 }
 
-impl Downloads {
-    pub fn is_known_for(&self, action: &str) -> bool {
-        self.known.iter().any(|known| known == action)
-    }
+pub(crate) struct Downloads {
+    client: Arc<PageClient>,
+    causes: Mutex<Causes>,
 }
 
-impl Browser {
-    pub(super) fn expect_download(&self, downloading: Downloading, action: String, call: &Call) {
+impl Downloads {
+    pub fn new(client: &Arc<PageClient>) -> Self {
+        Self { client: client.clone(), causes: Mutex::default() }
+    }
+
+    pub fn is_known_for(&self, action: &str) -> bool {
+        self.causes.lock().known.iter().any(|known| known == action)
+    }
+
+    pub fn expect(&self, downloading: Downloading, action: String, call: &Call) {
         let allowed = downloading != Downloading::Forbidden;
-        let Downloads { actions, awaited, .. } = &mut *self.safeguards.downloads.lock();
+        let Causes { actions, awaited, .. } = &mut *self.causes.lock();
         *awaited =
             (downloading == Downloading::Awaited).then(Instant::now).or(awaited.filter(|at| at.elapsed() < PREPARING));
-        let idle = self.engine.monitor().update(|state| {
+        let idle = self.client.engine.monitor().update(|state| {
             state.refuses_downloads_until = (!allowed && awaited.is_none()).then(|| call.deadline());
             state.awaits_download_until = awaited.map(|at| at + PREPARING);
             state.downloads.is_empty()
@@ -47,10 +59,10 @@ impl Browser {
         actions.push((Instant::now(), action, allowed));
     }
 
-    pub(crate) fn may_keep(&self, download: &Download) -> bool {
-        let Downloads { actions, known, awaited } = &mut *self.safeguards.downloads.lock();
+    pub fn may_keep(&self, download: &Download) -> bool {
+        let Causes { actions, known, awaited } = &mut *self.causes.lock();
         if awaited.take_if(|at| (*at..*at + PREPARING).contains(&download.started)).is_some() {
-            self.engine.monitor().update(|state| state.awaits_download_until = None);
+            self.client.engine.monitor().update(|state| state.awaits_download_until = None);
             return true;
         }
         match actions.iter().rfind(|(at, ..)| *at <= download.started) {
@@ -59,7 +71,7 @@ impl Browser {
                 known.push(action.clone());
                 false
             }
-            cause => cause.is_some() || !self.policy.confirmed_kinds().contains(&DOWNLOAD),
+            cause => cause.is_some() || !self.client.policy.confirmed_kinds().contains(&DOWNLOAD),
         }
     }
 }

@@ -2,42 +2,50 @@
 
 mod acts;
 mod downloads;
-mod pictures;
 mod pin;
 
-use std::{collections::HashMap, time::Instant};
+use std::sync::Arc;
 
-use parking_lot::Mutex;
-use serde_json::json;
-use webhelm_engine::{FrameId, TabId};
+use webhelm_engine::FrameId;
 
-use self::acts::Gift;
 pub(crate) use self::{acts::Act, downloads::Downloads};
+use self::{acts::Examiner, pin::Pin};
 use crate::{
-    Browser, Call, Error, Operation, Result, Target,
+    Call, Operation, Result, Target,
+    client::PageClient,
     element::{Element, Frame},
     operation::{Format, Logs, Read},
-    policy::{DOWNLOAD, Deed, Denied, Feature, Permit, SUBMIT, Signs},
+    policy::{DOWNLOAD, Deed, Feature, Permit, SUBMIT, Signs},
     protocol::request,
+    tabs::TabTracker,
 };
 
-/// What the safeguards remember of one browser.
-#[derive(Default)]
 pub(crate) struct Safeguards {
-    pub downloads: Mutex<Downloads>,
-    pinned: Mutex<Option<String>>,
-    /// With the time at which that page came into its tab.
-    gifts: Mutex<HashMap<TabId, (Option<Instant>, Gift)>>,
+    client: Arc<PageClient>,
+    tabs: Arc<TabTracker>,
+    examiner: Examiner,
+    pub pin: Pin,
+    pub downloads: Arc<Downloads>,
 }
 
-impl Browser {
+impl Safeguards {
+    pub fn new(client: &Arc<PageClient>, tabs: &Arc<TabTracker>) -> Self {
+        Self {
+            client: client.clone(),
+            tabs: tabs.clone(),
+            examiner: Examiner::new(client, tabs),
+            pin: Pin::new(&client.policy, tabs),
+            downloads: Arc::new(Downloads::new(client)),
+        }
+    }
+
     /// Refuses what can be refused before the page is touched, even to scroll.
-    pub(crate) fn admit(&self, operation: &Operation, call: &Call) -> Result<()> {
+    pub fn admit(&self, operation: &Operation, call: &Call) -> Result<()> {
         match operation {
-            Operation::Evaluate(_) => self.policy.require(Feature::Evaluate)?,
-            Operation::Read(Read { format: Some(Format::Html), .. }) => self.policy.require(Feature::Html)?,
-            Operation::Logs(Logs { id: Some(_), .. }) => self.policy.require(Feature::Network)?,
-            Operation::Storage(_) => self.policy.require(Feature::Storage)?,
+            Operation::Evaluate(_) => self.client.policy.require(Feature::Evaluate)?,
+            Operation::Read(Read { format: Some(Format::Html), .. }) => self.client.policy.require(Feature::Html)?,
+            Operation::Logs(Logs { id: Some(_), .. }) => self.client.policy.require(Feature::Network)?,
+            Operation::Storage(_) => self.client.policy.require(Feature::Storage)?,
             // These find their own tab, or lead away from this one.
             Operation::Navigate(_)
             | Operation::Tabs(_)
@@ -50,25 +58,25 @@ impl Browser {
             _ => {}
         }
         let url = match operation.target() {
-            Some(Target::Ref(reference)) => self.url_of(self.refs.lock().get(*reference)?.node.tab()),
-            _ => self.raw_url(),
+            Some(Target::Ref(reference)) => self.tabs.url_of(self.client.refs.lock().get(*reference)?.node.tab()),
+            _ => self.tabs.raw_url(),
         };
-        self.policy.authorize_tab(&url)?;
-        if operation.changes_page() { self.check_pin(&url, call) } else { Ok(()) }
+        self.client.policy.authorize_tab(&url)?;
+        if operation.changes_page() { self.pin.check(&url, call) } else { Ok(()) }
     }
 
     /// Asks the policy about pointing or scrolling in a frame of the current tab.
-    pub(crate) fn authorize_moving(&self, frame: &Frame) -> Result<Permit<FrameId>> {
-        Ok(self.policy.authorize_moving(&frame.id, &self.raw_url())?)
+    pub fn authorize_moving(&self, frame: &Frame) -> Result<Permit<FrameId>> {
+        Ok(self.client.policy.authorize_moving(&frame.id, &self.tabs.raw_url())?)
     }
 
     /// Asks the policy about an act in a frame of the current tab, which resolving a target has made the target's.
-    pub(crate) async fn authorize(&self, frame: &Frame, act: Act<'_>, call: &Call) -> Result<Permit<FrameId>> {
+    pub async fn authorize(&self, frame: &Frame, act: Act<'_>, call: &Call) -> Result<Permit<FrameId>> {
         self.authorize_times(frame, act, 1, call).await
     }
 
     /// A person who approves a click must learn that it is three.
-    pub(crate) async fn authorize_times(
+    pub async fn authorize_times(
         &self,
         frame: &Frame,
         act: Act<'_>,
@@ -76,61 +84,47 @@ impl Browser {
         call: &Call,
     ) -> Result<Permit<FrameId>> {
         let mut signs = Signs::default();
-        if self.policy.judges_elements() {
-            self.examine(act, &mut signs).await?;
+        if self.client.policy.judges_elements() {
+            self.examiner.examine(act, &mut signs).await?;
         }
-        let url = self.raw_url();
-        self.check_pin(&url, call)?;
+        let url = self.tabs.raw_url();
+        self.pin.check(&url, call)?;
         let often = if times > 1 { format!(" {times} times") } else { String::new() };
-        let deed = self.deed(self.in_words(act) + &often, signs, &url, call);
+        let deed = self.deed(self.examiner.in_words(act) + &often, signs, &url, call);
         let action = deed.action.clone();
-        let (permit, downloading) = self.policy.authorize_input(&frame.id, deed, &call.consent)?;
-        self.expect_download(downloading, action, call);
+        let (permit, downloading) = self.client.policy.authorize_input(&frame.id, deed, &call.consent)?;
+        self.downloads.expect(downloading, action, call);
         Ok(permit)
     }
 
     /// The same for a navigation, whose address the policy has allowed.
-    pub(crate) fn authorize_leaving(&self, to: Option<&str>, action: String, resends: bool, call: &Call) -> Result<()> {
-        self.check_pin_for_leaving(to, call)?;
+    pub fn authorize_leaving(&self, to: Option<&str>, action: String, resends: bool, call: &Call) -> Result<()> {
+        self.pin.check_leaving(to, call)?;
         let (url, signs) =
-            (self.raw_url(), Signs { kinds: Vec::from_iter(resends.then_some(SUBMIT)), ..Signs::default() });
-        let shown = if self.policy.authorize_tab(&url).is_ok() { &url } else { "" };
-        let downloading = self.policy.confirm(self.deed(action.clone(), signs, shown, call), &call.consent)?;
-        self.expect_download(downloading, action, call);
+            (self.tabs.raw_url(), Signs { kinds: Vec::from_iter(resends.then_some(SUBMIT)), ..Signs::default() });
+        let shown = if self.client.policy.authorize_tab(&url).is_ok() { &url } else { "" };
+        let downloading = self.client.policy.confirm(self.deed(action.clone(), signs, shown, call), &call.consent)?;
+        self.downloads.expect(downloading, action, call);
         Ok(())
     }
 
     /// The same for a change to cookies or storage, which can do whatever the site takes them for.
-    pub(crate) fn authorize_storing(&self, action: String, call: &Call) -> Result<()> {
-        let url = self.raw_url();
-        self.check_pin(&url, call)?;
+    pub fn authorize_storing(&self, action: String, call: &Call) -> Result<()> {
+        let url = self.tabs.raw_url();
+        self.pin.check(&url, call)?;
         let deed = self.deed(action, Signs { anything: true, ..Signs::default() }, &url, call);
-        Ok(self.policy.confirm(deed, &call.consent).map(drop)?)
+        Ok(self.client.policy.confirm(deed, &call.consent).map(drop)?)
     }
 
     fn deed<'a>(&self, action: String, mut signs: Signs, url: &'a str, call: &Call) -> Deed<'a> {
-        let action = self.passwords.scrub(&action);
-        signs.kinds.extend(self.safeguards.downloads.lock().is_known_for(&action).then_some(DOWNLOAD));
-        Deed { action, signs, url, repeatable: !call.draft.lock().unrepeatable }
-    }
-
-    pub(crate) fn audit_refusal(&self, error: &Error, call: &Call) {
-        if matches!(error, Error::Denied(_)) {
-            call.record(json!({ "refused": true }));
-        }
-        // What is not an address may be anything that the agent typed.
-        if matches!(error, Error::Denied(denied) if !matches!(denied, Denied::NotAUrl(_))) {
-            let _ = self.policy.audit(
-                "refused",
-                &call.consent,
-                json!({ "reason": self.passwords.scrub(&error.to_string()) }),
-            );
-        }
+        let action = self.client.passwords.scrub(&action);
+        signs.kinds.extend(self.downloads.is_known_for(&action).then_some(DOWNLOAD));
+        Deed { action, signs, url, repeatable: call.is_repeatable() }
     }
 
     /// From now on, replies have the stand-in for whatever the field holds: an edited secret would match no mask.
-    pub(crate) async fn conceal(&self, field: &Element, stand_in: Option<&str>) -> Result<()> {
+    pub async fn conceal(&self, field: &Element, stand_in: Option<&str>) -> Result<()> {
         let Some(stand_in) = stand_in else { return Ok(()) };
-        self.page().ask_about(field, request::Conceal { stand_in: stand_in.to_owned() }).await.map(drop)
+        self.client.ask_about(field, request::Conceal { stand_in: stand_in.to_owned() }).await.map(drop)
     }
 }

@@ -1,19 +1,21 @@
 //! Holds changing calls to one project, account or record: the one whose id the agent gives.
 
+use std::sync::Arc;
+
+use parking_lot::Mutex;
 use serde_json::json;
 
-use crate::{
-    Browser, Call, NoticeKind, Result,
-    policy::{Denied, Identity},
-    text,
-};
+use crate::{Advice, Call, Event, Policy, Result, policy::Denied, tabs::TabTracker, text};
 
-const REPIN: &str = "To work on another, pin it: give its id to browser_tabs, with action=select or action=new.";
+pub(crate) struct Pin {
+    policy: Arc<Policy>,
+    tabs: Arc<TabTracker>,
+    pinned: Mutex<Option<String>>,
+}
 
-impl Browser {
-    /// What the current tab's address is about.
-    pub fn identity(&self) -> Identity {
-        self.policy.identity(&self.raw_url())
+impl Pin {
+    pub fn new(policy: &Arc<Policy>, tabs: &Arc<TabTracker>) -> Self {
+        Self { policy: policy.clone(), tabs: tabs.clone(), pinned: Mutex::default() }
     }
 
     fn id_at(&self, url: &str) -> Option<String> {
@@ -22,11 +24,11 @@ impl Browser {
 
     /// The id that the call gives, if that is the pinned one. It may give none only where none is in play.
     fn expected_id<'a>(&self, in_play: bool, call: &'a Call) -> Result<Option<&'a str>, Denied> {
-        let (Some(name), pinned) = (self.policy.pin(), self.safeguards.pinned.lock().clone()) else { return Ok(None) };
+        let (Some(name), pinned) = (self.policy.pin(), self.pinned.lock().clone()) else { return Ok(None) };
         match (call.consent.expected_id.as_deref(), pinned) {
             (None, pinned) if in_play || pinned.is_some() => Err(Denied::IdMissing { name: name.into() }),
             (Some(expected), Some(pinned)) => {
-                self.require_id(expected, Some(&pinned), "the pinned", REPIN).map(|()| Some(expected))
+                self.require_id(expected, Some(&pinned), "the pinned", &Advice::PinAnother).map(|()| Some(expected))
             }
             (expected, _) => Ok(expected),
         }
@@ -37,7 +39,7 @@ impl Browser {
         expected: &str,
         actual: Option<&str>,
         whose: &str,
-        remedy: &'static str,
+        remedy: &'static Advice,
     ) -> Result<(), Denied> {
         let name = self.policy.pin().unwrap_or_default().to_owned();
         let shown = |id: &str| text::bare_or_quoted(&text::cut(id, 200), &[]);
@@ -49,58 +51,53 @@ impl Browser {
     }
 
     /// For a change to the page at `url`. The first such change pins its id.
-    pub(super) fn check_pin(&self, url: &str, call: &Call) -> Result<()> {
+    pub fn check(&self, url: &str, call: &Call) -> Result<()> {
         let here = self.id_at(url);
         if let Some(expected) = self.expected_id(here.is_some(), call)? {
-            self.require_id(expected, here.as_deref(), "this page's", "Go to the right page with browser_tabs.")?;
-            *self.safeguards.pinned.lock() = here;
+            self.require_id(expected, here.as_deref(), "this page's", &Advice::GoToPinned)?;
+            *self.pinned.lock() = here;
         }
         Ok(())
     }
 
     /// A page that has drifted from the pinned id can be left, or there would be no way back.
-    pub(super) fn check_pin_for_leaving(&self, to: Option<&str>, call: &Call) -> Result<()> {
-        let (here, there) = (self.id_at(&self.raw_url()), to.and_then(|url| self.id_at(url)));
+    pub fn check_leaving(&self, to: Option<&str>, call: &Call) -> Result<()> {
+        let (here, there) = (self.id_at(&self.tabs.raw_url()), to.and_then(|url| self.id_at(url)));
         let Some(expected) = self.expected_id(here.is_some() || there.is_some(), call)? else { return Ok(()) };
-        match (there, here.filter(|_| self.safeguards.pinned.lock().is_none())) {
-            (Some(there), _) => Ok(self.require_id(expected, Some(&there), "that address's", REPIN)?),
-            (None, Some(here)) => Ok(self.require_id(expected, Some(&here), "this page's", REPIN)?),
+        match (there, here.filter(|_| self.pinned.lock().is_none())) {
+            (Some(there), _) => Ok(self.require_id(expected, Some(&there), "that address's", &Advice::PinAnother)?),
+            (None, Some(here)) => Ok(self.require_id(expected, Some(&here), "this page's", &Advice::PinAnother)?),
             (None, None) => Ok(()),
         }
     }
 
     /// Turning to another tab, which has or is to load `url`, pins the id that the call gives, or else none.
-    pub(crate) fn pin_anew(&self, url: &str, loads: bool, call: &Call) -> Result<()> {
+    pub fn pin_anew(&self, url: &str, loads: bool, call: &Call) -> Result<()> {
         let (Some(name), there) = (self.policy.pin(), self.id_at(url)) else { return Ok(()) };
         match &call.consent.expected_id {
-            Some(expected) => {
-                self.require_id(expected, there.as_deref(), "that tab's", "browser_tabs lists the tabs.")?
-            }
+            Some(expected) => self.require_id(expected, there.as_deref(), "that tab's", &Advice::ListTabs)?,
             None if loads && there.is_some() => Err(Denied::IdMissing { name: name.into() })?,
             None => {}
         }
         self.policy.audit("pinned", &call.consent, json!({ "id": call.consent.expected_id }))?;
-        let before = std::mem::replace(&mut *self.safeguards.pinned.lock(), call.consent.expected_id.clone());
+        let before = std::mem::replace(&mut *self.pinned.lock(), call.consent.expected_id.clone());
         if let Some(before) = before.filter(|_| call.consent.expected_id.is_none()) {
-            call.notice(format!("No {name} is pinned any more; {before} was. The next change pins its own."));
+            call.event(Event::Unpinned { name: name.into(), before });
         }
         Ok(())
     }
 
-    pub(crate) fn pinned(&self) -> Option<String> {
-        self.safeguards.pinned.lock().clone()
+    pub fn pinned(&self) -> Option<String> {
+        self.pinned.lock().clone()
     }
 
     /// Says so if the call has ended outside what is pinned.
-    pub(crate) fn tell_drift(&self, call: &Call) {
-        let identity = self.identity();
+    pub fn tell_drift(&self, call: &Call) {
+        let identity = self.policy.identity(&self.tabs.raw_url());
         if let Some((name, pinned)) = self.policy.pin().zip(self.pinned())
             && identity.get(name) != Some(&pinned)
         {
-            call.notice_of(
-                NoticeKind::OutsidePin,
-                format!("This page is not in the pinned {name}, {pinned}, so it cannot be changed."),
-            );
+            call.event(Event::OutsidePin { name: name.into(), pinned });
         }
     }
 }

@@ -4,7 +4,7 @@ use std::{ops::Range, sync::Arc};
 
 use similar::{Algorithm, DiffTag, capture_diff_slices};
 
-use crate::{refs::Ref, text};
+use crate::{element::Ref, text};
 
 /// How many removed lines in a row are shown.
 const REMOVED_SHOWN: usize = 3;

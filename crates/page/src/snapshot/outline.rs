@@ -6,10 +6,12 @@ use futures::{FutureExt, future::BoxFuture};
 use webhelm_engine::monitor::Stage;
 
 use crate::{
-    Browser, Call, Error, Result,
-    element::{Document, Element, Facts, Frame},
+    Call, Error, Result,
+    client::PageClient,
+    element::{Document, Element, Facts, Frame, Ref},
+    frames::FrameTree,
     protocol::{Complaint, Gap, Line, Part, request},
-    refs::Ref,
+    tabs::TabTracker,
     text,
 };
 
@@ -20,7 +22,7 @@ const DEEPEST: usize = 12;
 
 /// What to walk for.
 #[derive(Clone, Copy)]
-pub(super) struct Plan<'a> {
+pub(crate) struct Plan<'a> {
     /// Lines that will be skipped, and so cost nothing.
     pub skip: usize,
     /// What matters first, instead of page order.
@@ -31,7 +33,7 @@ pub(super) struct Plan<'a> {
     pub test_ids: bool,
 }
 
-pub(super) struct Outline {
+pub(crate) struct Outline {
     pub document: Document,
     pub title: String,
     pub lines: Vec<(Document, Line)>,
@@ -94,9 +96,19 @@ impl Line {
     }
 }
 
-impl Browser {
+pub(crate) struct Walker {
+    client: Arc<PageClient>,
+    tabs: Arc<TabTracker>,
+    frames: Arc<FrameTree>,
+}
+
+impl Walker {
+    pub fn new(client: &Arc<PageClient>, tabs: &Arc<TabTracker>, frames: &Arc<FrameTree>) -> Self {
+        Self { client: client.clone(), tabs: tabs.clone(), frames: frames.clone() }
+    }
+
     /// Walks a frame, or one element of it, and then the frames in that with what is left of the budget.
-    pub(super) fn outline<'a>(
+    fn outline<'a>(
         &'a self,
         frame: &'a Arc<Frame>,
         root: Option<&'a Element>,
@@ -108,13 +120,13 @@ impl Browser {
             let Plan { skip, ranked, fill, find, test_ids } = plan;
             let request = request::Snapshot { budget, skip, ranked, fill, find: find.map(str::to_owned), test_ids };
             let (document, mut walked) = match root {
-                Some(root) => (root.node.document.clone(), self.page().ask_about(root, request).await?),
+                Some(root) => (root.node.document.clone(), self.client.ask_about(root, request).await?),
                 None => {
                     let walk = async {
-                        self.page().catch_up(&frame.id).await?;
-                        self.page().ask(frame, "the page", request).await
+                        self.client.catch_up(&frame.id).await?;
+                        self.client.ask(frame, "the page", request).await
                     };
-                    self.if_it_answers(&frame.id, call, walk).await?.ok_or(Error::FrameSilent)?
+                    self.frames.if_it_answers(&frame.id, call, walk).await?.ok_or(Error::FrameSilent)?
                 }
             };
             // Where there is no isolated world, a page can make any number up.
@@ -170,11 +182,12 @@ impl Browser {
         if share < SMALLEST_SHARE {
             return Ok(vec![(parent.document.clone(), Line { gap: Some(Gap::default()), ..Line::default() })]);
         }
-        let frame = match self.enter(&parent.document.node(facts)).await {
+        let frame = match self.frames.enter(&parent.document.node(facts)).await {
             Err(error) if error.is_stale() => return Ok(Vec::new()),
             frame => frame?,
         };
-        let stage = self.engine.monitor().read(|state| Some(state.tab(&frame.id.tab)?.loads.get(&frame.id)?.stage));
+        let stage =
+            self.client.engine.monitor().read(|state| Some(state.tab(&frame.id.tab)?.loads.get(&frame.id)?.stage));
         match stage {
             Some(Stage::Fetching | Stage::Loading) => facts.state.push("still loading".into()),
             Some(Stage::Asked) | None => {}
@@ -182,7 +195,7 @@ impl Browser {
         let outline = match self.outline(&frame, None, plan, share, call).await {
             Err(Error::FrameSilent) => {
                 if facts.state.is_empty() {
-                    let open = self.policy.origins().is_empty();
+                    let open = self.client.policy.origins().is_empty();
                     facts
                         .state
                         .push(if open { "not responding" } else { "not responding, or outside the policy" }.into());
@@ -197,5 +210,25 @@ impl Browser {
         parent.vanished.extend(outline.vanished);
         parent.complaints.extend(outline.complaints);
         Ok(outline.lines)
+    }
+
+    /// An outline, taken again if the document is replaced meanwhile.
+    pub async fn steady_outline(
+        &self,
+        frame: &Arc<Frame>,
+        root: Option<&Element>,
+        plan: Plan<'_>,
+        budget: usize,
+        call: &Call,
+    ) -> Result<Outline> {
+        let mut patience = call.patience();
+        loop {
+            match self.tabs.unless_leaving(self.outline(frame, root, plan, budget, call)).await {
+                Err(error) if error.is_stale() && root.is_none() && patience.again().await => {
+                    self.tabs.await_answer(call).await?
+                }
+                outline => return outline,
+            }
+        }
     }
 }

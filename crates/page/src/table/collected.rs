@@ -3,7 +3,27 @@
 use std::{fs::File, io};
 
 use super::sink::{Kind, Sink};
-use crate::protocol::{Cell, Column, Key, Row};
+use crate::{
+    Error,
+    protocol::{Cell, Column, Key, Row},
+};
+
+/// Why a reading ended before the table did.
+pub(super) enum Stop {
+    /// It has `max_rows`.
+    Full,
+    Unscrolled,
+    Unpaged,
+    Because(String),
+    Failed(Error),
+    Unwritten(std::io::Error),
+}
+
+impl From<Error> for Stop {
+    fn from(error: Error) -> Self {
+        Self::Failed(error)
+    }
+}
 
 #[derive(Default)]
 pub(super) struct CollectedRows {

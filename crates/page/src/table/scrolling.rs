@@ -2,12 +2,11 @@
 
 use std::time::Instant;
 
-use webhelm_engine::monitor::State;
-
-use super::{Stop, collected::CollectedRows};
+use super::collected::{CollectedRows, Stop};
 use crate::{
-    Browser, Call, Result,
+    Call, Result,
     element::Element,
+    parts::Parts,
     protocol::{Direction, Key, Stretch, Turned, request},
     text,
 };
@@ -66,160 +65,168 @@ impl Stretch {
     }
 }
 
-impl Browser {
-    pub(super) async fn stretch(&self, table: &Element, after: Option<i64>, most: Option<usize>) -> Result<Stretch> {
-        let most = most.unwrap_or(AT_ONCE[usize::from(self.document_mode().is_some())]);
-        self.page().ask_about(table, request::Rows { after, most }).await
-    }
+pub(super) async fn stretch(
+    parts: &Parts,
+    table: &Element,
+    after: Option<i64>,
+    most: Option<usize>,
+) -> Result<Stretch> {
+    let most = most.unwrap_or(AT_ONCE[usize::from(parts.tabs.document_mode().is_some())]);
+    parts.client.ask_about(table, request::Rows { after, most }).await
+}
 
-    /// The same, once the page has drawn what it was scrolled to. Waiting out a grid's timers at every step would take ten
-    /// times as long, so rows that are whole and have stood for a frame are taken at once, unless the page has asked its
-    /// server for something. Placeholders that stay are rows that have nothing in them.
-    async fn drawn_stretch(&self, table: &Element, cursor: &mut Cursor, call: &Call) -> Result<Stretch> {
-        if let Some(since) = cursor.scrolled.take() {
-            let mut readings = Vec::new();
-            for _ in 0..2 {
-                self.await_drawn(&table.node.frame().id).await?;
-                readings.push(self.stretch(table, cursor.after, None).await?);
-            }
-            let asked = |state: &State| {
-                Some(state.tab(&self.current)?.requests.iter().any(|(_, request)| request.started >= since))
-            };
-            let quiet = self.engine.monitor().read(asked) == Some(false);
-            if let (Some(second), Some(first)) = (readings.pop(), readings.pop())
-                && quiet
-                && first.rows == second.rows
-                && second.is_new(cursor)
-            {
-                return Ok(second);
-            }
-            self.settle(since, call).await?;
+/// The same, once the page has drawn what it was scrolled to. Waiting out a grid's timers at every step would take ten
+/// times as long, so rows that are whole and have stood for a frame are taken at once, unless the page has asked its
+/// server for something. Placeholders that stay are rows that have nothing in them.
+async fn drawn_stretch(parts: &Parts, table: &Element, cursor: &mut Cursor, call: &Call) -> Result<Stretch> {
+    if let Some(since) = cursor.scrolled.take() {
+        let mut readings = Vec::new();
+        for _ in 0..2 {
+            parts.client.await_drawn(&table.node.frame().id).await?;
+            readings.push(stretch(parts, table, cursor.after, None).await?);
         }
-        let mut patience = call.patience();
-        loop {
-            let mut stretch = self.stretch(table, cursor.after, None).await?;
-            let whole = stretch.rows.iter().take_while(|row| row.whole).count();
-            if whole > 0 && whole < stretch.rows.len() {
-                stretch.rows.truncate(whole);
-                stretch.more = true;
-            }
-            if whole > 0 || stretch.rows.is_empty() || !patience.again().await {
-                return Ok(stretch);
-            }
+        let quiet =
+            parts.tabs.read(|tab| tab.requests.iter().all(|(_, request)| request.started < since)) == Some(true);
+        if let (Some(second), Some(first)) = (readings.pop(), readings.pop())
+            && quiet
+            && first.rows == second.rows
+            && second.is_new(cursor)
+        {
+            return Ok(second);
         }
+        parts.settler.settle(since, call).await?;
     }
-
-    async fn turn(&self, table: &Element, way: Direction, x: u64, cursor: &mut Cursor, call: &Call) -> Result<Turned> {
-        self.authorize_moving(table.node.frame())?;
-        let since = self.arm(table.node.frame(), call).await?;
-        let turned = self.page().ask_about(table, request::Turn { way, x, after: cursor.after }).await?;
-        if turned.moved {
-            cursor.scrolled.get_or_insert(since);
+    let mut patience = call.patience();
+    loop {
+        let mut stretch = stretch(parts, table, cursor.after, None).await?;
+        let whole = stretch.rows.iter().take_while(|row| row.whole).count();
+        if whole > 0 && whole < stretch.rows.len() {
+            stretch.rows.truncate(whole);
+            stretch.more = true;
         }
-        if way != Direction::Across || !turned.moved {
-            cursor.left_columns.clear();
-        }
-        Ok(turned)
-    }
-
-    /// The next rows, with the cells of every place across. The first time, it finds those places.
-    async fn wide_stretch(&self, table: &Element, cursor: &mut Cursor, call: &Call) -> Result<Stretch> {
-        if cursor.places.as_ref().is_some_and(|places| places.len() <= 1) {
-            return self.drawn_stretch(table, cursor, call).await;
-        }
-        // It goes to and fro, which saves a step each time.
-        let mut planned = cursor.places.take().map(|places| places.into_iter().rev());
-        let (mut x, mut visited) = (planned.as_mut().and_then(Iterator::next).unwrap_or(0), Vec::new());
-        let mut whole: Option<(Stretch, usize)> = None;
-        loop {
-            let turned = self.turn(table, Direction::Across, x, cursor, call).await?;
-            let stretch = self.drawn_stretch(table, cursor, call).await?;
-            visited.push(x);
-            cursor.left_columns = stretch.keys();
-            let width = |stretch: &Stretch| stretch.rows.first().map_or(0, |row| row.cells.len());
-            let (so_far, narrowest) = match whole.take() {
-                Some((mut so_far, narrowest)) => {
-                    let narrowest = narrowest.min(width(&stretch));
-                    so_far.widen(stretch);
-                    (so_far, narrowest)
-                }
-                None => {
-                    let narrowest = width(&stretch);
-                    (stretch, narrowest)
-                }
-            };
-            match planned.as_mut().map_or(turned.next, Iterator::next) {
-                Some(next) => (x, whole) = (next, Some((so_far, narrowest))),
-                None => {
-                    let needless = planned.is_none() && narrowest == width(&so_far);
-                    cursor.places = Some(if needless { Vec::new() } else { visited });
-                    return Ok(so_far);
-                }
-            }
+        if whole > 0 || stretch.rows.is_empty() || !patience.again().await {
+            return Ok(stretch);
         }
     }
+}
 
-    /// Reads from the cursor to the end of the table's present page. Without `all`, only what is in the page is read.
-    pub(super) async fn read_page(
-        &self,
-        table: &Element,
-        all: bool,
-        cursor: &mut Cursor,
-        collected: &mut CollectedRows,
-        call: &Call,
-    ) -> Result<(), Stop> {
-        if all && cursor.after.is_none() {
-            self.turn(table, Direction::Start, 0, cursor, call).await?;
+async fn turn(
+    parts: &Parts,
+    table: &Element,
+    way: Direction,
+    x: u64,
+    cursor: &mut Cursor,
+    call: &Call,
+) -> Result<Turned> {
+    parts.safeguards.authorize_moving(table.node.frame())?;
+    let since = parts.settler.arm(table.node.frame(), call).await?;
+    let turned = parts.client.ask_about(table, request::Turn { way, x, after: cursor.after }).await?;
+    if turned.moved {
+        cursor.scrolled.get_or_insert(since);
+    }
+    if way != Direction::Across || !turned.moved {
+        cursor.left_columns.clear();
+    }
+    Ok(turned)
+}
+
+/// The next rows, with the cells of every place across. The first time, it finds those places.
+async fn wide_stretch(parts: &Parts, table: &Element, cursor: &mut Cursor, call: &Call) -> Result<Stretch> {
+    if cursor.places.as_ref().is_some_and(|places| places.len() <= 1) {
+        return drawn_stretch(parts, table, cursor, call).await;
+    }
+    // It goes to and fro, which saves a step each time.
+    let mut planned = cursor.places.take().map(|places| places.into_iter().rev());
+    let (mut x, mut visited) = (planned.as_mut().and_then(Iterator::next).unwrap_or(0), Vec::new());
+    let mut whole: Option<(Stretch, usize)> = None;
+    loop {
+        let turned = turn(parts, table, Direction::Across, x, cursor, call).await?;
+        let stretch = drawn_stretch(parts, table, cursor, call).await?;
+        visited.push(x);
+        cursor.left_columns = stretch.keys();
+        let width = |stretch: &Stretch| stretch.rows.first().map_or(0, |row| row.cells.len());
+        let (so_far, narrowest) = match whole.take() {
+            Some((mut so_far, narrowest)) => {
+                let narrowest = narrowest.min(width(&stretch));
+                so_far.widen(stretch);
+                (so_far, narrowest)
+            }
+            None => {
+                let narrowest = width(&stretch);
+                (stretch, narrowest)
+            }
+        };
+        match planned.as_mut().map_or(turned.next, Iterator::next) {
+            Some(next) => (x, whole) = (next, Some((so_far, narrowest))),
+            None => {
+                let needless = planned.is_none() && narrowest == width(&so_far);
+                cursor.places = Some(if needless { Vec::new() } else { visited });
+                return Ok(so_far);
+            }
         }
-        let (mut steps_back, mut at_end, mut lazy) = (0, false, false);
-        loop {
-            let mut stretch = if all {
-                self.wide_stretch(table, cursor, call).await?
-            } else {
-                self.stretch(table, cursor.after, None).await?
-            };
-            if stretch.gap && all {
-                steps_back += 1;
-                if steps_back > STEPS_BACK {
-                    return Err(Stop::Because(format!(
-                        "the rows after number {} did not appear",
-                        text::thousands(collected.count)
-                    )));
-                }
-                self.turn(table, Direction::Back, 0, cursor, call).await?;
-                at_end = false;
-                continue;
+    }
+}
+
+/// Reads from the cursor to the end of the table's present page. Without `all`, only what is in the page is read.
+pub(super) async fn read_page(
+    parts: &Parts,
+    table: &Element,
+    all: bool,
+    cursor: &mut Cursor,
+    collected: &mut CollectedRows,
+    call: &Call,
+) -> Result<(), Stop> {
+    if all && cursor.after.is_none() {
+        turn(parts, table, Direction::Start, 0, cursor, call).await?;
+    }
+    let (mut steps_back, mut at_end, mut lazy) = (0, false, false);
+    loop {
+        let mut stretch = if all {
+            wide_stretch(parts, table, cursor, call).await?
+        } else {
+            stretch(parts, table, cursor.after, None).await?
+        };
+        if stretch.gap && all {
+            steps_back += 1;
+            if steps_back > STEPS_BACK {
+                return Err(Stop::Because(format!(
+                    "the rows after number {} did not appear",
+                    text::thousands(collected.count)
+                )));
             }
-            let fresh = !stretch.rows.is_empty();
-            (steps_back, lazy) = (if fresh { 0 } else { steps_back }, lazy || stretch.r#virtual);
-            cursor.after = stretch.rows.last().map(|row| row.order).or(cursor.after);
-            (collected.stated, collected.width) =
-                (stretch.stated.max(collected.stated), stretch.width.max(collected.width));
-            let notes: Vec<_> = stretch.notes.into_iter().filter(|note| !collected.notes.contains(note)).collect();
-            collected.notes.extend(notes.into_iter().take(10usize.saturating_sub(collected.notes.len())));
-            if self.policy.conceals() {
-                let cells = stretch.rows.iter_mut().flat_map(|row| &mut row.cells).map(|cell| &mut cell.text);
-                cells
-                    .chain(stretch.columns.iter_mut().map(|column| &mut column.name))
-                    .for_each(|text| *text = self.passwords.scrub(text));
-            }
-            let beyond = collected.count + stretch.rows.len() > collected.most;
-            collected.add(&stretch.columns, stretch.rows).map_err(Stop::Unwritten)?;
-            let of = collected.stated.map(|stated| format!(" of {}", text::thousands(stated))).unwrap_or_default();
-            call.waiting_for(format!("the table: {}{of} rows are read", text::thousands(collected.count)));
-            if beyond {
-                return Err(Stop::Full);
-            } else if stretch.more {
-                continue;
-            } else if !all {
-                return if lazy { Err(Stop::Unscrolled) } else { Ok(()) };
-            } else if at_end && !fresh {
-                return Ok(());
-            }
-            at_end = !self.turn(table, Direction::On, 0, cursor, call).await?.moved;
-            if at_end && (collected.stated == Some(collected.count) || (!lazy && stretch.stated.is_none())) {
-                return Ok(());
-            }
+            turn(parts, table, Direction::Back, 0, cursor, call).await?;
+            at_end = false;
+            continue;
+        }
+        let fresh = !stretch.rows.is_empty();
+        (steps_back, lazy) = (if fresh { 0 } else { steps_back }, lazy || stretch.r#virtual);
+        cursor.after = stretch.rows.last().map(|row| row.order).or(cursor.after);
+        (collected.stated, collected.width) =
+            (stretch.stated.max(collected.stated), stretch.width.max(collected.width));
+        let notes: Vec<_> = stretch.notes.into_iter().filter(|note| !collected.notes.contains(note)).collect();
+        collected.notes.extend(notes.into_iter().take(10usize.saturating_sub(collected.notes.len())));
+        if parts.policy.conceals() {
+            let cells = stretch.rows.iter_mut().flat_map(|row| &mut row.cells).map(|cell| &mut cell.text);
+            cells
+                .chain(stretch.columns.iter_mut().map(|column| &mut column.name))
+                .for_each(|text| *text = parts.passwords.scrub(text));
+        }
+        let beyond = collected.count + stretch.rows.len() > collected.most;
+        collected.add(&stretch.columns, stretch.rows).map_err(Stop::Unwritten)?;
+        let of = collected.stated.map(|stated| format!(" of {}", text::thousands(stated))).unwrap_or_default();
+        call.waiting_for(format!("the table: {}{of} rows are read", text::thousands(collected.count)));
+        if beyond {
+            return Err(Stop::Full);
+        } else if stretch.more {
+            continue;
+        } else if !all {
+            return if lazy { Err(Stop::Unscrolled) } else { Ok(()) };
+        } else if at_end && !fresh {
+            return Ok(());
+        }
+        at_end = !turn(parts, table, Direction::On, 0, cursor, call).await?.moved;
+        if at_end && (collected.stated == Some(collected.count) || (!lazy && stretch.stated.is_none())) {
+            return Ok(());
         }
     }
 }

@@ -126,7 +126,7 @@ async fn view(State(service): Served, Query(Viewed { session }): Query<Viewed>) 
     let sessions = &service.offer.sessions;
     Json(match sessions.view(&session).await {
         None => json!({ "state": if sessions.is_open(&session) { "busy" } else { "closed" } }),
-        Some(Err(error)) => json!({ "state": "blocked", "reason": error.to_string().split(". ").next() }),
+        Some(Err(error)) => json!({ "state": "blocked", "reason": error.to_string() }),
         Some(Ok(view)) => json!({ "state": "live", "png": BASE64_STANDARD.encode(&view.png), "view": view }),
     })
 }

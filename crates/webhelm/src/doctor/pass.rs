@@ -1,7 +1,7 @@
 //! The doctor's short pass in a real browser. What it enters is checked against what the site receives.
 
 use serde_json::{Value, json};
-use webhelm_page::{Call, NoticeKind, Operation, Reply, text};
+use webhelm_page::{Call, EventKind, Operation, Reply, text};
 
 use super::{Report, USUAL_FIX, site::Site};
 use crate::sessions::{DEFAULT_SESSION, Sessions};
@@ -42,7 +42,7 @@ pub async fn run(sessions: &Sessions, report: &mut Report) {
             opened
                 .notices
                 .iter()
-                .filter(|notice| notice.kind != NoticeKind::UnlistedSite)
+                .filter(|notice| notice.kind != EventKind::UnlistedSite)
                 .for_each(|notice| report.line("", &notice.text));
             report.line("", &format!("userAgent: {}", text::inline(agent.as_str().unwrap_or_default())));
         }

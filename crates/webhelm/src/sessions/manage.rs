@@ -2,7 +2,7 @@
 
 use serde::Deserialize;
 use webhelm_engine::{Launch, Size, process::Brand};
-use webhelm_page::{Call, Error, Operation, Reply, Result, text};
+use webhelm_page::{Call, Error, Event, Operation, Reply, Result, text};
 
 use super::{Client, Sessions};
 
@@ -72,7 +72,7 @@ impl Sessions {
         let mut session = self.turn(name, call).await?;
         if let Some(earlier) = session.browser.take() {
             earlier.close(call).await;
-            call.notice("The earlier browser session was closed.");
+            call.event(Event::Remark("The earlier browser session was closed.".into()));
         }
         let mut launch = self.launch_in_family(name, brand);
         adjust(&mut launch);

@@ -89,7 +89,7 @@ impl Sessions {
             let first_url = match operation.first() {
                 Operation::Navigate(Navigate { url: Some(url), .. })
                 | Operation::Tabs(Tabs { action: TabAction::New, url: Some(url), .. })
-                    if session.launch.is_ie() =>
+                    if session.launch.starts_at_a_site() =>
                 {
                     Some(session.policy.openable(url)?).filter(|url| url != "about:blank")
                 }

@@ -7,7 +7,7 @@ use std::{
 
 use tokio::{task::JoinSet, time::timeout_at};
 use webhelm_engine::{Engine, Launch, Route};
-use webhelm_page::{Browser, Call, NoticeKind, Policy, Result};
+use webhelm_page::{Browser, Call, Event, Policy, Result};
 
 /// How long one call waits for a queue or a prompt, unless the agent gives a timeout.
 const COMING_PATIENCE: Duration = Duration::from_secs(30);
@@ -21,7 +21,7 @@ pub(super) struct Session {
     pub browser: Option<Browser>,
     /// A browser that an earlier call ran out of time for. It keeps its place in a queue, or its prompt.
     coming: Option<Coming>,
-    /// Edge in IE mode has no site yet, and shows its driver's page.
+    /// A browser that must start at a site has none yet, and shows its driver's page.
     pub siteless: bool,
 }
 
@@ -46,7 +46,6 @@ impl Session {
     /// Makes sure that the session has a running browser. True if the one that it had is gone.
     pub async fn start(&mut self, first_url: Option<String>, call: &Call) -> Result<bool> {
         let started = Instant::now();
-        // The way from the driver's page to a site can lose the browser, so the first site gets a start of its own.
         if let Some(browser) = self.browser.take_if(|_| self.siteless && first_url.is_some()) {
             browser.close(call).await;
         }
@@ -59,19 +58,12 @@ impl Session {
         if self.browser.is_none() {
             let engine = self.connect(first_url, call).await;
             if let Some(url) = left {
-                let then = match &engine {
-                    Ok(engine) if engine.description().attached => ", and is attached anew",
-                    Ok(_) => ", and was restarted",
-                    Err(_) => "",
-                };
-                call.notice_of(
-                    NoticeKind::BrowserExited,
-                    format!("The browser had exited, at {url}{then}. Its tabs and refs are gone."),
-                );
+                let attached = engine.as_ref().ok().map(|engine| engine.description().attached);
+                call.event(Event::BrowserExited { url, attached });
             }
             let engine = engine?;
-            engine.description().remarks.iter().for_each(|remark| call.notice(remark));
-            engine.description().unlisted.iter().for_each(|remark| call.notice_of(NoticeKind::UnlistedSite, remark));
+            engine.description().remarks.iter().for_each(|remark| call.event(Event::Remark(remark.clone())));
+            engine.description().unlisted.iter().for_each(|remark| call.event(Event::UnlistedSite(remark.clone())));
             self.browser = Some(Browser::new(engine, self.policy.clone())?);
             call.waiting_for(None);
             call.extend(started.elapsed());
@@ -90,7 +82,7 @@ impl Session {
         let Some(overdue) = self.launch.overdue() else { return Ok(webhelm_engine::connect(&self.launch).await?) };
         let coming = self.coming.get_or_insert_with(|| {
             let mut launch = self.launch.clone();
-            self.siteless = launch.is_ie() && first_url.is_none();
+            self.siteless = launch.starts_at_a_site() && first_url.is_none();
             launch.ie.first_url = first_url;
             JoinSet::from_iter([async move { webhelm_engine::connect(&launch).await }])
         });

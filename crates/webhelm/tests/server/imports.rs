@@ -1,4 +1,4 @@
-//! Imports point down: no top-level module of a crate depends on itself through others.
+//! The shape of the crates: imports point down, and a type's methods stay together.
 
 use std::{
     collections::{BTreeMap, BTreeSet},
@@ -7,123 +7,166 @@ use std::{
 };
 
 use syn::{
-    ItemMod, ItemUse, UseTree,
+    Item, ItemUse, UseTree,
     visit::{self, Visit},
 };
 
 use crate::harness::*;
 
-type Graph = BTreeMap<String, BTreeSet<String>>;
+const ROOTS: [&str; 3] = ["crates/engine/src/lib.rs", "crates/page/src/lib.rs", "crates/webhelm/src/main.rs"];
 
-/// Each path that a `use` names.
-fn leaves(tree: &UseTree) -> Vec<Vec<String>> {
+/// A path from a crate's root.
+type Names = Vec<String>;
+
+/// Each path that a `use` names, with the name that it gets.
+fn leaves(tree: &UseTree) -> Vec<(Names, String)> {
     match tree {
         UseTree::Path(path) => {
-            leaves(&path.tree).into_iter().map(|rest| [vec![path.ident.to_string()], rest].concat()).collect()
+            let within = |(rest, name)| ([vec![path.ident.to_string()], rest].concat(), name);
+            leaves(&path.tree).into_iter().map(within).collect()
         }
         UseTree::Group(group) => group.items.iter().flat_map(leaves).collect(),
-        UseTree::Name(name) => vec![vec![name.ident.to_string()]],
-        UseTree::Rename(name) => vec![vec![name.rename.to_string()]],
-        UseTree::Glob(_) => vec![vec!["*".into()]],
+        UseTree::Name(name) => vec![(vec![name.ident.to_string()], name.ident.to_string())],
+        UseTree::Rename(name) => vec![(vec![name.ident.to_string()], name.rename.to_string())],
+        UseTree::Glob(_) => Vec::new(),
     }
 }
 
-/// The names that a module takes from its crate's root.
-struct RootNames {
-    /// How many `super`s lead to the root.
-    depth: usize,
-    names: BTreeSet<String>,
+/// One file, without its tests.
+#[derive(Default)]
+struct Module {
+    /// The paths that it uses, as written.
+    paths: Vec<Names>,
+    /// What it imports under each name, which others can take from it in turn.
+    imports: BTreeMap<String, Names>,
+    /// The types that it gives methods of their own.
+    implements: Vec<String>,
 }
 
-impl RootNames {
-    fn note(&mut self, path: &[String]) {
-        let supers = path.iter().take_while(|segment| *segment == "super").count();
-        let start = if path[0] == "crate" { Some(1) } else { (supers == self.depth).then_some(supers) };
-        self.names.extend(start.and_then(|start| path.get(start)).cloned());
-    }
-
-    fn read(&mut self, path: &Path, depth: usize) {
-        if path.is_dir() {
-            fs::read_dir(path).unwrap().for_each(|entry| self.read(&entry.unwrap().path(), depth + 1));
-        } else if path.extension().is_some_and(|extension| extension == "rs") {
-            self.depth = depth - usize::from(path.ends_with("mod.rs"));
-            self.visit_file(&syn::parse_file(&fs::read_to_string(path).unwrap()).unwrap());
-        }
-    }
-}
-
-impl Visit<'_> for RootNames {
+impl Visit<'_> for Module {
     fn visit_item_use(&mut self, item: &ItemUse) {
-        leaves(&item.tree).iter().for_each(|path| self.note(path));
+        for (path, name) in leaves(&item.tree) {
+            self.paths.push(path.clone());
+            self.imports.insert(name, path);
+        }
     }
 
     fn visit_path(&mut self, path: &syn::Path) {
-        self.note(&path.segments.iter().map(|segment| segment.ident.to_string()).collect::<Vec<_>>());
+        self.paths.push(path.segments.iter().map(|segment| segment.ident.to_string()).collect());
         visit::visit_path(self, path);
     }
 
-    fn visit_item_mod(&mut self, item: &ItemMod) {
-        if item.ident != "tests" {
-            self.depth += 1;
-            visit::visit_item_mod(self, item);
-            self.depth -= 1;
+    fn visit_item_impl(&mut self, item: &syn::ItemImpl) {
+        if let (None, syn::Type::Path(of)) = (&item.trait_, &*item.self_ty) {
+            self.implements.push(of.path.segments[0].ident.to_string());
         }
+        visit::visit_item_impl(self, item);
     }
+
+    fn visit_item_mod(&mut self, _: &syn::ItemMod) {}
+
+    fn visit_visibility(&mut self, _: &syn::Visibility) {}
 }
 
-/// What each module imports. A name that the root re-exports counts for the module that has it.
-fn imports(root: &Path) -> Graph {
-    let (mut modules, mut homes) = (Vec::new(), BTreeMap::new());
-    for item in syn::parse_file(&fs::read_to_string(root).unwrap()).unwrap().items {
-        match item {
-            syn::Item::Mod(module) => modules.push(module.ident.to_string()),
-            syn::Item::Use(item) => homes.extend(leaves(&item.tree).into_iter().map(|path| {
-                assert_ne!(path.last().unwrap(), "*", "a glob in {} hides where names come from", root.display());
-                let home = path.iter().find(|segment| !["crate", "self"].contains(&segment.as_str()));
-                (path.last().unwrap().clone(), home.unwrap().clone())
-            })),
-            _ => {}
-        }
-    }
-    let imported = |module: &String| {
-        let mut used = RootNames { depth: 0, names: BTreeSet::new() };
-        [module.clone(), format!("{module}.rs")]
-            .iter()
-            .map(|name| root.with_file_name(name))
-            .filter(|path| path.exists())
-            .for_each(|path| used.read(&path, 1));
-        let homes = used.names.iter().map(|name| homes.get(name).unwrap_or(name));
-        homes.filter(|home| *home != module && modules.contains(home)).cloned().collect()
-    };
-    modules.iter().map(|module| (module.clone(), imported(module))).collect()
-}
+#[derive(Default)]
+struct Crate(BTreeMap<Names, Module>);
 
-/// What is left when the modules that import none, or that none imports, are taken away over and over.
-fn circles(root: &str) -> Graph {
-    let mut graph = imports(&in_repository(root));
-    loop {
-        let before = graph.clone();
-        graph.values_mut().for_each(|imported| imported.retain(|module| before.contains_key(module)));
-        graph.retain(|module, imported| !imported.is_empty() && before.values().any(|others| others.contains(module)));
-        if graph == before {
-            return graph;
+impl Crate {
+    fn read(root: &str) -> Self {
+        let mut all = Self::default();
+        all.add(&in_repository(root), Vec::new());
+        all
+    }
+
+    fn add(&mut self, file: &Path, name: Names) {
+        let (syntax, mut module) = (syn::parse_file(&fs::read_to_string(file).unwrap()).unwrap(), Module::default());
+        module.visit_file(&syntax);
+        for item in syntax.items {
+            let Item::Mod(syn::ItemMod { ident, content: None, .. }) = item else { continue };
+            let files = [format!("{ident}.rs"), format!("{ident}/mod.rs")].map(|name| file.with_file_name(name));
+            if ident != "tests" {
+                self.add(
+                    files.iter().find(|file| file.exists()).unwrap(),
+                    [name.clone(), vec![ident.to_string()]].concat(),
+                );
+            }
+        }
+        self.0.insert(name, module);
+    }
+
+    /// The module that declares what a path names, and the name there. A re-export counts for the module that has it.
+    fn home(&self, from: &Names, path: &[String]) -> (Names, String) {
+        let mut module = from.clone();
+        for (index, segment) in path.iter().enumerate() {
+            let child = [module.clone(), vec![segment.clone()]].concat();
+            match (segment.as_str(), self.0[&module].imports.get(segment)) {
+                ("crate", _) => module.clear(),
+                ("super", _) => drop(module.pop()),
+                ("self", _) => {}
+                _ if self.0.contains_key(&child) => module = child,
+                (_, Some(import)) if import[0] != *segment => {
+                    return self.home(&module, &[import, &path[index + 1..]].concat());
+                }
+                _ => return (module, segment.clone()),
+            }
+        }
+        (module, String::new())
+    }
+
+    /// The modules of each folder that depend on themselves through their neighbours.
+    fn circles(&self) -> BTreeSet<(String, String)> {
+        let mut edges = BTreeSet::new();
+        for (from, module) in &self.0 {
+            for (to, _) in module.paths.iter().map(|path| self.home(from, path)) {
+                let shared = from.iter().zip(&to).take_while(|(one, other)| one == other).count();
+                if shared < from.len().min(to.len()) {
+                    edges.insert((from[..=shared].join("::"), to[..=shared].join("::")));
+                }
+            }
+        }
+        loop {
+            let before = edges.clone();
+            edges.retain(|(from, to)| {
+                before.iter().any(|edge| edge.0 == *to) && before.iter().any(|edge| edge.1 == *from)
+            });
+            if edges == before {
+                return edges;
+            }
         }
     }
 }
 
 #[test]
-fn the_engine_has_no_circles() {
-    assert_eq!(circles("crates/engine/src/lib.rs"), Graph::new());
+fn no_module_imports_itself_through_others() {
+    for root in ROOTS {
+        assert_eq!(Crate::read(root).circles(), BTreeSet::new(), "in {root}");
+    }
 }
 
 #[test]
-fn the_server_has_no_circles() {
-    assert_eq!(circles("crates/webhelm/src/main.rs"), Graph::new());
+fn a_circle_is_found_through_a_re_export() {
+    let folder = tempfile::tempdir().unwrap();
+    for (name, code) in
+        [("lib", "mod a; mod b; pub use b::B;"), ("a", "use crate::B;"), ("b", "fn f(_: super::a::A) {}")]
+    {
+        fs::write(folder.path().join(format!("{name}.rs")), code).unwrap();
+    }
+    assert_eq!(Crate::read(folder.path().join("lib.rs").to_str().unwrap()).circles().len(), 2);
 }
 
-/// An expected failure: `Browser` has methods in the modules that it imports.
+/// In `page`, that is one file. An engine or a toolset may have one folder.
 #[test]
-#[should_panic = "\"browser\": {"]
-fn the_page_layer_has_no_circles() {
-    assert_eq!(circles("crates/page/src/lib.rs"), Graph::new());
+fn a_types_methods_are_in_one_place() {
+    for root in ROOTS {
+        let (all, mut places) = (Crate::read(root), BTreeMap::<_, BTreeSet<_>>::new());
+        for (name, module) in &all.0 {
+            let whole = root.contains("/page/") && name.first().is_some_and(|top| top != "policy");
+            for of in &module.implements {
+                let place = name.iter().take(if whole { usize::MAX } else { 1 }).cloned().collect::<Vec<_>>();
+                places.entry(all.home(name, std::slice::from_ref(of))).or_default().insert(place);
+            }
+        }
+        places.retain(|_, places| places.len() > 1);
+        assert_eq!(places, BTreeMap::new(), "in {root}");
+    }
 }

@@ -4,7 +4,6 @@ use std::{collections::HashMap, time::Instant};
 
 use serde_json::Value;
 
-use super::news::items;
 use crate::{
     FrameId, TabId,
     monitor::{Chooser, Stage, Tab},
@@ -136,4 +135,9 @@ pub(super) fn document(known: &mut Known, tab: &mut Tab, frame: &FrameId, report
     }
     known.forget(tab, |id, other| inside(other) && !other.unlisted && !listed.contains(id));
     arrived
+}
+
+/// The items of a list that `page-events` has numbered. Drivers do not keep the order of keys.
+pub(super) fn items(numbered: &Value) -> impl Iterator<Item = &Value> {
+    (0..).map_while(|number| numbered.get(format!("n{number}")))
 }

@@ -36,17 +36,9 @@ use super::{
 };
 use crate::{
     Bodies, Clip, Description, Engine, Error, FileInput, FrameId, Input, Launch, Monitor, Navigation, Quirks, Remedy,
-    Result, Script, Size, TabId, UrlFilter, World,
-    host::RemoteEnd,
-    ie::Interaction,
-    launch::brand_of,
-    monitor::Stage,
-    polyfills::{self, bundle},
-    process::Brand,
-    wire::text,
+    Result, Script, Size, TabId, UrlFilter, World, host::RemoteEnd, ie::Interaction, launch::brand_of, monitor::Stage,
+    polyfills, process::Brand, scripts::PAGE_EVENTS, wire::text,
 };
-
-const PAGE_EVENTS: &str = bundle!("__webhelmPageEvents", "page-events": "news" "logs" "intents" "serial" "main");
 
 const DIALOGS: &str = include_str!("../../../js/dialogs.js");
 const UNSEEN: &str = include_str!("../../../js/unseen.js");

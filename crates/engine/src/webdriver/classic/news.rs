@@ -9,18 +9,16 @@ use std::{
 use base64::{Engine as _, prelude::BASE64_STANDARD};
 use serde_json::{Value, json};
 
-use super::{Driver, frames};
+use super::{
+    Driver,
+    frames::{self, items},
+};
 use crate::{
     FrameId, console,
     monitor::{Download, DownloadState, Failure, Load, Request, RequestKind, Stage, State, Tab},
     webdriver::proxy::file_name,
     wire::text,
 };
-
-/// The items of a list that `page-events` has numbered. Drivers do not keep the order of keys.
-pub(super) fn items(numbered: &Value) -> impl Iterator<Item = &Value> {
-    (0..).map_while(|number| numbered.get(format!("n{number}")))
-}
 
 impl Driver {
     pub fn digest(&self, frame: &FrameId, report: &Value) {

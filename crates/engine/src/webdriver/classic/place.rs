@@ -3,8 +3,12 @@
 use futures::{FutureExt, future::BoxFuture};
 use serde_json::{Value, json};
 
-use super::{Driver, PAGE_EVENTS};
-use crate::{Error, FrameId, Result, Script, TabId, webdriver::DriverSession};
+use super::Driver;
+use crate::{
+    Error, FrameId, Result, Script, TabId,
+    scripts::{Errand, PAGE_EVENTS},
+    webdriver::DriverSession,
+};
 
 /// How long a promise is awaited before other commands get their turn.
 const SLICE_MS: u64 = 120;
@@ -118,14 +122,21 @@ impl Driver {
 
     /// Calls a function through `page-events`, and returns whatever it gives, as the driver spells that.
     pub async fn run(&self, frame: &FrameId, script: Script<'_>) -> Result<Value> {
-        let mut outcome = self.errand(frame, json!({ "argument": script.argument }), Some(script.function)).await?;
+        let mut outcome = self
+            .errand(frame, Errand { argument: script.argument.clone(), ..Errand::default() }, Some(script.function))
+            .await?;
         let within = self.known.lock().document(frame);
         while let Some(promise) = outcome["promise"].as_u64() {
             if self.trident.is_some() {
                 tokio::time::sleep(POLL).await;
             }
-            outcome =
-                self.errand(frame, json!({ "promise": promise, "slice": SLICE_MS, "within": within }), None).await?;
+            outcome = self
+                .errand(
+                    frame,
+                    Errand { promise: Some(promise), slice: SLICE_MS, within: within.clone(), ..Errand::default() },
+                    None,
+                )
+                .await?;
         }
         match outcome["error"].as_str() {
             Some(error) => Err(Error::Script(error.to_owned())),
@@ -138,14 +149,14 @@ impl Driver {
     }
 
     /// Without a function, the errand is to wait for a promise.
-    async fn errand(&self, frame: &FrameId, mut errand: Value, function: Option<&str>) -> Result<Value> {
+    async fn errand(&self, frame: &FrameId, mut errand: Errand, function: Option<&str>) -> Result<Value> {
         // When a frame goes, some drivers move to the top without a word.
         if function.is_some() && !frame.is_top() {
-            errand["within"] = self.known.lock().document(frame).into();
+            errand.within = self.known.lock().document(frame);
         }
-        errand["top"] = frame.is_top().into();
+        errand.top = frame.is_top();
         let serial = self.trident.is_some();
-        errand["serial"] = serial.into();
+        errand.serial = serial;
         let (command, last, absent) = match function.or(serial.then_some("null")) {
             Some(function) => ("/execute/sync", function, "return 'absent'"),
             None => ("/execute/async", "arguments[0]", "arguments[1]('absent')"),
@@ -153,7 +164,7 @@ impl Driver {
         let mut page_events = "window.__webhelmPageEvents";
         loop {
             // Old engines take these two for the end of a line.
-            let literal = errand.to_string().replace('\u{2028}', "\\u2028").replace('\u{2029}', "\\u2029");
+            let literal = json!(errand).to_string().replace('\u{2028}', "\\u2028").replace('\u{2029}', "\\u2029");
             let source = format!("return ({page_events} || function () {{ {absent}; }})({literal}, {last}\n);");
             // A report is told only once, so it is digested even if the caller has gone.
             let execute = || {
@@ -176,8 +187,8 @@ impl Driver {
             };
             match self.at(frame, execute).await {
                 Ok(mut report) if report.is_object() => return Ok(report["outcome"].take()),
-                Ok(told) if function.is_some() && (page_events != PAGE_EVENTS || !errand["within"].is_null()) => {
-                    if !errand["within"].take().is_null() || told == "elsewhere" {
+                Ok(told) if function.is_some() && (page_events != PAGE_EVENTS || errand.within.is_some()) => {
+                    if errand.within.take().is_some() || told == "elsewhere" {
                         self.place.lock().await.frame = None;
                     }
                     page_events = PAGE_EVENTS;

@@ -2,17 +2,15 @@
 
 use std::time::{Duration, Instant};
 
-use serde_json::{Value, json};
+use serde_json::json;
 
 use super::{Driver, trident::Trident};
 use crate::{
     Button, Error, FrameId, Input, Key, Point, Result, Script, World, actions,
     ie::Interaction,
-    polyfills::{self, bundle},
+    polyfills,
+    scripts::{InputRequest, SYNTHETIC_INPUT, Step, StepKind},
 };
-
-const SYNTHETIC_INPUT: &str =
-    bundle!("__webhelmSyntheticInput", "synthetic-input": "events" "editing" "pointer" "keys" "main");
 
 /// Native keys take the driver tens of milliseconds each, so longer text is put in by script.
 const LONGEST_TYPED: usize = 100;
@@ -62,25 +60,24 @@ impl Driver {
         let mut steps = Vec::new();
         for run in polyfills::runs(events) {
             match run {
-                [Input::Insert(text)] => steps.push(json!({ "type": "insert", "text": text })),
-                _ => steps.extend(trident.input.lock().steps(run).as_array().into_iter().flatten().cloned()),
+                [Input::Insert(text)] => {
+                    steps.push(Step { r#type: StepKind::Insert, init: json!({}), text: Some(text.clone()) })
+                }
+                _ => steps.extend(trident.input.lock().steps(run)),
             }
         }
-        let ask = async |function: &str, request: Value| {
-            let state = self.run(frame, Script { world: World::Page, function, argument: &request }).await;
+        let ask = async |function: &str, request: InputRequest| {
+            let state = self.run(frame, Script { world: World::Page, function, argument: &json!(request) }).await;
             self.be_wary();
             state
         };
-        ask(
-            &format!("function (request) {{ return {SYNTHETIC_INPUT}(request); }}"),
-            json!({ "op": "play", "steps": steps }),
-        )
-        .await?;
+        ask(&format!("function (request) {{ return {SYNTHETIC_INPUT}(request); }}"), InputRequest::Play { steps })
+            .await?;
         let queued = Instant::now();
         loop {
             let late = queued.elapsed() > TIMER_PATIENCE;
             let look = "function (request) { return window.__webhelmSyntheticInput && window.__webhelmSyntheticInput(request); }";
-            match ask(look, json!({ "op": if late { "withdraw" } else { "look" } })).await?.as_str() {
+            match ask(look, if late { InputRequest::Withdraw } else { InputRequest::Look }).await?.as_str() {
                 Some("waiting") if late => return Err(Error::Modal),
                 Some("waiting") => tokio::time::sleep(Duration::from_millis(5)).await,
                 _ => return Ok(()),

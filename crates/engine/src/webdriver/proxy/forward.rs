@@ -15,7 +15,7 @@ use hyper::{
     header::{self, HeaderName},
 };
 use hyper_util::rt::TokioIo;
-pub(super) use reqwest::Body;
+use reqwest::Body;
 use reqwest::Client;
 use tokio::sync::mpsc::UnboundedSender;
 use url::Url;

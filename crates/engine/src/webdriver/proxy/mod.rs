@@ -19,6 +19,7 @@ use futures::{FutureExt, future::BoxFuture};
 use hyper::{Method, Request, Response, body::Incoming, server::conn::http1, service::service_fn};
 use hyper_util::rt::TokioIo;
 use parking_lot::Mutex;
+use reqwest::Body;
 use serde_json::{Value, json};
 use tokio::{
     io::{AsyncBufReadExt, BufReader},
@@ -27,7 +28,7 @@ use tokio::{
     task::JoinSet,
 };
 
-use self::forward::{Body, Forwarder};
+use self::forward::Forwarder;
 pub(super) use self::{documents::file_name, questions::Question, traffic::Traffic};
 use super::DriverSession;
 use crate::{Error, Launch, Result, TabId, account::Peer, connection::Duplex};

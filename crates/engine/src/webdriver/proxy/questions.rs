@@ -4,9 +4,9 @@ use std::{collections::HashMap, io};
 
 use http_body_util::{BodyExt, Limited};
 use hyper::{Request, Response, body::Incoming, header};
+use reqwest::Body;
 use tokio::sync::{mpsc, oneshot};
 
-use super::Body;
 use crate::monitor::Dialog;
 
 pub(super) const PATH: &str = "/.webhelm-dialog";

@@ -4,8 +4,10 @@ use jiff::civil::Date;
 
 use super::{dates, fields};
 use crate::{
-    Browser, Call, Error, Result,
+    Call, Error, Result,
     element::Element,
+    parts::Parts,
+    pipeline::click_step,
     protocol::{Inspected, Way, request},
     safeguards::Act,
     text,
@@ -34,53 +36,50 @@ pub(super) fn dated(element: &Element, inspected: &Inspected, value: &str) -> Re
     })
 }
 
-impl Browser {
-    /// False if the field opens no calendar.
-    pub(super) async fn pick_date(&mut self, field: &Element, date: Date, call: &Call) -> Result<bool> {
-        let document = &field.node.document;
-        let refuse = |why: String| Error::Calendar { target: field.to_string(), date: date.to_string(), why };
-        self.work_control(field, call).await?;
-        let (mut before, mut patience, mut year_tried) = (None, call.patience(), false);
-        loop {
-            let calendar = self.page().ask_about(field, request::Calendar { day: date.day() }).await?;
-            let Some(calendar) = calendar else {
-                return if before.is_none() { Ok(false) } else { Err(refuse("it closed on the way".into())) };
-            };
-            let shown = dates::month_of(&calendar.title).ok_or_else(|| refuse("its month cannot be read".into()))?;
-            if before == Some(shown) {
-                if patience.again().await {
-                    continue;
-                }
-                return Err(refuse(format!("it stays at {}", text::excerpt(&calendar.title))));
-            }
-            (before, patience) = (Some(shown), call.patience());
-            let control = match (date.year(), i16::from(date.month())).cmp(&shown) {
-                std::cmp::Ordering::Equal => {
-                    let day = calendar.day.ok_or_else(|| refuse("that day is disabled".into()))?;
-                    return self.work_control(&self.issue(document, day), call).await.map(|()| true);
-                }
-                std::cmp::Ordering::Less => calendar.back,
-                std::cmp::Ordering::Greater => calendar.on,
-            };
-            if let Some(year) =
-                calendar.year.filter(|_| shown.0 != date.year() && !std::mem::replace(&mut year_tried, true))
-                && self.choose_year(&self.issue(document, year), date.year(), call).await?
-            {
+/// False if the field opens no calendar.
+pub(super) async fn pick_date(parts: &Parts, field: &Element, date: Date, call: &Call) -> Result<bool> {
+    let document = &field.node.document;
+    let refuse = |why: String| Error::Calendar { target: field.to_string(), date: date.to_string(), why };
+    click_step(parts, field, call).await?;
+    let (mut before, mut patience, mut year_tried) = (None, call.patience(), false);
+    loop {
+        let calendar = parts.client.ask_about(field, request::Calendar { day: date.day() }).await?;
+        let Some(calendar) = calendar else {
+            return if before.is_none() { Ok(false) } else { Err(refuse("it closed on the way".into())) };
+        };
+        let shown = dates::month_of(&calendar.title).ok_or_else(|| refuse("its month cannot be read".into()))?;
+        if before == Some(shown) {
+            if patience.again().await {
                 continue;
             }
-            call.waiting_for(format!("the calendar to reach {date}; it is at {}-{:02}", shown.0, shown.1));
-            let control =
-                control.ok_or_else(|| refuse(format!("it goes no further than {}-{:02}", shown.0, shown.1)))?;
-            self.work_control(&self.issue(document, control), call).await?;
-            // Each month is progress, so a far date is no reason to time out.
-            call.extend(patience.waited());
+            return Err(refuse(format!("it stays at {}", text::excerpt(&calendar.title))));
         }
+        (before, patience) = (Some(shown), call.patience());
+        let control = match (date.year(), i16::from(date.month())).cmp(&shown) {
+            std::cmp::Ordering::Equal => {
+                let day = calendar.day.ok_or_else(|| refuse("that day is disabled".into()))?;
+                return click_step(parts, &parts.client.issue(document, day), call).await.map(|()| true);
+            }
+            std::cmp::Ordering::Less => calendar.back,
+            std::cmp::Ordering::Greater => calendar.on,
+        };
+        if let Some(year) =
+            calendar.year.filter(|_| shown.0 != date.year() && !std::mem::replace(&mut year_tried, true))
+            && choose_year(parts, &parts.client.issue(document, year), date.year(), call).await?
+        {
+            continue;
+        }
+        call.waiting_for(format!("the calendar to reach {date}; it is at {}-{:02}", shown.0, shown.1));
+        let control = control.ok_or_else(|| refuse(format!("it goes no further than {}-{:02}", shown.0, shown.1)))?;
+        click_step(parts, &parts.client.issue(document, control), call).await?;
+        // Each month is progress, so a far date is no reason to time out.
+        call.extend(patience.waited());
     }
+}
 
-    async fn choose_year(&self, select: &Element, year: i16, call: &Call) -> Result<bool> {
-        let inspected = self.page().ask_about(select, request::Inspect { widgets: false }).await?;
-        let Ok(index) = fields::choose(&inspected.choices, &year.to_string()) else { return Ok(false) };
-        self.authorize(select.node.frame(), Act::Choose(select, &year.to_string()), call).await?;
-        self.page().ask_about(select, request::Choose { indexes: vec![index] }).await
-    }
+async fn choose_year(parts: &Parts, select: &Element, year: i16, call: &Call) -> Result<bool> {
+    let inspected = parts.client.ask_about(select, request::Inspect { widgets: false }).await?;
+    let Ok(index) = fields::choose(&inspected.choices, &year.to_string()) else { return Ok(false) };
+    parts.safeguards.authorize(select.node.frame(), Act::Choose(select, &year.to_string()), call).await?;
+    call.deliver(parts.client.ask_about(select, request::Choose { indexes: vec![index] })).await
 }

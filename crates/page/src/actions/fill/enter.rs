@@ -1,16 +1,22 @@
 //! Gives one field its value: with keys, a click or a script.
 
 use serde_json::json;
-use webhelm_engine::{Button, FrameId, Input, Key};
+use webhelm_engine::{Button, FrameId};
 
-use super::{entered::Entered, fields, widgets::Widget};
+use super::{
+    entered::{Entered, read_back},
+    fields,
+    insert::{insert, retype},
+    widgets::{Widget, fill_widget},
+};
 use crate::{
-    Browser, Call, Error, Result,
-    actions::press::Presses,
+    Advice, Call, Error, Result,
     element::Element,
+    input::Presses,
     operation::{Field, OptionBy},
+    parts::Parts,
     policy::{Denied, Expanded, Permit},
-    protocol::{Caret, Inspected, Way, request},
+    protocol::{Inspected, Way, request},
     resolve::{Aimed, Need},
     safeguards::Act,
     settle::Watch,
@@ -27,214 +33,175 @@ struct Entry {
     aimed: Aimed,
 }
 
-impl Browser {
-    /// Begins `watch` before it acts, unless an earlier field has.
-    pub(super) async fn fill_field(
-        &mut self,
-        field: &Field,
-        frame: Option<&str>,
-        watch: &mut Option<Watch>,
-        call: &Call,
-    ) -> Result<Entered> {
-        let target = self.resolve_unchecked(&field.target, frame, call).await?;
-        let inspected = self.page().ask_about(&target, request::Inspect { widgets: true }).await?;
-        let element = self.issue(&target.node.document, inspected.element.clone());
-        let mut text = self.policy.secrets().expand(&field.value, &element.node.document.url)?;
-        if text.stand_in.is_none() {
-            self.passwords.note_entry(&element.facts, &text.value);
-            match self.fill_widget(&element, &inspected, field, &text.value, watch, call).await? {
-                Widget::Filled(entered) => return Ok(*entered),
-                Widget::Takes(written) => text.value = written,
-            }
+/// Begins `watch` before it acts, unless an earlier field has.
+pub(super) async fn fill_field(
+    parts: &Parts,
+    field: &Field,
+    frame: Option<&str>,
+    watch: &mut Option<Watch>,
+    call: &Call,
+) -> Result<Entered> {
+    let target = parts.resolver.resolve_unchecked(&field.target, frame, call).await?;
+    let inspected = parts.client.ask_about(&target, request::Inspect { widgets: true }).await?;
+    let element = parts.client.issue(&target.node.document, inspected.element.clone());
+    let mut text = parts.policy.secrets().expand(&field.value, &element.node.document.url)?;
+    if text.stand_in.is_none() {
+        parts.passwords.note_entry(&element.facts, &text.value);
+        match fill_widget(parts, &element, &inspected, field, &text.value, watch, call).await? {
+            Widget::Filled(entered) => return Ok(*entered),
+            Widget::Takes(written) => text.value = written,
         }
-        call.record(json!({ "is_field": inspected.way.is_some(), "is_select": inspected.way == Some(Way::Select) }));
-        let entry = self.plan_entry(element, inspected, &text, field.option, call).await?;
-        self.make_entry(entry, text, watch, call).await
     }
+    call.record(json!({ "is_field": inspected.way.is_some(), "is_select": inspected.way == Some(Way::Select) }));
+    let entry = plan_entry(parts, element, inspected, &text, field.option, call).await?;
+    make_entry(parts, entry, text, watch, call).await
+}
 
-    /// Refuses what the field cannot take, and waits until it is ready.
-    async fn plan_entry(
-        &mut self,
-        mut element: Element,
-        inspected: Inspected,
-        text: &Expanded,
-        by: Option<OptionBy>,
-        call: &Call,
-    ) -> Result<Entry> {
-        let way = plain_way(&element, &inspected, by)?;
-        let mut value = text.value.clone();
+/// Refuses what the field cannot take, and waits until it is ready.
+async fn plan_entry(
+    parts: &Parts,
+    mut element: Element,
+    inspected: Inspected,
+    text: &Expanded,
+    by: Option<OptionBy>,
+    call: &Call,
+) -> Result<Entry> {
+    let way = plain_way(&element, &inspected, by)?;
+    let mut value = text.value.clone();
+    match way {
+        Way::Keys => value = checked_text(&element, &inspected, text)?,
+        _ if text.stand_in.is_some() => return Err(Denied::SecretMisplaced.into()),
+        Way::Toggle => (element, value) = toggle_goal(parts, element, &inspected, &value)?,
+        _ => {}
+    }
+    let need = if way == Way::Toggle { Need::Click } else { Need::Entry };
+    // A select that a widget stands in for is as ready as that is.
+    let opener = inspected.list.as_ref().map(|list| parts.client.issue(&element.node.document, list.opener.clone()));
+    let ready =
+        inspected.point.filter(|_| element.node.frame().id.is_top() && element.facts.id == inspected.element.id);
+    let aimed = match ready {
+        Some(point) => Aimed { element: element.clone(), point },
+        None => parts.resolver.await_ready(opener.as_ref().unwrap_or(&element), need, call).await?,
+    };
+    let mut indexes = Vec::new();
+    if way == Way::Select {
+        (indexes, value) = options(parts, &element, ready.map(|_| inspected), &value, by, call).await?;
+    }
+    Ok(Entry { element, way, value, indexes, aimed })
+}
+
+async fn make_entry(
+    parts: &Parts,
+    entry: Entry,
+    text: Expanded,
+    watch: &mut Option<Watch>,
+    call: &Call,
+) -> Result<Entered> {
+    let Entry { element, way, value, indexes, aimed } = entry;
+    let act = match way {
+        Way::Toggle => Act::Click(&element, Button::Left),
+        Way::Select => Act::Choose(&element, &value),
+        _ => Act::Enter(Some(&element), &text),
+    };
+    let permit = parts.safeguards.authorize(element.node.frame(), act, call).await?;
+    parts.safeguards.conceal(&element, text.stand_in.as_deref()).await?;
+    if watch.is_none() {
+        *watch = Some(parts.settler.watch(element.node.frame(), call).await?);
+    }
+    let act = async {
         match way {
-            Way::Keys => value = checked_text(&element, &inspected, text)?,
-            _ if text.stand_in.is_some() => return Err(Denied::SecretMisplaced.into()),
-            Way::Toggle => (element, value) = self.toggle_goal(element, &inspected, &value)?,
-            _ => {}
-        }
-        let need = if way == Way::Toggle { Need::Click } else { Need::Entry };
-        // A select that a widget stands in for is as ready as that is.
-        let opener = inspected.list.as_ref().map(|list| self.issue(&element.node.document, list.opener.clone()));
-        let ready =
-            inspected.point.filter(|_| element.node.frame().id.is_top() && element.facts.id == inspected.element.id);
-        let aimed = match ready {
-            Some(point) => Aimed { element: element.clone(), point },
-            None => self.await_ready(opener.as_ref().unwrap_or(&element), need, call).await?,
-        };
-        let mut indexes = Vec::new();
-        if way == Way::Select {
-            (indexes, value) = self.options(&element, ready.map(|_| inspected), &value, by, call).await?;
-        }
-        Ok(Entry { element, way, value, indexes, aimed })
-    }
-
-    async fn make_entry(
-        &self,
-        entry: Entry,
-        text: Expanded,
-        watch: &mut Option<Watch>,
-        call: &Call,
-    ) -> Result<Entered> {
-        let Entry { element, way, value, indexes, aimed } = entry;
-        let act = match way {
-            Way::Toggle => Act::Click(&element, Button::Left),
-            Way::Select => Act::Choose(&element, &value),
-            _ => Act::Enter(Some(&element), &text),
-        };
-        let permit = self.authorize(element.node.frame(), act, call).await?;
-        self.conceal(&element, text.stand_in.as_deref()).await?;
-        if watch.is_none() {
-            *watch = Some(self.watch(element.node.frame(), call).await?);
-        }
-        let act = async {
-            match way {
-                Way::Keys => self.insert(&permit, &element, &value, call).await?,
-                Way::Toggle => self.toggle(&permit, &aimed, &value, call).await?,
-                Way::Select => self.page().ask_about(&element, request::Choose { indexes }).await.map(drop)?,
-                // The field says how it spells the value.
-                _ => return self.page().ask_about(&element, request::Set { value: value.trim().to_owned() }).await,
+            Way::Keys => insert(parts, &permit, &element, &value, call).await?,
+            Way::Toggle => toggle(parts, &permit, &aimed, &value, call).await?,
+            Way::Select => {
+                call.deliver(parts.client.ask_about(&element, request::Choose { indexes })).await.map(drop)?
             }
-            Ok(value.clone())
-        };
-        let value = match self.unless_leaving(act).await {
-            // The field's own handler opened a dialog or left the page, so it had the value.
-            Err(error) if error.is_reaction() && way != Way::Keys => value,
-            taken => taken?,
-        };
-        let mut entered = Entered { element, holder: None, way, value, stand_in: text.stand_in, read: false };
-        match self.read_back(&mut entered).await {
-            // A mask may take its text only key by key.
-            Err(Error::NotKept { .. }) if way == Way::Keys => self.retype(&permit, &entered, call).await?,
-            // Some pages take a moment to show the value. The second reading decides.
-            Ok(()) | Err(Error::NotKept { .. }) => {}
-            Err(error) => return Err(error),
-        }
-        Ok(entered)
-    }
-
-    pub(super) async fn insert(
-        &self,
-        permit: &Permit<FrameId>,
-        element: &Element,
-        value: &str,
-        call: &Call,
-    ) -> Result<()> {
-        let focus = || self.page().ask_about(element, request::Focus { select: Some(Caret::All) });
-        match focus().await {
-            // WebKit lets no script take the focus into a frame of another origin before a click there.
-            Err(Error::Unfocused { .. }) if !element.node.frame().id.is_top() => {
-                let aimed = Aimed { element: element.clone(), point: self.aim(element, Need::Click).await? };
-                self.press_on(permit, &aimed, &Presses::UNTOLD, call).await?;
-                focus().await?
+            // The field says how it spells the value.
+            _ => {
+                return call
+                    .deliver(parts.client.ask_about(&element, request::Set { value: value.trim().to_owned() }))
+                    .await;
             }
-            focused => focused?,
-        };
-        // Key events go around the text, for pages that search on `keyup`.
-        let [down, up] = Key::unidentified().stroke();
-        let events = match value {
-            "" => "Delete".parse::<Key>()?.stroke().to_vec(),
-            _ => vec![down, Input::Insert(value.to_owned()), up],
-        };
-        if self.send(permit, &events).await? && self.description().quirks.no_change_after_insert {
-            let _ = self.page().ask_about(element, request::Commit {}).await;
         }
-        Ok(())
+        Ok(value.clone())
+    };
+    let value = match parts.tabs.unless_leaving(act).await {
+        // The field's own handler opened a dialog or left the page, so it had the value.
+        Err(error) if error.is_reaction() && way != Way::Keys => value,
+        taken => taken?,
+    };
+    let mut entered = Entered { element, holder: None, way, value, stand_in: text.stand_in, read: false };
+    match read_back(parts, &mut entered).await {
+        // A mask may take its text only key by key.
+        Err(Error::NotKept { .. }) if way == Way::Keys => retype(parts, &permit, &entered, call).await?,
+        // Some pages take a moment to show the value. The second reading decides.
+        Ok(()) | Err(Error::NotKept { .. }) => {}
+        Err(error) => return Err(error),
     }
+    Ok(entered)
+}
 
-    /// Does nothing unless the field shows a mask's blanks, with less of the text than it was given.
-    async fn retype(&self, permit: &Permit<FrameId>, entered: &Entered, call: &Call) -> Result<()> {
-        let masked = entered.element.facts.value.as_ref().is_some_and(|shown| shown.contains("__"));
-        if !masked || entered.value.len() > 60 || entered.value.contains(char::is_control) {
-            return Ok(());
-        }
-        self.insert(permit, &entered.element, "", call).await?;
-        self.send(permit, &"Home".parse::<Key>()?.stroke()).await?;
-        for key in entered.value.chars().map(Key::typing) {
-            self.send(permit, &key.stroke()).await?;
-        }
-        Ok(())
+/// The box to set, and whether to `true` or `false`. A radio button also takes the label of another in its group.
+fn toggle_goal(parts: &Parts, element: Element, inspected: &Inspected, value: &str) -> Result<(Element, String)> {
+    let chosen = fields::choose(&inspected.choices, value);
+    let literal = matches!(value.trim(), "true" | "false");
+    if let Some(radio) =
+        chosen.as_ref().ok().filter(|_| !literal).and_then(|&index| inspected.choices[index].element.clone())
+    {
+        return Ok((parts.client.issue(&element.node.document, radio), "true".into()));
     }
-
-    /// The box to set, and whether to `true` or `false`. A radio button also takes the label of another in its group.
-    fn toggle_goal(&self, element: Element, inspected: &Inspected, value: &str) -> Result<(Element, String)> {
-        let chosen = fields::choose(&inspected.choices, value);
-        let literal = matches!(value.trim(), "true" | "false");
-        if let Some(radio) =
-            chosen.as_ref().ok().filter(|_| !literal).and_then(|&index| inspected.choices[index].element.clone())
-        {
-            return Ok((self.issue(&element.node.document, radio), "true".into()));
+    let refuse = |wanted: &str| Error::BadValue {
+        target: element.to_string(),
+        wanted: wanted.into(),
+        given: text::excerpt(value),
+    };
+    let checked_radio = element.facts.kind == "radio" && element.facts.is("checked");
+    match (fields::read_switch(value), chosen) {
+        (Some(false), _) if checked_radio => Err(refuse("true, or the label of another in its group")),
+        (Some(on), _) => Ok((element, on.to_string())),
+        (None, Err((problem, listed))) if !inspected.choices.is_empty() => {
+            Err(Error::NoOption { target: element.to_string(), problem, listed })
         }
-        let refuse = |wanted: &str| Error::BadValue {
-            target: element.to_string(),
-            wanted: wanted.into(),
-            given: text::excerpt(value),
+        (None, _) => Err(refuse("true or false")),
+    }
+}
+
+async fn toggle(parts: &Parts, permit: &Permit<FrameId>, aimed: &Aimed, value: &str, call: &Call) -> Result<()> {
+    if parts.client.ask_about(&aimed.element, request::Value { secret_too: false }).await?.value == value {
+        return Ok(());
+    }
+    parts.input.press_on(permit, aimed, &Presses::UNTOLD, call).await
+}
+
+/// The indexes of the options that a value means, and their labels as the select will read.
+async fn options(
+    parts: &Parts,
+    element: &Element,
+    mut just_seen: Option<Inspected>,
+    value: &str,
+    by: Option<OptionBy>,
+    call: &Call,
+) -> Result<(Vec<usize>, String)> {
+    let (mut patience, by) = (call.patience(), by.filter(|by| *by != OptionBy::Either));
+    loop {
+        let Inspected { choices, multiple, .. } = match just_seen.take() {
+            Some(inspected) => inspected,
+            None => parts.client.ask_about(element, request::Inspect { widgets: false }).await?,
         };
-        let checked_radio = element.facts.kind == "radio" && element.facts.is("checked");
-        match (fields::read_switch(value), chosen) {
-            (Some(false), _) if checked_radio => Err(refuse("true, or the label of another in its group")),
-            (Some(on), _) => Ok((element, on.to_string())),
-            (None, Err((problem, listed))) if !inspected.choices.is_empty() => {
-                Err(Error::NoOption { target: element.to_string(), problem, listed })
+        let wanted =
+            if multiple && by.is_none() { fields::split_choices(&choices, value) } else { vec![value.to_owned()] };
+        let choose = |wanted: &String| {
+            by.map_or_else(|| fields::choose(&choices, wanted), |by| fields::choose_by(&choices, wanted, by))
+        };
+        match wanted.iter().map(choose).collect::<Result<Vec<_>, _>>() {
+            Ok(mut indexes) => {
+                indexes.sort_unstable();
+                indexes.dedup();
+                let labels: Vec<_> = indexes.iter().map(|&index| &*choices[index].label).collect();
+                return Ok((indexes, labels.join(", ")));
             }
-            (None, _) => Err(refuse("true or false")),
-        }
-    }
-
-    async fn toggle(&self, permit: &Permit<FrameId>, aimed: &Aimed, value: &str, call: &Call) -> Result<()> {
-        if self.page().ask_about(&aimed.element, request::Value { secret_too: false }).await?.value == value {
-            return Ok(());
-        }
-        self.press_on(permit, aimed, &Presses::UNTOLD, call).await
-    }
-
-    /// The indexes of the options that a value means, and their labels as the select will read.
-    async fn options(
-        &self,
-        element: &Element,
-        mut just_seen: Option<Inspected>,
-        value: &str,
-        by: Option<OptionBy>,
-        call: &Call,
-    ) -> Result<(Vec<usize>, String)> {
-        let (mut patience, by) = (call.patience(), by.filter(|by| *by != OptionBy::Either));
-        loop {
-            let Inspected { choices, multiple, .. } = match just_seen.take() {
-                Some(inspected) => inspected,
-                None => self.page().ask_about(element, request::Inspect { widgets: false }).await?,
-            };
-            let wanted =
-                if multiple && by.is_none() { fields::split_choices(&choices, value) } else { vec![value.to_owned()] };
-            let choose = |wanted: &String| {
-                by.map_or_else(|| fields::choose(&choices, wanted), |by| fields::choose_by(&choices, wanted, by))
-            };
-            match wanted.iter().map(choose).collect::<Result<Vec<_>, _>>() {
-                Ok(mut indexes) => {
-                    indexes.sort_unstable();
-                    indexes.dedup();
-                    let labels: Vec<_> = indexes.iter().map(|&index| &*choices[index].label).collect();
-                    return Ok((indexes, labels.join(", ")));
-                }
-                // With no more than a placeholder, its options are probably on their way.
-                Err(_) if choices.len() <= 1 && patience.again().await => {}
-                Err((problem, listed)) => return Err(Error::NoOption { target: element.to_string(), problem, listed }),
-            }
+            // With no more than a placeholder, its options are probably on their way.
+            Err(_) if choices.len() <= 1 && patience.again().await => {}
+            Err((problem, listed)) => return Err(Error::NoOption { target: element.to_string(), problem, listed }),
         }
     }
 }
@@ -247,7 +214,7 @@ fn plain_way(element: &Element, inspected: &Inspected, by: Option<OptionBy>) -> 
         Some(Way::File) => Err(Error::IsFileInput(element.to_string())),
         Some(_) if inspected.readonly => Err(Error::ReadOnly(element.to_string())),
         Some(way) if way != Way::Select && by.is_some() => {
-            Err(Error::Usage(format!("{element} is not a select. Use browser_fill or browser_click.")))
+            Err(Error::Advised(format!("{element} is not a select."), Advice::FillOrClick))
         }
         Some(way) => Ok(way),
     }

@@ -3,6 +3,7 @@
 use std::fmt;
 
 use crate::{
+    Result,
     operation::OptionBy,
     protocol::{Choice, Inspected, ValueFormat},
     text,

@@ -5,6 +5,7 @@ mod dates;
 mod enter;
 mod entered;
 mod fields;
+mod insert;
 mod lists;
 mod slider;
 mod widgets;
@@ -12,126 +13,134 @@ mod widgets;
 use futures::future::join_all;
 use webhelm_engine::{Button, Chord, Key};
 
-use self::entered::Entered;
-use super::{Ending, press::Presses, require_subject};
+use self::{
+    enter::fill_field,
+    entered::{Entered, read_back},
+};
 use crate::{
-    Browser, Call, Error, REPLY_CHARS, Result,
-    element::{Element, Facts},
+    Call, Error, Result,
+    element::Element,
+    input::Presses,
     operation::Fill,
+    outcome::{Done, FieldResult},
+    parts::Parts,
+    pipeline::{Action, Ending, Resolved, require_subject},
     protocol::{Way, request},
     resolve::Need,
     safeguards::Act,
+    settle::Watch,
+    snapshot::Report,
     text,
 };
 
 const MOST_FIELDS: usize = 100;
 
-impl Browser {
-    pub(crate) async fn fill(&mut self, fill: &Fill, call: &Call) -> Result<()> {
-        if !(1..=MOST_FIELDS).contains(&fill.fields.len()) {
+impl Action for Fill {
+    type Plan = ();
+    type Permit = ();
+
+    const STEPWISE: bool = true;
+
+    async fn resolve(&self, parts: &Parts, _: &Call) -> Result<Resolved<()>> {
+        if !(1..=MOST_FIELDS).contains(&self.fields.len()) {
             return Err(Error::Usage(format!(
                 "fields takes from 1 to {MOST_FIELDS} objects, each with target and value."
             )));
         }
-        let mut watch = None;
-        let mut results: Vec<Result<Entered>> = Vec::new();
-        for (index, field) in fill.fields.iter().enumerate() {
+        Ok(Resolved::in_frame(&parts.tabs.top(), ()))
+    }
+
+    async fn authorize(&self, (): &(), _: &Parts, _: &Call) -> Result<()> {
+        Ok(())
+    }
+
+    async fn act(&self, (): (), (): (), whole: &mut Watch, parts: &Parts, call: &Call) -> Result<Ending> {
+        let (mut watch, mut results) = (None, Vec::new());
+        for field in &self.fields {
             // Time is kept to tell of the fields so far.
-            if index > 0 && std::time::Instant::now() >= call.deadline() {
+            if !results.is_empty() && std::time::Instant::now() >= call.deadline() {
                 break;
             }
-            let result = self.fill_field(field, fill.frame.as_deref(), &mut watch, call).await;
+            let result = fill_field(parts, field, self.frame.as_deref(), &mut watch, call).await;
             let blocked = matches!(&result, Err(Error::Engine(_) | Error::TimedOut { .. } | Error::Denied(_)));
-            // The error of a lone field is the call's, and goes on record as that.
-            result.as_ref().err().filter(|_| fill.fields.len() > 1).inspect(|error| self.audit_refusal(error, call));
-            // A choice often loads the options of the next field.
-            if let (Ok(Entered { way: Way::Select | Way::Toggle | Way::List, .. }), Some(watch), true) =
-                (&result, &watch, index + 1 < fill.fields.len())
-            {
-                self.settle(watch.since, call).await?;
-            }
-            call.say(outcome_line(&result, index, fill));
+            let chose = matches!(&result, Ok(Entered { way: Way::Select | Way::Toggle | Way::List, .. }));
             results.push(result);
+            tell(&results, self, call);
+            // A choice often loads the options of the next field.
+            if let Some(watch) = watch.as_ref().filter(|_| chose && results.len() < self.fields.len()) {
+                parts.settler.settle(watch.since, call).await?;
+            }
             if blocked {
                 break;
             }
         }
-        let Some(watch) = watch else { return Err(failure(results, fill, call)) };
+        *whole = match watch {
+            Some(watch) => watch,
+            None => return Err(failure(results, self, call)),
+        };
 
         let last = results.iter().rev().flatten().next().map(|entered| (entered.element.clone(), entered.way));
-        let complete = |results: &[Result<Entered>]| results.iter().flatten().count() == fill.fields.len();
-        if let (Some((element, Way::Keys)), false) = (&last, fill.submit) {
-            let _ = self.unless_leaving(self.page().ask_about(element, request::Commit {})).await;
+        if let (Some((element, Way::Keys)), false) = (&last, self.submit) {
+            let _ = parts.tabs.unless_leaving(parts.client.ask_about(element, request::Commit {})).await;
         }
         // The page has the last word: it may clear or change a field in its own time.
-        self.settle(watch.since, call).await?;
-        let browser = &*self;
+        parts.settler.settle(whole.since, call).await?;
         let confirm = |result: Result<Entered>| async move {
             let mut entered = result?;
-            browser.read_back(&mut entered).await.map(|()| entered)
+            read_back(parts, &mut entered).await.map(|()| entered)
         };
         let results = join_all(results.into_iter().map(confirm)).await;
-        call.draft.lock().lead.clear();
-        results.iter().enumerate().for_each(|(index, result)| call.say(outcome_line(result, index, fill)));
-        let told = results.iter().flatten().map(|entered| entered.element.clone()).collect();
-        let ending = Ending { subject: last.as_ref().map(|last| last.0.clone()), told, ..Ending::default() };
-        if !complete(&results) {
-            let error = failure(results, fill, call);
-            self.conclude(watch, Ending { reserve: 600, ..ending }, &Default::default(), call).await?;
-            return Err(error);
+        tell(&results, self, call);
+        let told: Vec<_> = results.iter().flatten().map(|entered| entered.element.clone()).collect();
+        let (complete, subject) = (told.len() == self.fields.len(), last.map(|(element, _)| element));
+        let mut ending = Ending { subject, report: Report { told, ..Report::default() }, ..Ending::default() };
+        if !complete {
+            (ending.failure, ending.report.reserve) = (Some(failure(results, self, call)), 600);
+            return Ok(ending);
         }
-        require_subject(&fill.expect, ending.subject.as_ref())?;
-        if let (Some((element, _)), true) = (&last, fill.submit) {
-            self.submit(element, call).await?;
+        require_subject(&self.expect, ending.subject.as_ref())?;
+        if let Some(last) = ending.subject.as_ref().filter(|_| self.submit) {
+            submit(parts, last, call).await?;
         }
-        self.conclude(watch, ending, &fill.expect, call).await
-    }
-
-    /// Enter in a text field; from any other, a click on its form's button.
-    async fn submit(&mut self, last: &Element, call: &Call) -> Result<()> {
-        let button: Option<Facts> = match self.unless_leaving(self.page().ask_about(last, request::Submitter {})).await
-        {
-            Err(error) if error.is_reaction() => {
-                call.say("Not submitted: the page had already reacted.");
-                return Ok(());
-            }
-            button => button?,
-        };
-        if let Some(button) = button {
-            let aimed = self.await_ready(&self.issue(&last.node.document, button), Need::Click, call).await?;
-            let permit = self.authorize(last.node.frame(), Act::Click(&aimed.element, Button::Left), call).await?;
-            return self.press_on(&permit, &aimed, &Presses::CLICK, call).await;
-        }
-        let enter = Chord { modifiers: Vec::new(), key: Key::typing('\n') };
-        let permit = self.authorize(last.node.frame(), Act::Key(Some(last), &enter), call).await?;
-        self.page().ask_about(last, request::Focus { select: None }).await?;
-        call.say("Pressed Enter.");
-        self.send(&permit, &enter.events()).await.map(drop)
+        Ok(ending)
     }
 }
 
-fn outcome_line(result: &Result<Entered>, index: usize, fill: &Fill) -> String {
-    let line = match result {
-        Ok(Entered { element, value, stand_in, read: false, .. }) => {
-            let value = stand_in.as_ref().unwrap_or(value);
-            let given = if element.facts.is_confidential() { "its value".to_owned() } else { text::excerpt(value) };
-            format!("Gave {given} to {element}, but could not read it back: the page opened a dialog, or moved on.")
+/// Enter in a text field; from any other, a click on its form's button.
+async fn submit(parts: &Parts, last: &Element, call: &Call) -> Result<()> {
+    let Parts { client, tabs, resolver, safeguards, input, .. } = parts;
+    let button = match tabs.unless_leaving(client.ask_about(last, request::Submitter {})).await {
+        Err(error) if error.is_reaction() => {
+            call.say("Not submitted: the page had already reacted.");
+            return Ok(());
         }
-        Ok(Entered { element, way: Way::List, value, .. }) => {
-            format!("Chose {} in {element}", value.split('\n').map(text::excerpt).collect::<Vec<_>>().join(", "))
-        }
-        Ok(Entered { element, way, .. }) => {
-            let mut facts = Facts { options: Vec::new(), ..element.facts.clone() };
-            facts.value = facts.value.map(|value| text::cut(&value, 80));
-            facts.state.retain(|state| state != "required");
-            let unchecked = *way == Way::Toggle && !facts.is("checked");
-            // No engine has trusted input for a select's list or a date's picker.
-            let verb = if matches!(way, Way::Select | Way::Value) { "Set by script:" } else { "Filled" };
-            format!("{verb} {}{}", facts.in_full(Some(element.reference)), if unchecked { " unchecked" } else { "" })
-        }
-        Err(error) => format!("Field {} failed: {}", index + 1, error),
+        button => button?,
     };
-    text::cut(&line, REPLY_CHARS * 2 / 3 / fill.fields.len().max(10))
+    if let Some(button) = button {
+        let aimed = resolver.await_ready(&client.issue(&last.node.document, button), Need::Click, call).await?;
+        let permit = safeguards.authorize(last.node.frame(), Act::Click(&aimed.element, Button::Left), call).await?;
+        return input.press_on(&permit, &aimed, &Presses::CLICK, call).await;
+    }
+    let enter = Chord { modifiers: Vec::new(), key: Key::typing('\n') };
+    let permit = safeguards.authorize(last.node.frame(), Act::Key(Some(last), &enter), call).await?;
+    client.ask_about(last, request::Focus { select: None }).await?;
+    call.did(Done::Pressed { key: Some("Enter".into()), on: None, sent: 1, total: 1 });
+    input.send(&permit, &enter.events(), call).await.map(drop)
+}
+
+/// Says how the fields stand, in place of what has been said of them so far.
+fn tell(results: &[Result<Entered>], fill: &Fill, call: &Call) {
+    let (total, done) = (fill.fields.len(), &mut call.outcome().done);
+    done.clear();
+    for (number, result) in (1..).zip(results) {
+        let result = match result {
+            Ok(entered) => entered.result(),
+            // The error of a lone field is the call's.
+            Err(_) if total == 1 => continue,
+            Err(error) => FieldResult::Failed(error.clone()),
+        };
+        done.push(Done::Field { number, total, result });
+    }
 }
 
 /// The error of a fill in which not every field took its value.
@@ -142,10 +151,7 @@ fn failure(mut results: Vec<Result<Entered>>, fill: &Fill, call: &Call) -> Error
     }
     let failed = total - results.iter().flatten().count();
     match results.pop() {
-        Some(Err(error)) if total == 1 => {
-            call.draft.lock().lead.clear();
-            error
-        }
+        Some(Err(error)) if total == 1 => error,
         _ => Error::FieldsFailed {
             failed,
             total: text::counted(total, "field"),

@@ -2,65 +2,63 @@
 
 use webhelm_engine::Chord;
 
-use crate::{Browser, Call, Error, Result, element::Element, protocol::request, safeguards::Act, text};
+use crate::{Call, Error, Result, element::Element, parts::Parts, protocol::request, safeguards::Act, text};
 
 /// More keys than these would take too long.
 const MOST_KEYS: usize = 2000;
 
-impl Browser {
-    async fn position(&self, slider: &Element) -> Result<f64> {
-        let read = self.page().ask_about(slider, request::Value { secret_too: false }).await?;
-        read.now.and_then(|now| now.trim().parse().ok()).ok_or_else(|| Error::NoReadout(slider.to_string()))
-    }
+async fn position(parts: &Parts, slider: &Element) -> Result<f64> {
+    let read = parts.client.ask_about(slider, request::Value { secret_too: false }).await?;
+    read.now.and_then(|now| now.trim().parse().ok()).ok_or_else(|| Error::NoReadout(slider.to_string()))
+}
 
-    async fn nudge(&self, slider: &Element, key: &str, call: &Call) -> Result<()> {
-        let chord: Chord = key.parse()?;
-        let permit = self.authorize(slider.node.frame(), Act::Key(Some(slider), &chord), call).await?;
-        self.page().ask_about(slider, request::Focus { select: None }).await?;
-        self.send(&permit, &chord.events()).await.map(drop)
-    }
+async fn nudge(parts: &Parts, slider: &Element, key: &str, call: &Call) -> Result<()> {
+    let chord: Chord = key.parse()?;
+    let permit = parts.safeguards.authorize(slider.node.frame(), Act::Key(Some(slider), &chord), call).await?;
+    parts.client.ask_about(slider, request::Focus { select: None }).await?;
+    parts.input.send(&permit, &chord.events(), call).await.map(drop)
+}
 
-    /// Finds the number that shows the value of a slider which states none: it goes to and fro with the arrow keys.
-    /// The handle ends where it was, or a step from the end of its range.
-    async fn find_readout(&self, slider: &Element, call: &Call) -> Result<()> {
-        let mut readings: Vec<Vec<f64>> = Vec::new();
-        for key in ["ArrowRight", "ArrowLeft", "ArrowRight", "ArrowLeft"] {
-            self.nudge(slider, key, call).await?;
-            let numbers = self.page().ask_about(slider, request::Readouts {}).await?;
-            readings.push(numbers.iter().map(|number| number.parse().unwrap_or(f64::NAN)).collect());
-        }
-        let follows = |place: &usize| {
-            let values: Vec<_> = readings.iter().filter_map(|numbers| numbers.get(*place)).collect();
-            matches!(values[..], [high, low, high_again, low_again] if high != low && (high, low) == (high_again, low_again))
-        };
-        let place = (0..readings[0].len()).find(follows).ok_or_else(|| Error::NoReadout(slider.to_string()))?;
-        self.page().ask_about(slider, request::Readout { place }).await.map(drop)
+/// Finds the number that shows the value of a slider which states none: it goes to and fro with the arrow keys.
+/// The handle ends where it was, or a step from the end of its range.
+async fn find_readout(parts: &Parts, slider: &Element, call: &Call) -> Result<()> {
+    let mut readings: Vec<Vec<f64>> = Vec::new();
+    for key in ["ArrowRight", "ArrowLeft", "ArrowRight", "ArrowLeft"] {
+        nudge(parts, slider, key, call).await?;
+        let numbers = parts.client.ask_about(slider, request::Readouts {}).await?;
+        readings.push(numbers.iter().map(|number| number.parse().unwrap_or(f64::NAN)).collect());
     }
+    let follows = |place: &usize| {
+        let values: Vec<_> = readings.iter().filter_map(|numbers| numbers.get(*place)).collect();
+        matches!(values[..], [high, low, high_again, low_again] if high != low && (high, low) == (high_again, low_again))
+    };
+    let place = (0..readings[0].len()).find(follows).ok_or_else(|| Error::NoReadout(slider.to_string()))?;
+    parts.client.ask_about(slider, request::Readout { place }).await.map(drop)
+}
 
-    /// It takes large steps while those bring it closer, and then small ones.
-    pub(super) async fn slide(&self, slider: &Element, value: &str, call: &Call) -> Result<()> {
-        let goal = value.trim().parse::<f64>().ok().filter(|goal| goal.is_finite());
-        let goal = goal.ok_or_else(|| Error::BadValue {
-            target: slider.to_string(),
-            wanted: "a number".into(),
-            given: text::excerpt(value),
-        })?;
-        if matches!(self.position(slider).await, Err(Error::NoReadout(_))) {
-            self.find_readout(slider, call).await?;
-        }
-        let (mut now, mut keys) = (self.position(slider).await?, 0);
-        for [down, up] in [["PageDown", "PageUp"], ["ArrowLeft", "ArrowRight"], ["ArrowDown", "ArrowUp"]] {
-            let mut step = 0.0;
-            while (goal - now).abs() > 1e-9 && (goal - now).abs() > step / 2.0 && keys < MOST_KEYS {
-                self.nudge(slider, if goal < now { down } else { up }, call).await?;
-                let before = std::mem::replace(&mut now, self.position(slider).await?);
-                (step, keys) = ((now - before).abs(), keys + 1);
-                if (now - before) * (goal - before) <= 0.0 {
-                    break;
-                }
+/// It takes large steps while those bring it closer, and then small ones.
+pub(super) async fn slide(parts: &Parts, slider: &Element, value: &str, call: &Call) -> Result<()> {
+    let goal = value.trim().parse::<f64>().ok().filter(|goal| goal.is_finite());
+    let goal = goal.ok_or_else(|| Error::BadValue {
+        target: slider.to_string(),
+        wanted: "a number".into(),
+        given: text::excerpt(value),
+    })?;
+    if matches!(position(parts, slider).await, Err(Error::NoReadout(_))) {
+        find_readout(parts, slider, call).await?;
+    }
+    let (mut now, mut keys) = (position(parts, slider).await?, 0);
+    for [down, up] in [["PageDown", "PageUp"], ["ArrowLeft", "ArrowRight"], ["ArrowDown", "ArrowUp"]] {
+        let mut step = 0.0;
+        while (goal - now).abs() > 1e-9 && (goal - now).abs() > step / 2.0 && keys < MOST_KEYS {
+            nudge(parts, slider, if goal < now { down } else { up }, call).await?;
+            let before = std::mem::replace(&mut now, position(parts, slider).await?);
+            (step, keys) = ((now - before).abs(), keys + 1);
+            if (now - before) * (goal - before) <= 0.0 {
+                break;
             }
         }
-        let missed = || Error::SliderMissed { target: slider.to_string(), goal, now };
-        if (goal - now).abs() > 1e-9 { Err(missed()) } else { Ok(()) }
     }
+    let missed = || Error::SliderMissed { target: slider.to_string(), goal, now };
+    if (goal - now).abs() > 1e-9 { Err(missed()) } else { Ok(()) }
 }

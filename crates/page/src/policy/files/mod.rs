@@ -8,7 +8,6 @@ use std::{
     fs::{self, File},
     io,
     path::{Component, Path, PathBuf},
-    sync::Arc,
 };
 
 use parking_lot::Mutex;
@@ -16,7 +15,7 @@ use webhelm_engine::FileScope;
 
 pub(crate) use self::saving::Destination;
 use self::saving::Saved;
-pub use self::sensitive::Sensitive;
+pub use self::{saving::Unwritten, sensitive::Sensitive};
 use super::Denied;
 
 const DOWNLOADS: &str = "downloads";
@@ -33,7 +32,7 @@ pub(crate) struct Files {
     private: Vec<PathBuf>,
     /// Without this, the root is only where relative paths start and downloads go.
     pub(super) confines: bool,
-    saved: Arc<Saved>,
+    saved: Saved,
 }
 
 /// The copy has a root of its own to move.
@@ -66,7 +65,7 @@ impl Files {
             // It has each process's variables.
             private: Vec::from_iter(cfg!(unix).then(|| "/proc".into())),
             confines: true,
-            saved: Arc::default(),
+            saved: Saved::default(),
         })
     }
 
@@ -141,7 +140,7 @@ impl Files {
         Ok((real, about.len()))
     }
 
-    pub(super) fn destination(&self, path: &Path) -> Result<Destination<'_>, Denied> {
+    pub(super) fn destination(&self, path: &Path) -> Result<Destination, Denied> {
         self.saved.destination(self.resolve(path)?)
     }
 

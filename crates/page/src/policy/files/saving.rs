@@ -6,17 +6,18 @@ use std::{
     hash::{DefaultHasher, Hasher},
     io::{self, BufRead, BufReader, Write},
     path::{Path, PathBuf},
+    sync::Arc,
 };
 
 use parking_lot::Mutex;
 use tempfile::NamedTempFile;
 use webhelm_engine::account;
 
-use crate::{Error, policy::Denied, text};
+use crate::{policy::Denied, text};
 
 /// The files that this server has saved.
-#[derive(Debug, Default)]
-pub(super) struct Saved(Mutex<HashMap<PathBuf, Version>>);
+#[derive(Clone, Debug, Default)]
+pub(super) struct Saved(Arc<Mutex<HashMap<PathBuf, Version>>>);
 
 /// Size and time would miss a quick edit on a disk with a coarse clock.
 #[derive(Clone, Debug, PartialEq)]
@@ -38,9 +39,9 @@ impl Version {
 
 impl Saved {
     /// `path` is a real one that the policy allows.
-    pub fn destination(&self, path: PathBuf) -> Result<Destination<'_>, Denied> {
+    pub fn destination(&self, path: PathBuf) -> Result<Destination, Denied> {
         if !path.exists() || self.is_unchanged(&path) {
-            Ok(Destination { saved: self, path })
+            Ok(Destination { saved: self.clone(), path })
         } else if self.0.lock().contains_key(&path) {
             Err(Denied::Edited(path))
         } else {
@@ -53,22 +54,29 @@ impl Saved {
     }
 }
 
+#[derive(Clone, Debug, thiserror::Error)]
+#[error("Could not write {}: {reason}. Give another path.", .path.display())]
+pub struct Unwritten {
+    path: PathBuf,
+    reason: String,
+}
+
 /// A path that may be written.
-pub(crate) struct Destination<'a> {
-    saved: &'a Saved,
+pub(crate) struct Destination {
+    saved: Saved,
     path: PathBuf,
 }
 
-impl Destination<'_> {
+impl Destination {
     /// Writes the whole file or none of it, and returns its path as text.
-    pub fn write(self, bytes: &[u8]) -> Result<String, Error> {
+    pub fn write(self, bytes: &[u8]) -> Result<String, Unwritten> {
         let mut draft = self.draft()?;
         draft.write_all(bytes).map_err(|source| self.failed(source))?;
         self.keep(draft)
     }
 
     /// The same, for a file that only its owner may read.
-    pub fn write_private(self, bytes: &[u8]) -> Result<String, Error> {
+    pub fn write_private(self, bytes: &[u8]) -> Result<String, Unwritten> {
         let mut draft = draft_beside(&self.path, 0o600).map_err(|source| self.failed(source))?;
         account::make_private(draft.path())
             .and_then(|()| draft.write_all(bytes))
@@ -77,12 +85,12 @@ impl Destination<'_> {
     }
 
     /// A file to write at length. Unless it is kept, it goes.
-    pub fn draft(&self) -> Result<NamedTempFile, Error> {
+    pub fn draft(&self) -> Result<NamedTempFile, Unwritten> {
         draft_beside(&self.path, 0o666).map_err(|source| self.failed(source))
     }
 
     /// If someone has made or changed the file while the draft was written, the draft gets a numbered name.
-    pub fn keep(self, draft: NamedTempFile) -> Result<String, Error> {
+    pub fn keep(self, draft: NamedTempFile) -> Result<String, Unwritten> {
         let version = Version::of(draft.path()).map_err(|source| self.failed(source))?;
         let kept = match self.saved.is_unchanged(&self.path) {
             true => draft.persist(&self.path).map(|_| self.path.clone()).map_err(|fault| fault.error),
@@ -93,8 +101,8 @@ impl Destination<'_> {
         Ok(path.to_string_lossy().into_owned())
     }
 
-    pub fn failed(&self, source: io::Error) -> Error {
-        Error::Write { path: self.path.clone(), source }
+    pub fn failed(&self, source: io::Error) -> Unwritten {
+        Unwritten { path: self.path.clone(), reason: source.to_string() }
     }
 }
 

@@ -1,6 +1,7 @@
 //! Firefox RDP MCP's tools. The structured part of a reply is the tool's own fields, which become its JSON.
 
 mod catalog;
+mod wording;
 
 use serde_json::{Map, Value, json};
 use webhelm_page::{
@@ -21,7 +22,7 @@ const OPTIONS: CallOptions = CallOptions {
     calls_functions: false,
     report_chars: Some(8000),
     data_chars: Some(usize::MAX),
-    wording: catalog::WORDING,
+    wording: &wording::WORDING,
     ..CallOptions::USUAL
 };
 

@@ -111,12 +111,7 @@ impl Asked<'_> {
             tokio::time::sleep(wait).await;
             let later = self.run_for(Operation::Wait(Wait::default()), Duration::from_millis(500)).await;
             reply.notices_too(later.notices);
-            reply.text = later.change.iter().fold(reply.text, |text, change| {
-                format!(
-                    "{text}
-{change}"
-                )
-            });
+            reply.text = later.change.iter().fold(reply.text, |text, change| format!("{text}\n{change}"));
         }
         Ok(reply)
     }

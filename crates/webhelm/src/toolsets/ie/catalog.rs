@@ -23,38 +23,6 @@ pub fn instructions(mode: Interaction) -> String {
     )
 }
 
-/// What our advice calls the tools and arguments here. Longer phrases come first.
-pub const WORDING: &[(&str, &str)] = &[
-    ("browser_snapshot has the rest: use find, target, or offset=", "ie_text and ie_grid have the rest, from line "),
-    (" to read on.", "."),
-    ("browser_snapshot with find", "ie_text"),
-    ("browser_table", "ie_grid"),
-    ("Take a new browser_snapshot", "Look again with ie_text or ie_html"),
-    ("Take a browser_snapshot", "Use ie_text or ie_html"),
-    ("A browser_snapshot shows", "ie_html shows"),
-    ("browser_snapshot", "ie_html"),
-    ("give its label to browser_fill", "use ie_select"),
-    ("Give its label as the select's value in browser_fill", "Use ie_select on that"),
-    ("browser_type without a target", "ie_press_key"),
-    ("browser_type", "ie_fill with clear=false"),
-    ("browser_fill", "ie_fill"),
-    ("browser_click", "ie_click"),
-    ("browser_navigate", "ie_open"),
-    ("browser_dialog", "ie_dialog"),
-    ("browser_upload, without a target", "ie_upload"),
-    ("browser_upload", "ie_upload"),
-    ("browser_wait", "ie_wait_ready"),
-    ("browser_session action=close", "ie_close"),
-    ("Switch with browser_tabs.", "Go there with ie_wait_ready's window."),
-    ("browser_tabs lists a dialog as a tab", "ie_status lists a dialog as a window, and ie_wait_ready goes there"),
-    (": see browser_logs", ""),
-    (" More are in browser_logs.", ""),
-    (" To find an element by its words, write text=… or label=….", ""),
-    (", or give a longer timeout_ms", ""),
-    ("timeout_ms", "timeout"),
-    ("save_as", "save_path"),
-];
-
 const BY: Parameter = optional("by", Choice(&["id", "css", "xpath", "name", "link_text", "tag", "class", "ref"]), "");
 const FRAME: Parameter = optional("frame", Word, "");
 const WAIT: Parameter = optional("wait", Number, "Extra seconds to sleep; rarely needed");

@@ -5,6 +5,7 @@ mod catalog;
 mod processes;
 mod reading;
 mod waits;
+mod wording;
 
 use std::time::Duration;
 
@@ -18,7 +19,7 @@ use crate::tools;
 const ELEMENT_SECONDS: f64 = 10.0;
 const LONGEST_SECONDS: f64 = 3600.0;
 
-const OPTIONS: CallOptions = CallOptions { first_match: true, wording: catalog::WORDING, ..CallOptions::USUAL };
+const OPTIONS: CallOptions = CallOptions { first_match: true, wording: &wording::WORDING, ..CallOptions::USUAL };
 
 enum Ie {}
 type Asked<'a> = Given<'a, Ie>;

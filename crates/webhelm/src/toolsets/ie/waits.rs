@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use serde_json::{Value, json};
 use webhelm_page::{
-    NoticeKind, Operation, Reply,
+    EventKind, Operation, Reply,
     operation::{Frames, TabAction, Tabs, Wait},
     text,
 };
@@ -77,7 +77,7 @@ impl Asked<'_> {
             last = now.clone();
             let loaded = now["frames"] == now["frames_complete"] && now["chars"].as_u64() >= Some(least as u64);
             let done = loaded && same >= rounds && !look.failed;
-            let blocked = look.has_notice(NoticeKind::DialogOpen) || !self.context.is_open();
+            let blocked = look.has_notice(EventKind::DialogOpen) || !self.context.is_open();
             if done || blocked || left.is_zero() {
                 (now["loaded"], now["timed_out"]) = (done.into(), (!done && !blocked).into());
                 now["after_seconds"] = seconds_since(started).into();

@@ -2,13 +2,14 @@
 
 mod catalog;
 mod options;
+mod wording;
 
 use std::time::Duration;
 
 use serde_json::{Map, Value};
 use webhelm_engine::{Button, process::Brand};
 use webhelm_page::{
-    Call, CallOptions, Operation, Reply, Target,
+    Call, CallOptions, Event, Operation, Reply, Target,
     operation::{Click, Drag, Field, Fill, Hover, Navigate, Press, Read, Screenshot, Type, Upload, Wait},
     text,
 };
@@ -24,7 +25,7 @@ use crate::{sessions::Sessions, tools};
 
 pub const STATUS_URI: &str = "browser-status://current";
 
-const OPTIONS: CallOptions = CallOptions { first_match: true, wording: catalog::WORDING, ..CallOptions::USUAL };
+const OPTIONS: CallOptions = CallOptions { first_match: true, wording: &wording::WORDING, ..CallOptions::USUAL };
 const NO_SESSION: &str = "No active browser session.";
 
 /// The manual does not say what follows the scheme, so anything may.
@@ -134,7 +135,7 @@ async fn start(given: &Given<'_>) -> Outcome {
         && sessions.launch().headless
         && !sessions.launch().route.attaches()
     {
-        call.notice("It shows no window: there is no display, or the server was told --headless.");
+        call.event(Event::Remark("It shows no window: there is no display, or the server was told --headless.".into()));
     }
     Ok(call.finish(started.err().as_ref()))
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use serde_json::{Value, json};
 use webhelm_engine::Route;
 use webhelm_page::{
-    Call, Operation, Reply,
+    Call, Error, Operation, Reply,
     operation::{Frames, Navigate, TabAction, Tabs},
     policy::{Consent, Feature},
     text,
@@ -144,7 +144,7 @@ impl Asked<'_> {
             .word("url")
             .map(|url| self.policy().openable(&url))
             .transpose()
-            .map_err(|denied| denied.to_string())?;
+            .map_err(|denied| Error::from(denied).words(OPTIONS.wording))?;
         let project = project.or_else(|| Some(self.policy().identity(url.as_ref()?).get("project")?.to_owned()));
         let (named, is_workbench) =
             (self.word("page"), |page: &Value| self.policy().site().is_workspace(string(&page["url"])));

@@ -5,6 +5,7 @@ mod actions;
 mod catalog;
 mod connection;
 mod reading;
+mod wording;
 
 use std::time::Duration;
 
@@ -24,7 +25,7 @@ use super::{
 use crate::tools;
 
 /// An action's report is short here, as `simscale_page_state` has the page.
-const OPTIONS: CallOptions = CallOptions { report_chars: Some(4000), wording: catalog::WORDING, ..CallOptions::USUAL };
+const OPTIONS: CallOptions = CallOptions { report_chars: Some(4000), wording: &wording::WORDING, ..CallOptions::USUAL };
 
 enum Simscale {}
 type Asked<'a> = Given<'a, Simscale>;

@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use serde_json::{Map, Value, json};
 use webhelm_page::{
-    NoticeKind, Operation, REPLY_CHARS, Reply, Target,
+    EventKind, Operation, REPLY_CHARS, Reply, Target,
     operation::{Frames, Items, Screenshot, Wait},
     text,
 };
@@ -101,8 +101,8 @@ impl Asked<'_> {
             notices.extend(look.notices.iter().cloned());
             let frames = list(&look.facts["frames"]);
             let url = frames.first().map_or("", |top| string(&top["url"]));
-            let stuck = look.has_notice(NoticeKind::DialogOpen) || look.has_notice(NoticeKind::BrowserExited);
-            if look.failed && (stuck || !self.context.is_open() || look.facts["refused"] == true) {
+            let stuck = look.has_notice(EventKind::DialogOpen) || look.has_notice(EventKind::BrowserExited);
+            if look.failed && (stuck || !self.context.is_open() || look.error_code == Some("denied")) {
                 return Ok(look.after(notices));
             }
             if frames.iter().any(|frame| frame["password"] == true) {

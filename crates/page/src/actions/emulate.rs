@@ -1,10 +1,20 @@
 //! `browser_emulate`: tells pages of another device, language, clock or place, and checks what they see.
 
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 use serde_json::Value;
 use webhelm_engine::{Device, Emulation, FrameId, Location, SURROUNDINGS, Script, Size, World};
 
-use crate::{Browser, Call, Error, Result, actions::Ending, client::garbled, element::Frame, operation::Expect, text};
+use crate::{
+    Call, Error, Result,
+    client::garbled,
+    operation::Emulate,
+    parts::Parts,
+    pipeline::{Action, Ending, Resolved},
+    policy::Permit,
+    settle::Watch,
+    snapshot::Report,
+    text,
+};
 
 /// Takes one setting back.
 const NONE: &str = "none";
@@ -15,18 +25,6 @@ const IPAD: &str = "Mozilla/5.0 (iPad; CPU OS 18_6 like Mac OS X) AppleWebKit/60
                     Mobile/15E148 Safari/604.1";
 const ANDROID: &str =
     "Mozilla/5.0 (Linux; Android 10; K) AppleWebKit/537.36 (KHTML, like Gecko) Chrome/150.0.0.0 Mobile Safari/537.36";
-
-/// What is not given stays as it is.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Emulate {
-    pub device: Option<String>,
-    pub locale: Option<String>,
-    pub timezone: Option<String>,
-    pub color_scheme: Option<String>,
-    /// Latitude and longitude.
-    pub location: Option<String>,
-    pub offline: Option<bool>,
-}
 
 #[derive(Deserialize)]
 struct Seen {
@@ -87,17 +85,14 @@ impl Emulate {
     }
 }
 
-impl Browser {
-    async fn surroundings(&self, asked: &Emulation) -> Result<Seen> {
-        let argument = serde_json::to_value(asked).unwrap_or(Value::Null);
-        let script = Script { world: World::Page, function: SURROUNDINGS, argument: &argument };
-        let seen = self.engine.call(&FrameId::top(&self.current), script).await?;
-        serde_json::from_str(&seen.unwrap_or_default()).map_err(garbled)
-    }
+impl Action for Emulate {
+    type Plan = Emulation;
+    type Permit = Permit<FrameId>;
 
-    pub(crate) async fn emulate(&mut self, asked: &Emulate, call: &Call) -> Result<()> {
-        let emulation = asked.over(self.extras.emulation.clone())?;
-        if emulation.location.is_some() && self.description().attached {
+    async fn resolve(&self, parts: &Parts, call: &Call) -> Result<Resolved<Emulation>> {
+        let before = parts.emulation.lock().clone();
+        let emulation = self.over(before.clone())?;
+        if emulation.location.is_some() && parts.engine.description().attached {
             return Err(Error::Usage(
                 "In the user's own browser, a site that may ask for the location would get the real one in their other \
                  tabs. Nothing was changed. Open a separate browser with browser_session."
@@ -105,9 +100,9 @@ impl Browser {
             ));
         }
         // This fails on an engine that has no emulation, whose page may not have what the next script needs.
-        self.engine.emulate(&self.extras.emulation).await?;
-        let (frame, _) = self.resolve_scope(None, None, call).await?;
-        if let Some(unknown) = self.surroundings(&emulation).await?.unknown {
+        parts.engine.emulate(&before).await?;
+        let (frame, _) = parts.resolver.resolve_scope(None, None, call).await?;
+        if let Some(unknown) = surroundings(parts, &emulation).await?.unknown {
             let wanted = if unknown == "locale" {
                 "locale. Give one such as de-DE"
             } else {
@@ -115,12 +110,26 @@ impl Browser {
             };
             return Err(Error::Usage(format!("Nothing was changed: the browser does not know that {wanted}.")));
         }
-        let watch = self.watch(&frame, call).await?;
-        self.apply(emulation).await?;
-        self.await_drawn(&Frame::top(&self.current).id).await?;
+        Ok(Resolved::in_frame(&frame, emulation))
+    }
+
+    async fn authorize(&self, _: &Emulation, parts: &Parts, _: &Call) -> Result<Self::Permit> {
+        parts.safeguards.authorize_moving(&parts.tabs.top())
+    }
+
+    async fn act(
+        &self,
+        emulation: Emulation,
+        _: Self::Permit,
+        _: &mut Watch,
+        parts: &Parts,
+        call: &Call,
+    ) -> Result<Ending> {
+        let place = emulation.location.map(|at| format!(", at {},{}", at.latitude, at.longitude));
+        apply(parts, emulation).await?;
+        parts.client.await_drawn(&parts.tabs.top().id).await?;
         let Seen { width, height, ratio, locale, zone, dark, online, .. } =
-            self.surroundings(&Emulation::default()).await?;
-        let place = self.extras.emulation.location.map(|at| format!(", at {},{}", at.latitude, at.longitude));
+            surroundings(parts, &Emulation::default()).await?;
         call.say(format!(
             "The page sees {width} by {height} px at ratio {ratio}, {}, {}, {}, {}{}. Reload a page that reads these only once.",
             text::brief(&locale, 40),
@@ -129,16 +138,24 @@ impl Browser {
             if online { "online" } else { "offline" },
             place.unwrap_or_default()
         ));
-        self.conclude(watch, Ending { reveals: true, moved: true, ..Ending::default() }, &Expect::default(), call).await
+        Ok(Report { reveals: true, moved: true, ..Report::default() }.into())
     }
+}
 
-    /// All of it, or none.
-    pub(crate) async fn apply(&mut self, emulation: Emulation) -> Result<()> {
-        if let Err(error) = self.engine.emulate(&emulation).await {
-            let _ = self.engine.emulate(&self.extras.emulation).await;
-            return Err(error.into());
-        }
-        self.extras.emulation = emulation;
-        Ok(())
+async fn surroundings(parts: &Parts, asked: &Emulation) -> Result<Seen> {
+    let argument = serde_json::to_value(asked).unwrap_or(Value::Null);
+    let script = Script { world: World::Page, function: SURROUNDINGS, argument: &argument };
+    let seen = parts.engine.call(&FrameId::top(&parts.tabs.current()), script).await?;
+    serde_json::from_str(&seen.unwrap_or_default()).map_err(garbled)
+}
+
+/// All of it, or none.
+pub(super) async fn apply(parts: &Parts, emulation: Emulation) -> Result<()> {
+    let before = parts.emulation.lock().clone();
+    if let Err(error) = parts.engine.emulate(&emulation).await {
+        let _ = parts.engine.emulate(&before).await;
+        return Err(error.into());
     }
+    *parts.emulation.lock() = emulation;
+    Ok(())
 }

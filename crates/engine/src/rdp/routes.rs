@@ -1,0 +1,64 @@
+//! The actors that serve a tab, its documents and its requests.
+
+use std::{
+    collections::HashMap,
+    time::{Duration, Instant},
+};
+
+use serde_json::Value;
+
+use crate::{FrameId, TabId, steps::InputState};
+
+/// Firefox sends resources at most every 100 ms.
+pub(super) const THROTTLE: Duration = Duration::from_millis(120);
+
+#[derive(Default)]
+pub(super) struct TabRoute {
+    pub descriptor: String,
+    pub watcher: Option<String>,
+    pub followed: bool,
+    /// We opened it, or a tab that we follow did.
+    pub own: bool,
+    pub targets: HashMap<FrameId, Target>,
+    /// When a target last sent resources. Firefox then holds further ones back for a moment.
+    pub last_resources: Option<Instant>,
+    pub requests: RequestRoutes,
+    pub input: InputState,
+    /// The frame whose file chooser is open.
+    pub chooser: Option<FrameId>,
+}
+
+impl TabRoute {
+    pub fn frame(&self, tab: &TabId, context: &Value) -> FrameId {
+        let top = FrameId::top(tab);
+        match self.targets.get(&top) {
+            Some(target) if target.context != *context => FrameId { child: Some(context.to_string().into()), ..top },
+            _ => top,
+        }
+    }
+}
+
+#[derive(Clone)]
+pub(super) struct Target {
+    pub actor: String,
+    pub console: String,
+    pub inspector: String,
+    pub context: Value,
+    pub window: Value,
+    pub url: String,
+    pub since: Instant,
+}
+
+impl Target {
+    /// Whether it is web content. Firefox's own pages, and those of extensions, have powers that no page has.
+    pub fn is_page(&self) -> bool {
+        let (scheme, rest) = self.url.split_once(':').unwrap_or_default();
+        let plain =
+            ["blank", "srcdoc", "neterror", "certerror"].iter().any(|name| rest.split(['?', '#']).next() == Some(name));
+        matches!(scheme, "http" | "https" | "file" | "data" | "blob") || (scheme == "about" && plain)
+    }
+}
+
+/// For each resource id, its number in the log and the actor that has its headers and bodies.
+#[derive(Default)]
+pub(super) struct RequestRoutes(pub HashMap<String, (u64, String)>);

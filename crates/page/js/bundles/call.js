@@ -1,0 +1,1 @@
+(function(){var n=function(){function n(n){var t=window[n.to];return typeof t==="function"?t(n):!document.getRootNode&&n.op!=="element"?"legacy":null}return n}();return n})()

@@ -1,0 +1,205 @@
+//! Tells the agent what happened besides: dialogs, downloads, failed requests, blocked addresses.
+
+use std::{
+    sync::{
+        Arc,
+        atomic::{AtomicUsize, Ordering},
+    },
+    time::Instant,
+};
+
+use parking_lot::Mutex;
+use serde_json::json;
+use webhelm_engine::{
+    Engine,
+    monitor::{Blocked, Download, DownloadState, Failure, Request, RequestKind},
+};
+
+use crate::{
+    Call, Event, Policy,
+    client::PageClient,
+    origins::VisitedOrigins,
+    outcome::DownloadFate,
+    policy::{self, Passwords},
+    safeguards::Downloads,
+    tabs::TabTracker,
+    text, words,
+};
+
+/// How many events of one kind a reply names.
+const NAMED: usize = 4;
+const NAMED_DOWNLOADS: usize = 20;
+
+/// After this many dialogs in a row, the agent is told of a way out.
+const DIALOG_FLOOD: usize = 3;
+
+pub(crate) struct EventReporter {
+    engine: Arc<dyn Engine>,
+    policy: Arc<Policy>,
+    passwords: Arc<Passwords>,
+    tabs: Arc<TabTracker>,
+    downloads: Arc<Downloads>,
+    origins: Arc<VisitedOrigins>,
+    reported_until: Mutex<Instant>,
+    reported_mode: Mutex<Option<u64>>,
+    /// How many dialogs were answered, only for another to open.
+    dialogs_in_a_row: AtomicUsize,
+}
+
+impl EventReporter {
+    pub fn new(
+        client: &PageClient,
+        tabs: &Arc<TabTracker>,
+        downloads: &Arc<Downloads>,
+        origins: &Arc<VisitedOrigins>,
+    ) -> Self {
+        Self {
+            engine: client.engine.clone(),
+            policy: client.policy.clone(),
+            passwords: client.passwords.clone(),
+            tabs: tabs.clone(),
+            downloads: downloads.clone(),
+            origins: origins.clone(),
+            reported_until: Instant::now().into(),
+            reported_mode: Mutex::default(),
+            dialogs_in_a_row: AtomicUsize::default(),
+        }
+    }
+
+    /// Takes the requests and errors so far for told, and returns up to when they were before.
+    pub fn skip_to_now(&self) -> Instant {
+        std::mem::replace(&mut self.reported_until.lock(), Instant::now())
+    }
+
+    /// Tells what has happened since the agent was last told.
+    pub fn tell(&self, call: &Call) {
+        self.origins.note();
+        let since = self.skip_to_now();
+        self.tell_downloads(call);
+        self.tell_blocked(call);
+        self.engine.monitor().read(|state| {
+            let Some(tab) = state.tab(&self.tabs.current()).filter(|tab| !self.policy.hides(&tab.url)) else { return };
+            let mocked = tab.requests.iter().rev().take_while(|(_, request)| request.started >= since);
+            let mocked = mocked.filter(|(_, request)| state.mock_for(&request.url).is_some());
+            let mocked: Vec<_> = mocked.map(|(_, request)| self.passwords.shown_url(&request.url)).collect();
+            if !mocked.is_empty() {
+                call.event(Event::Mocked(mocked));
+            }
+            let mut failed = tab.requests.iter().filter_map(|(_, request)| self.failure(request, since));
+            failed.by_ref().take(NAMED).for_each(|failure| call.event(failure));
+            if let more @ 1.. = failed.count() {
+                call.event(Event::MoreRequestsFailed(more));
+            }
+            let mut thrown = tab.console.iter().filter(|(_, line)| line.level == "exception" && line.at > since);
+            if let Some((_, line)) = thrown.next() {
+                let message = text::excerpt(&self.passwords.mask(&line.text));
+                call.event(Event::ScriptThrew { message, more: thrown.next().is_some() });
+            }
+            if tab.chooser.is_some_and(|chooser| chooser.opened > since) {
+                call.event(Event::ChooserOpened);
+            }
+        });
+    }
+
+    fn failure(&self, request: &Request, since: Instant) -> Option<Event> {
+        let what = || format!("{} {}", text::inline(&request.method), self.passwords.shown_url(&request.url));
+        match (&request.failure, request.status) {
+            _ if request.kind == RequestKind::Other => None,
+            (_, Some(status @ 400..)) => {
+                (request.answered? > since).then(|| Event::HttpError { status, request: what() })
+            }
+            (Some(Failure::Network(reason)), _) => {
+                (request.ended? > since).then(|| Event::RequestFailed { request: what(), reason: text::inline(reason) })
+            }
+            _ => None,
+        }
+    }
+
+    fn tell_blocked(&self, call: &Call) {
+        let blocked = self.engine.monitor().update(|state| {
+            state.stopped_document = false;
+            std::mem::take(&mut state.blocked)
+        });
+        let (mut stopped_urls, mut sockets) = (Vec::new(), Vec::new());
+        for Blocked { url, stopped } in &blocked {
+            let details = json!({ "url": self.passwords.scrub(&policy::bare(url)), "stopped": stopped });
+            let _ = self.policy.audit("blocked", &call.consent, details);
+            if *stopped { &mut stopped_urls } else { &mut sockets }.push(self.passwords.shown_url(url));
+        }
+        if !stopped_urls.is_empty() {
+            call.event(Event::Blocked(stopped_urls));
+        }
+        if !sockets.is_empty() {
+            call.event(Event::UnstoppableSockets(sockets));
+        }
+    }
+
+    /// Moves finished downloads into the file root, and names them.
+    pub fn tell_downloads(&self, call: &Call) {
+        let monitor = self.engine.monitor();
+        let ended: Vec<_> =
+            monitor.update(|state| state.downloads.extract_if(.., |one| one.state.has_ended()).collect());
+        for (index, download) in ended.iter().enumerate() {
+            let (name, fate) = (text::excerpt(&download.name), self.keep(download));
+            let outcome = self.passwords.scrub(&words::download(&name, &fate));
+            let _ = self.policy.audit("download", &call.consent, json!({ "outcome": outcome }));
+            if let Some(saved) = call.outcome().facts.entry("downloads").or_insert(json!([])).as_array_mut()
+                && let DownloadFate::Saved { path, bytes } = &fate
+            {
+                saved.push(json!({ "path": path, "bytes": bytes }));
+            }
+            match index {
+                ..NAMED_DOWNLOADS => call.event(Event::Download { name, fate }),
+                NAMED_DOWNLOADS => call.event(Event::MoreDownloads(ended.len() - index)),
+                _ => {}
+            }
+        }
+    }
+
+    /// Keeps a download that has ended, if it may be kept.
+    fn keep(&self, download: &Download) -> DownloadFate {
+        let (complete, attached) = (download.state == DownloadState::Complete, self.engine.description().attached);
+        if !self.downloads.may_keep(download) {
+            let _ = (complete && !attached).then(|| std::fs::remove_file(&download.path));
+            DownloadFate::Unconfirmed { stays: complete && attached }
+        } else if complete {
+            match self.policy.files.keep_download(&self.passwords.scrub(&download.name), &download.path, attached) {
+                Ok((path, bytes)) => DownloadFate::Saved { path: path.to_string_lossy().into_owned(), bytes },
+                Err(error) => DownloadFate::Unsaved(error.to_string()),
+            }
+        } else if download.state == DownloadState::Stranded {
+            DownloadFate::Stranded
+        } else {
+            DownloadFate::Failed
+        }
+    }
+
+    /// The mode decides what the agent's own scripts can use.
+    pub fn tell_document_mode(&self, call: &Call) {
+        if let Some(mode) =
+            self.tabs.document_mode().filter(|mode| self.reported_mode.lock().replace(*mode) != Some(*mode))
+        {
+            call.event(Event::DocumentMode(mode));
+        }
+    }
+
+    pub fn note_answered_dialog(&self) {
+        self.dialogs_in_a_row.fetch_add(1, Ordering::Relaxed);
+    }
+
+    /// Every reply names the dialogs that are open, until they are answered.
+    pub fn tell_dialogs(&self, call: &Call) {
+        if self.tabs.require_no_dialog().is_ok() {
+            self.dialogs_in_a_row.store(0, Ordering::Relaxed);
+        } else if self.dialogs_in_a_row.load(Ordering::Relaxed) >= DIALOG_FLOOD {
+            call.event(Event::DialogFlood { attached: self.engine.description().attached });
+        }
+        self.engine.monitor().read(|state| {
+            let shown = state.tabs.iter().filter(|tab| self.tabs.is_listed(tab) && !self.policy.hides(&tab.url));
+            for (tab, dialog) in shown.filter_map(|tab| Some((&tab.id, tab.dialog.as_ref()?))).take(NAMED) {
+                let tab = (*tab != self.tabs.current()).then(|| self.tabs.name(tab));
+                call.event(Event::DialogOpen { dialog: self.tabs.describe_dialog(dialog), tab });
+            }
+        });
+    }
+}
