@@ -63,9 +63,9 @@ async function make(folder, { entry, installs, dom, modern }) {
   const whole = installs ? `(${ONCE})("${installs}", ${body})` : `(${body})()`;
   const lowered = modern ? whole : (await transformAsync(whole, TO_ES3))?.code;
   // It may stand in a page of any encoding.
-  const format = { ascii_only: true, max_line_len: 2000 };
+  const format = { ascii_only: true, max_line_len: 2000, keep_quoted_props: !modern };
   const { code = "" } = await minify(lowered ?? "", { compress: false, ie8: !modern, format });
-  if (!modern) parse(code, { ecmaVersion: 3 });
+  if (!modern) parse(code, { ecmaVersion: 3, allowReserved: "never" });
   return code.replace(/;\s*$/, "");
 }
 

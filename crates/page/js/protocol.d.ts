@@ -3,6 +3,8 @@
 declare namespace protocol {
   interface Requests {
     find: { locator: Query, };
+    seek: { fingerprint: Fingerprint, };
+    expect: { text: string, serial: number, };
     controls: { };
     frames: { };
     describe: { node: number, };
@@ -27,7 +29,9 @@ declare namespace protocol {
     choose: { node: number, indexes: Array<number>, };
     set: { node: number, value: string, };
     commit: { node: number, };
-    submitter: { node: number, };
+    leave: { node: number, always: boolean, };
+    return: { node: number, };
+    submitter: { node: number, others: Array<number>, };
     select: { node: number, text: string, };
     before: { node: number, };
     options: { node: number, };
@@ -38,6 +42,8 @@ declare namespace protocol {
     conceal: { node: number, stand_in: string, };
     snapshot: { node?: number, budget: number, skip: number, ranked: boolean, fill: boolean, find: string | null, test_ids: boolean, };
     watch: { };
+    news: { };
+    activity: { };
     read: { node?: number, format: Format, attribute: string | null, only_shown: boolean, };
     progress: { signs: boolean, };
     survey: { node?: number, };
@@ -57,6 +63,8 @@ declare namespace protocol {
 
   interface Replies {
     find: Found;
+    seek: Facts | null;
+    expect: boolean;
     controls: Array<Control>;
     frames: Array<ListedFrame>;
     describe: Described;
@@ -81,7 +89,9 @@ declare namespace protocol {
     choose: boolean;
     set: string;
     commit: boolean;
-    submitter: Facts | null;
+    leave: Departure;
+    return: boolean;
+    submitter: Submitter;
     select: number | null;
     before: boolean;
     options: ShownOptions;
@@ -92,12 +102,14 @@ declare namespace protocol {
     conceal: boolean;
     snapshot: Walked;
     watch: boolean;
+    news: News;
+    activity: Activity;
     read: Pieces;
     progress: Progress;
     survey: Candidate | null;
     rows: Stretch;
     turn: Turned;
-    pager: Pager | null;
+    pager: Pager;
     findGrid: Candidate | null;
     grid: GridRows | null;
     scroll: ScrollOutcome;
@@ -123,6 +135,7 @@ declare namespace protocol {
     | { op: "halt", }
     | { op: "late", };
 
+  type Activity = { digest: number, submits: number, messages: number, refused: Complaint | null, };
   type Aim = { point?: Point | null, scrolled: boolean, };
   type Calendar = { title: string, back?: Facts | null, on?: Facts | null, year?: Facts | null, day?: Facts | null, };
   type Candidate = { element: Facts, weight: number, };
@@ -134,18 +147,21 @@ declare namespace protocol {
   type Complaint = { field: Facts, message: string, };
   type Control = { element: Facts, aliases: Array<string>, };
   type DateHints = { format: string, picker: boolean, };
+  type Departure = "left" | "suggesting" | "elsewhere";
   type Described = { element: Facts, visible: boolean, };
   type Direction = "start" | "on" | "back" | "across";
   type Edge = "top" | "bottom";
   type Evaluated = { type?: string, value?: unknown, thrown?: string, complaint?: string, };
   type Evaluation = { hooks: string | null, literal: boolean, bodies: Array<string>, };
-  type Facts = { id?: number, kind: string, name: string, value?: string, state: Array<string>, options?: Array<string>, count?: number, row?: string, test_id?: string, code?: boolean, first_box?: boolean, };
+  type Facts = { id?: number, kind: string, name: string, value?: string, state: Array<string>, options?: Array<string>, count?: number, row?: string, test_id?: string, code?: boolean, first_box?: boolean, fingerprint?: Fingerprint, };
+  type Fingerprint = { tag: string, kind: string, name: string, marks: string, in_menu: boolean, headings: Array<string>, keys: string, lasting_key: string, pieces: Array<Piece>, words: Array<string>, weight: Weight, };
   type Format = "text" | "markdown" | "html" | "value" | "attribute";
   type Found = { visible: boolean, rank: number, count: number, matches: Array<Facts>, frames: Array<ListedFrame>, };
   type Gap = { noun: string, count: number, };
   type GridRows = { id: string | null, columns: number, rows: Array<Array<string>>, headers: Array<string>, total: number, notes: Array<string>, virtual: boolean, };
   type Guard = { stops: boolean, rests_at?: Point | null, };
-  type Inspected = { element: Facts, way?: Way | null, type: string, readonly: boolean, multiple: boolean, max_length?: number | null, choices: Array<Choice>, list?: List | null, dates?: DateHints | null, point?: Point | null, };
+  type Hint = { words: string, count: number | null, };
+  type Inspected = { element: Facts, way?: Way | null, type: string, held: string, activity?: Activity | null, readonly: boolean, multiple: boolean, max_length?: number | null, choices: Array<Choice>, list?: List | null, dates?: DateHints | null, point?: Point | null, };
   type Item = { name: string, value: string, };
   type Key = number | string;
   type Label = { kind: string, text: string, hint?: boolean, };
@@ -153,27 +169,34 @@ declare namespace protocol {
   type List = { opener: Facts, open: boolean, };
   type ListedFrame = { element: Facts, visible: boolean, aliases: Array<string>, src: string, };
   type Marked = { element: Facts, from: Point, to: Point, };
+  type Message = { text: string, marked: boolean, };
   type Metrics = { x: number, y: number, width: number, height: number, page_width: number, page_height: number, ratio: number, };
-  type Pager = { next?: Facts | null, appends: boolean, back?: Facts | null, stated?: number | null, says: string, };
+  type News = { messages: Array<Message>, complaints: Array<Complaint>, };
+  type Pager = { next?: Facts | null, appends: boolean, back?: Facts | null, stated?: number | null, says: string, pages_left: boolean, stray?: Facts | null, hints: Array<Hint>, };
   type Part = null | string | Facts;
+  type Piece = { sort: Sort, text: string, was?: string, };
   type Pieces = { pieces: Array<string>, frames: Array<Facts>, };
   type Point = { x: number, y: number, };
-  type Problem = { "kind": "replaced" } | { "kind": "gone" } | { "kind": "changed", now: Facts, } | { "kind": "hidden" } | { "kind": "disabled" } | { "kind": "moving" } | { "kind": "option" } | { "kind": "unreachable" } | { "kind": "covered", by: Facts, selector: string, } | { "kind": "crowded", by: Facts, } | { "kind": "astray", by: Facts, } | { "kind": "outside", width: number, height: number, } | { "kind": "unfocused", instead?: Facts, } | { "kind": "format" } & ValueFormat | { "kind": "secret" } | { "kind": "attribute", present: Array<string>, } | { "kind": "syntax", message: string, } | { "kind": "fault", message: string, };
+  type Problem = { "kind": "replaced" } | { "kind": "gone" } | { "kind": "changed", now: Facts, unsure: boolean, } | { "kind": "hidden" } | { "kind": "disabled" } | { "kind": "moving" } | { "kind": "option" } | { "kind": "unreachable" } | { "kind": "covered", by: Facts, selector: string, } | { "kind": "crowded", by: Facts, } | { "kind": "astray", by: Facts, } | { "kind": "outside", width: number, height: number, } | { "kind": "unfocused", instead?: Facts, } | { "kind": "format" } & ValueFormat | { "kind": "secret" } | { "kind": "attribute", present: Array<string>, } | { "kind": "syntax", message: string, } | { "kind": "fault", message: string, };
   type Progress = { ready: boolean, elements: number, chars: number, sample: string, url: string, busy?: string, usable?: boolean, password?: boolean, };
   type Purpose = { labels: Array<Label>, submits: boolean, downloads: boolean, editing: boolean, secret: boolean, dialog: string, language: string, page_text: string, command: boolean, };
-  type Query = { by: string, value: string, name?: string, cased: boolean, };
-  type ReadBack = { value: string, now?: string | null, element: Facts, };
+  type Query = { by: string, value: string, name?: string, cased: boolean, part: boolean, words: boolean, new_since: Start | null, row: string | null, };
+  type ReadBack = { value: string, now?: string | null, items?: Array<string>, element: Facts, };
   type Row = { order: number, cells: Array<Cell>, whole: boolean, };
   type ScrollOutcome = { "outcome": "scrolled", element?: Facts | null, moved: boolean, at: number, end: number, } | { "outcome": "frame", element: Facts, } | { "outcome": "fixed" };
   type ShownOptions = { choices: Array<Choice>, search?: Facts | null, };
-  type Status = { waiting: boolean, stirred?: boolean, download?: boolean, pause?: number, busy: Array<string>, later?: Array<string>, };
+  type Sort = "text" | "button" | "field" | "mark";
+  type Start = { serial: number, in_menu: boolean, };
+  type Status = { waiting: boolean, stirred?: boolean, download?: boolean, idle?: boolean, pause?: number, busy: Array<string>, sent?: string, later?: Array<string>, };
   type StorageChange = { origin: string, set: Array<Item>, remove: Array<string>, };
-  type Stretch = { columns: Array<Column>, rows: Array<Row>, gap: boolean, more: boolean, notes: Array<string>, stated?: number | null, width: number, virtual: boolean, };
+  type Stretch = { columns: Array<Column>, rows: Array<Row>, gap: boolean, more: boolean, notes: Array<string>, stated?: number | null, width: number, virtual: boolean, count: number, end_seen: boolean, };
+  type Submitter = { button: Facts | null, by_enter: boolean, sent_itself: boolean, buttons: Array<Facts>, activity: Activity, };
   type Trigger = "pointer" | "enter" | "shift-enter" | "space" | "key";
   type Turned = { moved: boolean, next?: number | null, };
   type Under = { element: Facts, point: Point, };
   type ValueFormat = { input: string, min: string, max: string, step: string, };
-  type Verdict = "landed" | "slipped" | "missed";
-  type Walked = { title: string, lines: Array<Line>, matches: number, complaints: Array<Complaint>, touched: boolean, restyled: boolean, vanished: Array<number>, };
+  type Verdict = "landed" | "slipped" | "moved" | "missed";
+  type Walked = { title: string, lines: Array<Line>, matches: number, news: News, touched: boolean, restyled: boolean, vanished: Array<number>, };
   type Way = "keys" | "toggle" | "select" | "value" | "file" | "list" | "slider" | "picked";
+  type Weight = "title" | "details" | "subtitle" | "caption";
 }

@@ -35,6 +35,21 @@ export function speaks(text) {
   return /[0-9A-Za-z\u00c0-\u00d6\u00d8-\u00f6\u00f8-\u1fff\u3040-\ud7ff]/.test(text);
 }
 
+/** Whether the text has the words, in any case, and not inside longer ones. Scripts that do not space their words have no
+ * such edges. @param {string} text @param {string} words */
+export function hasWords(text, words) {
+  const edge = /[0-9a-z\u00df-\u00f6\u00f8-\u0dff\u1e00-\u1fff]/;
+  const has = squash(text).toLowerCase();
+  const wanted = squash(words).toLowerCase();
+  /** @param {string} inner @param {string} outer */
+  const joins = (inner, outer) => edge.test(inner) && edge.test(outer);
+  for (let at = has.indexOf(wanted); wanted && at >= 0; at = has.indexOf(wanted, at + 1)) {
+    const inNumber = /^\d[.,]\d$/.test(has.substring(at - 2, at + 1)) || /^\d[.,]\d$/.test(has.substr(at + wanted.length - 1, 3));
+    if (!inNumber && !joins(wanted.charAt(0), has.charAt(at - 1)) && !joins(wanted.slice(-1), has.charAt(at + wanted.length))) return true;
+  }
+  return false;
+}
+
 /** @template T @param {ArrayLike<T>} list @param {T} item */
 export function indexOf(list, item) {
   for (let i = 0; i < list.length; i++) if (list[i] === item) return i;

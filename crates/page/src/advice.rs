@@ -15,6 +15,7 @@ pub enum Advice {
     /// The matches that are listed, and how many more there are.
     ChooseMatch(Vec<String>, usize),
     FindByWords,
+    AskForPart,
     NoSelectors,
 
     Wait,
@@ -49,6 +50,8 @@ pub enum Advice {
     FillLongText,
     TypeText,
     TypeInstead,
+    TypeItems,
+    ClickOneOf(Vec<String>),
     ClickThenType,
     ClickThenKeys,
     OpenPicker,
@@ -134,6 +137,7 @@ impl Wording {
                 format!("Use the {reference} of the one you mean:{lines}")
             }
             Advice::FindByWords => "To find an element by its words, write text=… or label=….".into(),
+            Advice::AskForPart => format!("A name must match whole. Use the {reference} if you mean one of those."),
             Advice::NoSelectors => "Give a ref, or text=, label=, role= or testid=.".into(),
 
             Advice::Wait => format!("Use {wait}."),
@@ -172,6 +176,8 @@ impl Wording {
             Advice::FillLongText => format!("For more, use {fill}."),
             Advice::TypeText => format!("For text, use {typing}."),
             Advice::TypeInstead => format!("The page may want another format, or keys from {typing}."),
+            Advice::TypeItems => format!("If it takes new items, give each to {typing} with a line break after it."),
+            Advice::ClickOneOf(buttons) => format!("Give {click} the one that you mean: {}.", buttons.join(", ")),
             Advice::ClickThenType => format!("Click it, then use {typing} without a target."),
             Advice::ClickThenKeys => format!("Use {click}, and then {typing} if it takes keys."),
             Advice::OpenPicker => format!("If it has a picker, open that with {click}."),

@@ -66,6 +66,8 @@ pub struct Call {
     timeout: Duration,
     /// The agent chose the timeout, so every wait may use all of it.
     explicit: bool,
+    /// It is a step of a batch.
+    pub(crate) is_step: bool,
     deadline: Mutex<Instant>,
     waiting: Mutex<Option<String>>,
     outcome: Mutex<Outcome>,
@@ -82,6 +84,7 @@ impl Call {
             client_root: None,
             timeout,
             explicit: asked.is_some(),
+            is_step: false,
             deadline: Mutex::new(Instant::now() + timeout),
             waiting: Mutex::default(),
             outcome: Mutex::default(),
@@ -106,18 +109,19 @@ impl Call {
         consent.approved.retain(|_| self.is_repeatable());
         Self {
             options: CallOptions { reports: false, data_chars: Some(data_chars), ..self.options },
+            is_step: true,
             consent: Arc::new(consent),
             unrepeatable: (!self.is_repeatable()).into(),
             ..Self::new(asked, step.operation.default_timeout().min(left))
         }
     }
 
-    /// Takes over the outcome of a step. Its events and pictures become the whole call's.
+    /// Takes over the outcome of a step. Its pictures, and the events that are not its own effects, become the whole call's.
     pub(crate) fn add_step(&self, number: usize, step: &Self, line_chars: usize, data_chars: usize) {
         *self.consent.question.lock() = step.consent.question.lock().take();
         self.unrepeatable.fetch_or(!step.is_repeatable(), Ordering::Relaxed);
         let mut outcome = Box::new(std::mem::take(&mut *step.outcome()));
-        outcome.events.iter().for_each(|event| self.event(event.clone()));
+        outcome.events.iter().filter(|event| !event.is_effect()).for_each(|event| self.event(event.clone()));
         let whole = &mut *self.outcome();
         whole.pngs.extend(outcome.pngs.drain(..).take(3usize.saturating_sub(whole.pngs.len())));
         if outcome.input != Delivery::NotSent {

@@ -178,7 +178,7 @@ impl PageClient {
         match problem {
             Problem::Replaced => Error::PageLeft(target),
             Problem::Gone => Error::Gone(target),
-            Problem::Changed { now } => Error::Changed { was: target, now: described(now) },
+            Problem::Changed { now, unsure } => Error::Changed { was: target, now: described(now), unsure },
             Problem::Hidden => Error::Hidden(target),
             Problem::Disabled => Error::Disabled(target),
             Problem::Moving => Error::Moving(target),

@@ -1,14 +1,25 @@
 //! Waits for text, an element, an address or a value.
 
+use webhelm_engine::monitor::url_matches;
+
 use crate::{
-    Call, Error, Result, Target, call::Patience, element::Element, parts::Parts, policy::MASK, protocol::request,
-    target::Locator, text,
+    Call, Error, Result, Target,
+    call::Patience,
+    element::Element,
+    parts::Parts,
+    policy::MASK,
+    protocol::request,
+    protocol::{Query, Start},
+    target::Locator,
+    text,
 };
 
 pub(crate) enum Condition<'a> {
     /// Visible text, in any case.
     Text(&'a str),
     CasedText(&'a str),
+    /// Whole words, which the action has brought.
+    NewText(&'a str, Start),
     Visible(&'a Target),
     /// Visible or not.
     Present(&'a Target),
@@ -20,7 +31,9 @@ pub(crate) enum Condition<'a> {
 impl Condition<'_> {
     pub fn subject(&self) -> String {
         match self {
-            Self::Text(words) | Self::CasedText(words) => format!("the text {}", text::excerpt(words)),
+            Self::Text(words) | Self::CasedText(words) | Self::NewText(words, _) => {
+                format!("the text {}", text::excerpt(words))
+            }
             Self::Visible(target) | Self::Present(target) => text::brief(&target.to_string(), 200),
             Self::Url(part) => format!("an address with {}", text::excerpt(part)),
             Self::Value(_, value) => format!("the value {}", text::excerpt(value)),
@@ -69,6 +82,7 @@ async fn amiss(parts: &Parts, condition: &Condition<'_>, frame: Option<&str>, ca
     let holds = match *condition {
         Condition::Text(words) => matches(&Locator::text(words, false)).await?.visible,
         Condition::CasedText(words) => matches(&Locator::text(words, true)).await?.visible,
+        Condition::NewText(words, start) => return amiss_of_new_text(parts, words, start, call).await,
         Condition::Visible(Target::Locator(locator)) => matches(locator).await?.visible,
         Condition::Present(Target::Locator(locator)) => matches(locator).await?.count > 0,
         Condition::Visible(Target::Ref(reference)) | Condition::Present(Target::Ref(reference)) => {
@@ -81,10 +95,10 @@ async fn amiss(parts: &Parts, condition: &Condition<'_>, frame: Option<&str>, ca
         Condition::Url(pattern) => {
             // Nothing else here would notice a dialog, or a tab that has closed.
             parts.client.ask_hooks(&webhelm_engine::FrameId::top(&parts.tabs.current()), request::Alive {}).await?;
-            let holds = webhelm_engine::monitor::url_matches(pattern, &parts.tabs.raw_url());
-            return Ok(
-                (!holds).then(|| format!("the address is {}, without {}", parts.tabs.url(), text::excerpt(pattern)))
-            );
+            let holds = address_has(&parts.tabs.raw_url(), pattern);
+            let place = if url_matches(pattern, &parts.tabs.raw_url()) { " outside its query" } else { "" };
+            return Ok((!holds)
+                .then(|| format!("the address is {}, without {}{place}", parts.tabs.url(), text::excerpt(pattern))));
         }
         Condition::Value(element, wanted) => {
             let code = element.facts.code && !parts.policy.conceals();
@@ -98,4 +112,29 @@ async fn amiss(parts: &Parts, condition: &Condition<'_>, frame: Option<&str>, ca
         }
     };
     Ok((!holds).then(|| format!("{} is not on the page", condition.subject())))
+}
+
+async fn amiss_of_new_text(parts: &Parts, words: &str, start: Start, call: &Call) -> Result<Option<String>> {
+    let locator = Locator::text(words, false);
+    let is_shown = async |new_since| {
+        let query = Query { words: true, new_since, ..locator.query() };
+        parts.resolver.search(&locator, query, None, call).await.map(|matches| matches.visible)
+    };
+    if is_shown(Some(start)).await? {
+        return Ok(None);
+    }
+    // It may have come and gone.
+    parts.settler.gather_news(call).await;
+    if call.outcome().messages.iter().any(|message| text::has_words(&message.text, words)) {
+        return Ok(None);
+    }
+    let why = if is_shown(None).await? { "was there before, and did not come anew" } else { "is not on the page" };
+    Ok(Some(format!("the text {} {why}", text::excerpt(words))))
+}
+
+/// A query often names another address, as in `/login?next=/home`. So it counts only for a pattern that asks for one.
+fn address_has(url: &str, pattern: &str) -> bool {
+    let without_query = |part| str::split(part, '?').next().unwrap_or_default();
+    let bare = url.split('#').map(without_query).collect::<Vec<_>>().join("#");
+    url_matches(pattern, if pattern.contains(['?', '=']) { url } else { &bare })
 }

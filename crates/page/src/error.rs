@@ -37,10 +37,12 @@ pub enum Error {
     #[error("{0} is stale: it is no longer on the page.")]
     Gone(String),
     #[error("{was} is stale, and was refused: that element is now {now}.")]
-    Changed { was: String, now: String },
+    /// With `unsure`, only figures differ, which may yet be seen to tick.
+    Changed { was: String, now: String, unsure: bool },
 
     #[error("Nothing matches {target}.{}", if .nearest.is_empty() { String::new() } else { format!(" The nearest are {}.", .nearest.join(", ")) })]
-    NoMatch { target: String, nearest: Vec<String> },
+    /// With `partly`, it is a part of some name.
+    NoMatch { target: String, nearest: Vec<String>, partly: bool },
     #[error("{target} matches {} elements.", text::thousands(*.count))]
     Ambiguous { target: String, count: usize, listed: Vec<String> },
     #[error("{target} is not a valid selector: {reason}")]
@@ -82,6 +84,8 @@ pub enum Error {
     Missed(String),
     #[error("The click was meant for {target}, but landed on {hit}, and this document mode cannot stop one.")]
     Astray { target: String, hit: String },
+    #[error("{0} moved away between the press and the release, so the page had no click on it. Click it again.")]
+    Slipped(String),
     #[error("{0} has no table with data in it.")]
     NoTable(String),
     #[error("Do not take these rows for the whole table.")]
@@ -111,8 +115,20 @@ pub enum Error {
     BadValue { target: String, wanted: String, given: String },
     #[error("{target} has no {problem}. Give one of these: {listed}.")]
     NoOption { target: String, problem: String, listed: String },
-    #[error("{target} did not keep the value: it holds {holds}.")]
-    NotKept { target: String, holds: String },
+    #[error("{target} did not keep the value: it {}.", if *.put_back { format!("held {holds}, and is now as it was before") } else { format!("holds {holds}") })]
+    NotKept { target: String, holds: String, put_back: bool },
+    #[error(
+        "The page acted when {0} was left, and emptied it. It may have taken the value, so look before you enter it again."
+    )]
+    Consumed(String),
+    #[error("{0} left the page before the last field was filled, and its value with it.")]
+    FieldGone(String),
+    #[error("{target} has no option {item}, and was left without that text.")]
+    NotListed { target: String, item: String },
+    #[error("The fields were filled, but not submitted: {why}.")]
+    NotSubmitted { why: String, buttons: Vec<String> },
+    #[error("The table has no column {wanted}. It has: {listed}.")]
+    NoColumn { wanted: String, listed: String },
     #[error("{target} was left as it is: {given} is {one} or {other}. Give the one that you mean, as YYYY-MM-DD.")]
     AmbiguousDate { target: String, given: String, one: String, other: String },
     #[error("The calendar of {target} cannot give {date}: {why}.")]
@@ -178,6 +194,7 @@ impl Error {
             Self::Engine(DocumentGone) | Self::PageLeft(_) | Self::Gone(_) => Advice::LookAgain,
             Self::UnknownRef(_) => Advice::UseShownRef,
             Self::Changed { .. } => Advice::UseNewRef,
+            Self::NoMatch { partly: true, .. } => Advice::AskForPart,
             Self::NoMatch { nearest, .. } if !nearest.is_empty() => Advice::LookForRest,
             Self::NoMatch { .. } | Self::NoTable(_) => Advice::Look(" to see what is there"),
             Self::Ambiguous { count, listed, .. } => {
@@ -199,6 +216,8 @@ impl Error {
             Self::RealChooser(_) => Advice::UploadOnInput,
             Self::ReadOnly(_) => Advice::OpenPicker,
             Self::NotKept { .. } => Advice::TypeInstead,
+            Self::NotListed { .. } => Advice::TypeItems,
+            Self::NotSubmitted { buttons, .. } if !buttons.is_empty() => Advice::ClickOneOf(buttons.clone()),
             Self::WaitedInVain { .. } => Advice::WaitLonger,
             Self::TimedOut { .. } => Advice::WaitOnOrLonger,
             Self::Unresponsive => Advice::LeaveStuckPage,
@@ -220,6 +239,7 @@ impl Error {
         matches!(
             self,
             Self::NoMatch { .. }
+                | Self::Changed { unsure: true, .. }
                 | Self::NoFrame { .. }
                 | Self::Hidden(_)
                 | Self::Disabled(_)

@@ -19,8 +19,10 @@ use crate::{
     Call, Event, Policy,
     client::PageClient,
     origins::VisitedOrigins,
+    origins::origin_of,
     outcome::DownloadFate,
     policy::{self, Passwords},
+    protocol::Message,
     safeguards::Downloads,
     tabs::TabTracker,
     text, words,
@@ -33,6 +35,15 @@ const NAMED_DOWNLOADS: usize = 20;
 /// After this many dialogs in a row, the agent is told of a way out.
 const DIALOG_FLOOD: usize = 3;
 
+/// Which texts count as messages, of those that the page does not mark as such.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Plain {
+    None,
+    /// One or two in words. More are a redraw.
+    Few,
+    All,
+}
+
 pub(crate) struct EventReporter {
     engine: Arc<dyn Engine>,
     policy: Arc<Policy>,
@@ -42,6 +53,8 @@ pub(crate) struct EventReporter {
     origins: Arc<VisitedOrigins>,
     reported_until: Mutex<Instant>,
     reported_mode: Mutex<Option<u64>>,
+    /// Those of a call that was cancelled, and so had no reply.
+    untold: Mutex<Vec<Event>>,
     /// How many dialogs were answered, only for another to open.
     dialogs_in_a_row: AtomicUsize,
 }
@@ -62,6 +75,7 @@ impl EventReporter {
             origins: origins.clone(),
             reported_until: Instant::now().into(),
             reported_mode: Mutex::default(),
+            untold: Mutex::default(),
             dialogs_in_a_row: AtomicUsize::default(),
         }
     }
@@ -74,6 +88,7 @@ impl EventReporter {
     /// Tells what has happened since the agent was last told.
     pub fn tell(&self, call: &Call) {
         self.origins.note();
+        self.untold.lock().drain(..).for_each(|event| call.event(event));
         let since = self.skip_to_now();
         self.tell_downloads(call);
         self.tell_blocked(call);
@@ -99,6 +114,73 @@ impl EventReporter {
                 call.event(Event::ChooserOpened);
             }
         });
+    }
+
+    pub fn tell_later(&self, event: Event) {
+        self.untold.lock().push(event);
+    }
+
+    /// Names the requests since then that may have changed data, or with `reads` all of them. `tell` has those that failed.
+    pub fn tell_sent(&self, since: Instant, reads: bool, call: &Call) {
+        let by_hooks = call.outcome().sent.clone().filter(|_| reads);
+        let counts = |request: &&Request| match (&*request.method, request.kind) {
+            (_, RequestKind::Code | RequestKind::Other) | ("OPTIONS", _) => false,
+            // A page may poll meanwhile. Only its hooks know whether the action has asked for anything.
+            ("GET" | "HEAD", kind) => reads && (kind == RequestKind::Document || by_hooks.is_some()),
+            _ => true,
+        };
+        let mut sent: Vec<(_, usize)> = Vec::new();
+        let mut any = false;
+        self.tabs.read(|tab| {
+            let requests = tab.requests.iter().map(|(_, request)| request).filter(|request| request.started >= since);
+            for request in requests.filter(counts).filter(|_| !self.policy.hides(&tab.url)) {
+                any = true;
+                let event = (self.brief(request, &tab.url), request.status);
+                let failed = request.status >= Some(400)
+                    || matches!(request.failure, Some(Failure::Network(_) | Failure::Blocked));
+                match sent.iter_mut().find(|(earlier, _)| *earlier == event) {
+                    Some((_, times)) => *times += 1,
+                    None => sent.extend((!failed).then_some((event, 1))),
+                }
+            }
+        });
+        sent.extend(by_hooks.filter(|_| !any).map(|request| ((request, None), 1)));
+        let more = sent.len().saturating_sub(NAMED);
+        sent.into_iter()
+            .take(NAMED)
+            .map(|((request, status), times)| Event::Sent { request, status, times })
+            .chain((more > 0).then_some(Event::MoreSent(more)))
+            .for_each(|event| call.event(event));
+    }
+
+    /// Its method and address, without the query, and without the origin if that is the page's.
+    fn brief(&self, request: &Request, page: &str) -> String {
+        let url = policy::bare(&request.url);
+        let path = origin_of(page).and_then(|origin| url.strip_prefix(&origin).filter(|path| path.starts_with('/')));
+        format!(
+            "{} {}",
+            text::brief(&request.method, 20),
+            text::brief(&self.passwords.scrub(path.unwrap_or(&url)), 100)
+        )
+    }
+
+    /// Tells the messages that have come, but for those that `shown` has.
+    pub fn tell_messages(&self, shown: &str, plain: Plain, call: &Call) {
+        let letters = |text: &str| text.chars().filter(|one| one.is_alphanumeric()).collect::<String>();
+        let (shown, messages) = (letters(shown), std::mem::take(&mut call.outcome().messages));
+        let are_few = messages.iter().filter(|message| !message.marked).count() <= 2;
+        let is_news = |message: &&Message| {
+            let is_progress = message.text.ends_with('…') || message.text.ends_with("...");
+            let is_worded =
+                message.text.chars().filter(|one| one.is_alphabetic()).count() * 2 > message.text.chars().count();
+            let counts = plain == Plain::All || (plain == Plain::Few && are_few && is_worded);
+            (message.marked || counts) && !is_progress && !shown.contains(&letters(&message.text))
+        };
+        // The last is the likeliest to say how things ended.
+        let news: Vec<_> = messages.iter().filter(is_news).collect();
+        for message in &news[news.len().saturating_sub(NAMED)..] {
+            call.event(Event::Said(text::excerpt(&self.passwords.mask(&message.text))));
+        }
     }
 
     fn failure(&self, request: &Request, since: Instant) -> Option<Event> {

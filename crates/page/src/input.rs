@@ -134,6 +134,7 @@ impl InputSender {
                         *slipped = true;
                     }
                 }
+                Ok(Verdict::Moved) => return Err(take_back(Error::Slipped(element.to_string()), Delivery::Sent)),
                 Ok(Verdict::Missed) => return Err(take_back(Error::Missed(element.to_string()), Delivery::Unknown)),
                 Err(error) if error.is_reaction() => {}
                 // The click was sent, and the page died of it or with it.

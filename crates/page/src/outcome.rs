@@ -5,7 +5,7 @@
 use serde_json::{Map, Value};
 use webhelm_engine::{Button, Size};
 
-use crate::{Advice, Error, element::Element};
+use crate::{Advice, Error, element::Element, protocol::Message};
 
 /// It grows as the operation goes on, so what was done before an error or a timeout is not lost.
 #[derive(Default)]
@@ -13,6 +13,10 @@ pub(crate) struct Outcome {
     pub done: Vec<Done>,
     pub input: Delivery,
     pub events: Vec<Event>,
+    /// Text that came onto the page, and has not been told yet.
+    pub messages: Vec<Message>,
+    /// What the page's hooks saw the action send to a server, in words.
+    pub sent: Option<String>,
     pub page: Option<PageReport>,
     /// `page` tells of a change.
     pub changed: bool,
@@ -117,6 +121,11 @@ pub(crate) enum FieldResult {
         element: Element,
         labels: Vec<String>,
     },
+    /// The page acted on the choice, and then set the select back.
+    Reset {
+        element: Element,
+        chosen: String,
+    },
     /// The page opened a dialog or moved on first. `given` is `None` for a password.
     Unread {
         element: Element,
@@ -143,6 +152,20 @@ pub enum Event {
         message: String,
     },
     Slipped,
+    /// A message that the lines on the page do not show.
+    Said(String),
+    /// A request that the action sent. It has no status while it is open, or where that cannot be seen.
+    Sent {
+        request: String,
+        status: Option<u16>,
+        times: usize,
+    },
+    MoreSent(usize),
+    /// What a cancelled reading of a table had saved.
+    PartlySaved {
+        rows: usize,
+        path: String,
+    },
     SyntheticInput {
         background: bool,
     },
@@ -247,6 +270,14 @@ pub(crate) enum PageReport {
 pub(crate) enum Unshown {
     LeftOut,
     Style,
+}
+
+impl Event {
+    /// Whether it is an effect of the action, and so stays with its step of a batch.
+    pub(crate) fn is_effect(&self) -> bool {
+        use EventKind::{HttpError, Invalid, MoreSent, RequestFailed, Said, Sent};
+        matches!(self.into(), Said | Sent | MoreSent | HttpError | RequestFailed | Invalid)
+    }
 }
 
 impl Outcome {

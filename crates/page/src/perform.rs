@@ -10,7 +10,7 @@ use crate::{
     extras,
     listeners::Listener,
     observe,
-    operation::{Batch, Expect},
+    operation::{Batch, Expect, Snapshot},
     parts::Parts,
     pipeline::run,
     snapshot::Report,
@@ -105,12 +105,17 @@ impl Performer {
             let (operation, part) = (&step.operation, call.for_step(step, data_chars));
             if call.deadline() > Instant::now() {
                 self.perform(operation, &part).await;
+                self.parts.events.tell(&part);
             } else {
                 part.outcome().error = Some(call.timed_out("its turn".into()));
             }
             let failed = part.outcome().error.is_some();
             let acted = !operation.gives_data() && !matches!(operation, Operation::Screenshot(_));
-            unreported = (unreported || acted) && !matches!(operation, Operation::Snapshot(_));
+            let shows_page = matches!(
+                operation,
+                Operation::Snapshot(Snapshot { target: None, frame: None, find: None, offset: None, .. })
+            );
+            unreported = (unreported || acted) && !shows_page;
             let line_chars = if failed || operation.gives_data() { 1500 } else { REPLY_CHARS / 4 / total };
             call.add_step(number, &part, line_chars.min(data_chars).max(80), data_chars);
             if failed {

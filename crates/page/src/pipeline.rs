@@ -1,6 +1,9 @@
 //! The one way to act on a page: resolve, authorise, act, settle, observe.
 
-use std::sync::Arc;
+use std::sync::{
+    Arc,
+    atomic::{AtomicU64, Ordering},
+};
 
 use webhelm_engine::Button;
 
@@ -11,6 +14,7 @@ use crate::{
     input::Presses,
     operation::Expect,
     parts::Parts,
+    protocol::{Start, request},
     resolve::Need,
     safeguards::Act,
     settle::Watch,
@@ -19,6 +23,8 @@ use crate::{
 
 /// How many windows in a row one action is followed through.
 const HOPS: usize = 3;
+
+static ACTIONS: AtomicU64 = AtomicU64::new(0);
 
 /// The stages in which one action differs from another. [`run`] takes it through them, and does the rest.
 pub(crate) trait Action {
@@ -30,6 +36,9 @@ pub(crate) trait Action {
     /// Each step finds its own element, is judged and begins to watch as its turn comes, since the step before may be
     /// what brings that element.
     const STEPWISE: bool = false;
+
+    /// The page may be stuck, or wait for a dialog, so it is asked nothing beforehand.
+    const MAY_FIND_PAGE_STUCK: bool = false;
 
     /// Checks the arguments, and finds what they name. It sends no input.
     async fn resolve(&self, parts: &Parts, call: &Call) -> Result<Resolved<Self::Plan>>;
@@ -107,15 +116,24 @@ pub(crate) async fn run<A: Action>(action: &A, expect: &Expect, parts: &Parts, c
         None if A::STEPWISE => Watch::begin(),
         None => parts.settler.watch(&frame, call).await?,
     };
+    let mut start = Start { serial: ACTIONS.fetch_add(1, Ordering::Relaxed) + 1, in_menu: false };
+    if let Some(text) = expect.expect_text.as_ref().filter(|_| !A::MAY_FIND_PAGE_STUCK) {
+        note_standing_text(text, &mut start, parts, call).await?;
+    }
     let mut ending = action.act(plan, permit, &mut watch, parts, call).await?;
     if ending.gave_data {
         return Ok(());
     }
+    ending.report.since = Some(watch.since);
     ending.report.later = settle(watch, parts, call).await?;
     if ending.failure.is_none() {
-        let unmet = check(expect, ending.subject.or(subject).as_ref(), parts, call).await?;
+        let unmet = check(expect, start, ending.subject.or(subject).as_ref(), parts, call).await?;
         ending.report.reserve += unmet.as_ref().map_or(0, |unmet| unmet.len() + 100);
         ending.failure = unmet.map(Error::Unexpected);
+    }
+    ending.report.since.inspect(|since| parts.events.tell_sent(*since, false, call));
+    if !call.options.reports {
+        parts.settler.gather_news(call).await;
     }
     parts.snapshots.report(&ending.report, call).await?;
     ending.failure.map_or(Ok(()), Err)
@@ -140,6 +158,17 @@ pub(crate) fn require_subject(expect: &Expect, subject: Option<&Element>) -> Res
     }
 }
 
+/// Has each frame note where a text stands now, since only what the action brings can meet an expectation.
+async fn note_standing_text(text: &str, start: &mut Start, parts: &Parts, call: &Call) -> Result<()> {
+    for place in parts.frames.places(parts.tabs.top(), None, call).await? {
+        let noting =
+            parts.client.ask(&place.frame, "the page", request::Expect { text: text.to_owned(), serial: start.serial });
+        start.in_menu |=
+            parts.frames.if_it_answers(&place.frame.id, call, noting).await?.is_some_and(|(_, in_menu)| in_menu);
+    }
+    Ok(())
+}
+
 /// Follows the action into a window that it opens, and back out of one that it closes. Returns the long timers that are
 /// left.
 async fn settle(watch: Watch, parts: &Parts, call: &Call) -> Result<Vec<String>> {
@@ -160,10 +189,16 @@ async fn settle(watch: Watch, parts: &Parts, call: &Call) -> Result<Vec<String>>
 }
 
 /// Waits for what the agent expects, and returns what is amiss if time runs out.
-async fn check(expect: &Expect, subject: Option<&Element>, parts: &Parts, call: &Call) -> Result<Option<String>> {
+async fn check(
+    expect: &Expect,
+    start: Start,
+    subject: Option<&Element>,
+    parts: &Parts,
+    call: &Call,
+) -> Result<Option<String>> {
     let conditions = [
         expect.expect_url.as_deref().map(Condition::Url),
-        expect.expect_text.as_deref().map(Condition::Text),
+        expect.expect_text.as_deref().map(|text| Condition::NewText(text, start)),
         subject.zip(expect.expect_value.as_deref()).map(|(element, wanted)| Condition::Value(element, wanted)),
     ];
     let conditions: Vec<_> = conditions.into_iter().flatten().collect();

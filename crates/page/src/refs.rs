@@ -13,6 +13,7 @@ use webhelm_engine::{FrameId, TabId};
 use crate::{
     Error, Result,
     element::{Document, Element, Facts, Node, Ref},
+    protocol::Fingerprint,
 };
 
 /// How many refs a browser keeps. Past that, the oldest go stale.
@@ -34,12 +35,15 @@ struct Kept {
     kind: Box<str>,
     name: Box<str>,
     row: Option<Box<str>>,
+    fingerprint: Option<Box<Fingerprint>>,
 }
 
 #[derive(Default)]
 pub(crate) struct Refs {
     elements: BTreeMap<Ref, Box<Kept>>,
     by_node: HashMap<DocumentKey, BTreeMap<u64, Ref>>,
+    /// The links of menus, which keep their refs from page to page.
+    menu_links: HashMap<(TabId, Box<Fingerprint>), Ref>,
     /// The frame that each frame element shows.
     frames: HashMap<(DocumentKey, u64), FrameId>,
 }
@@ -48,10 +52,23 @@ impl Refs {
     /// The element with the ref that it has, or with a new one.
     pub fn issue(&mut self, document: &Document, facts: Facts) -> Element {
         let node = document.node(&facts);
+        let link = facts.fingerprint.clone().map(|fingerprint| (node.tab().clone(), fingerprint));
+        let of_earlier_page =
+            |reference: &&Ref| self.elements.get(reference).is_some_and(|kept| key(&kept.node) != key(&node));
+        let carried = link.as_ref().and_then(|link| self.menu_links.get(link)).filter(of_earlier_page).copied();
         let known = self.by_node.entry(key(&node)).or_default().entry(node.id);
-        let reference = *known.or_insert_with(|| Ref(LAST.fetch_add(1, Ordering::Relaxed) + 1));
+        let reference =
+            *known.or_insert_with(|| carried.unwrap_or_else(|| Ref(LAST.fetch_add(1, Ordering::Relaxed) + 1)));
+        if let Some(link) = link {
+            self.menu_links.entry(link).or_insert(reference);
+        }
         let (kind, name, row) = ((*facts.kind).into(), (*facts.name).into(), facts.row.as_deref().map(Box::from));
-        self.elements.insert(reference, Box::new(Kept { node: node.clone(), kind, name, row }));
+        let kept = Kept { node: node.clone(), kind, name, row, fingerprint: facts.fingerprint.clone() };
+        if let Some(earlier) =
+            self.elements.insert(reference, Box::new(kept)).filter(|earlier| key(&earlier.node) != key(&node))
+        {
+            self.unlist(&earlier.node);
+        }
         if self.elements.len() > CAPACITY
             && let Some((_, oldest)) = self.elements.pop_first()
         {
@@ -72,9 +89,10 @@ impl Refs {
     /// The element under the kind, name and row that the agent last saw.
     pub fn get(&self, reference: Ref) -> Result<Element> {
         match self.elements.get(&reference).map(|kept| &**kept) {
-            Some(Kept { node, kind, name, row }) => {
+            Some(Kept { node, kind, name, row, fingerprint }) => {
                 let (kind, name, row) = (kind.to_string(), name.to_string(), row.as_deref().map(String::from));
-                let facts = Facts { id: Some(node.id), kind, name, row, ..Facts::default() };
+                let facts =
+                    Facts { id: Some(node.id), kind, name, row, fingerprint: fingerprint.clone(), ..Facts::default() };
                 Ok(Element { node: node.clone(), reference, facts })
             }
             None if (1..=LAST.load(Ordering::Relaxed)).contains(&reference.0) => {
@@ -101,6 +119,7 @@ impl Refs {
             |node: &Node| node.tab() != tab || Some(&*node.holders().last().unwrap_or(node).document.token) == kept;
         let gone: Vec<_> = self.elements.extract_if(.., |_, kept| !stays(&kept.node)).collect();
         gone.iter().for_each(|(_, kept)| self.unlist(&kept.node));
+        self.menu_links.retain(|_, reference| self.elements.contains_key(reference));
         self.frames.retain(|_, frame| frame.tab != *tab);
     }
 }

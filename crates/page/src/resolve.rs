@@ -1,17 +1,18 @@
 //! Turns a target into one element, waiting until it is ready for what is to be done.
 
-use std::sync::Arc;
+use std::{sync::Arc, time::Duration};
 
+use parking_lot::Mutex;
 use serde_json::json;
 use webhelm_engine::Point;
 
 use crate::{
     Call, Error, Result, Target,
     client::PageClient,
-    element::{Document, Element, Facts, Frame},
+    element::{Document, Element, Facts, Frame, Ref},
     frames::{FrameTree, Passage, child_path},
     policy::{Denied, Feature},
-    protocol::{Control, request},
+    protocol::{Caret, Control, Query, request},
     tabs::TabTracker,
     target::Locator,
     text,
@@ -19,6 +20,9 @@ use crate::{
 
 const LISTED_MATCHES: usize = 8;
 const NEAREST_NAMES: usize = 5;
+
+/// Long enough to see a clock's next second.
+const TICK_PATIENCE: Duration = Duration::from_millis(1250);
 
 /// What an element must be ready for.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -61,33 +65,45 @@ pub(crate) struct Resolver {
     client: Arc<PageClient>,
     tabs: Arc<TabTracker>,
     frames: Arc<FrameTree>,
+    /// The field that a fill has left last.
+    left: Mutex<Option<Element>>,
 }
 
 impl Resolver {
     pub fn new(client: &Arc<PageClient>, tabs: &Arc<TabTracker>, frames: &Arc<FrameTree>) -> Self {
-        Self { client: client.clone(), tabs: tabs.clone(), frames: frames.clone() }
+        Self { client: client.clone(), tabs: tabs.clone(), frames: frames.clone(), left: Mutex::default() }
     }
 
     pub async fn resolve(&self, target: &Target, frame: Option<&str>, need: Need, call: &Call) -> Result<Aimed> {
         if let Target::Ref(reference) = target {
             self.tabs.follow_ref(*reference, call).await?;
         }
-        let mut patience = call.patience();
+        let (mut patience, mut carried) = (call.patience(), false);
         loop {
             self.tabs.await_answer(call).await?;
             let error = match self.try_resolve(target, frame, need, call).await {
                 Ok(aimed) => return Ok(aimed),
                 Err(error) => error,
             };
-            // A locator may find the element's successor. A ref has none.
-            let may_pass = error.may_pass() || (error.is_stale() && matches!(target, Target::Locator(_)));
+            if let (Error::PageLeft(_), Target::Ref(reference), false) = (&error, target, carried) {
+                carried = self.carry_over(*reference).await.unwrap_or(false);
+                if carried {
+                    continue;
+                }
+            }
+            let may_pass = match (&error, target) {
+                // A locator may find another element, which a ref must not.
+                (_, Target::Locator(_)) => error.may_pass() || error.is_stale(),
+                (Error::Changed { unsure, .. }, _) => *unsure && patience.waited() < TICK_PATIENCE,
+                _ => error.may_pass(),
+            };
             call.waiting_for(format!("{} to be ready", text::cut(&target.to_string(), 200)));
             let again = may_pass && patience.again().await;
             call.waiting_for(None);
             match (again, error, target) {
                 (true, ..) => {}
                 (false, Error::NoMatch { target, .. }, Target::Locator(locator)) => {
-                    return Err(Error::NoMatch { target, nearest: self.nearest_names(locator, frame, call).await? });
+                    return Err(self.no_match(target, locator, frame, call).await?);
                 }
                 (false, error, _) => return Err(error),
             }
@@ -123,7 +139,8 @@ impl Resolver {
         Ok((element.node.frame().clone(), Some(element)))
     }
 
-    async fn try_resolve(&self, target: &Target, frame: Option<&str>, need: Need, call: &Call) -> Result<Aimed> {
+    /// One attempt, with no waiting.
+    pub async fn try_resolve(&self, target: &Target, frame: Option<&str>, need: Need, call: &Call) -> Result<Aimed> {
         let element = match target {
             Target::Ref(reference) => self.client.refs.lock().get(*reference)?,
             Target::Locator(locator) => self.only_match(locator, frame, call).await?,
@@ -165,6 +182,11 @@ impl Resolver {
     }
 
     pub async fn matches(&self, locator: &Locator, frame: Option<&str>, call: &Call) -> Result<Matches> {
+        self.search(locator, locator.query(), frame, call).await
+    }
+
+    /// The same, with a query that narrows the locator's own.
+    pub async fn search(&self, locator: &Locator, query: Query, frame: Option<&str>, call: &Call) -> Result<Matches> {
         if locator.is_selector() {
             self.client.policy.require(Feature::Selectors)?;
         }
@@ -175,7 +197,7 @@ impl Resolver {
         let mut best = Matches::default();
         let mut stack = vec![(self.frames.frame_at(frame, call).await?, true, frame.unwrap_or_default().to_owned())];
         while let Some((frame, shown, path)) = stack.pop() {
-            let search = self.client.ask(&frame, &subject, request::Find { locator: locator.query() });
+            let search = self.client.ask(&frame, &subject, request::Find { locator: query.clone() });
             let Some((document, found)) = self.frames.if_it_answers(&frame.id, call, search).await? else { continue };
             for (index, child) in found.frames.iter().enumerate().rev() {
                 match self.frames.enter(&document.node(&child.element)).await {
@@ -209,12 +231,34 @@ impl Resolver {
         let mut elements =
             listed.into_iter().take(LISTED_MATCHES).map(|(document, facts)| self.client.issue(&document, facts));
         if count <= 1 || call.options.first_match {
-            return elements.next().ok_or(Error::NoMatch { target, nearest: Vec::new() });
+            return elements.next().ok_or(Error::NoMatch { target, nearest: Vec::new(), partly: false });
         }
         if !visible {
             return Err(Error::Hidden(format!("Each of the {} matches of {target}", text::thousands(count))));
         }
         Err(Error::Ambiguous { target, count, listed: elements.map(|element| element.to_string()).collect() })
+    }
+
+    /// The error for a locator that matches nothing. It lists those of whose name it is a part, or else the most alike.
+    async fn no_match(&self, target: String, locator: &Locator, frame: Option<&str>, call: &Call) -> Result<Error> {
+        let Matches { listed, visible, .. } =
+            self.matches(&Locator { part: true, ..locator.clone() }, frame, call).await?;
+        let having = listed.into_iter().filter(|(_, facts)| visible && !facts.name.is_empty()).take(NEAREST_NAMES);
+        let mut nearest: Vec<_> =
+            having.map(|(document, facts)| self.client.issue(&document, facts).to_string()).collect();
+        let partly = !nearest.is_empty();
+        if !partly {
+            nearest = self.nearest_names(locator, frame, call).await?;
+        }
+        Ok(Error::NoMatch { target, nearest, partly })
+    }
+
+    /// Points the ref of a menu's link at the same link in the page that is shown now. False if there is none.
+    async fn carry_over(&self, reference: Ref) -> Result<bool> {
+        let Some(fingerprint) = self.client.refs.lock().get(reference)?.facts.fingerprint else { return Ok(false) };
+        let (document, found) =
+            self.client.ask(&self.tabs.top(), "the page", request::Seek { fingerprint: *fingerprint }).await?;
+        Ok(found.is_some_and(|facts| self.client.issue(&document, facts).reference == reference))
     }
 
     async fn nearest_names(&self, locator: &Locator, frame: Option<&str>, call: &Call) -> Result<Vec<String>> {
@@ -277,6 +321,36 @@ impl Resolver {
             .await
             .ok()
             .map(|in_tab| self.frames.input_point(point, in_tab)))
+    }
+
+    /// Gives an element the focus. In a frame, its own word is not enough: keys go to the frame that the top one has chosen.
+    pub async fn focus(&self, element: &Element, select: Option<Caret>) -> Result<()> {
+        self.client.ask_about(element, request::Focus { select }).await?;
+        let frame = &element.node.frame().id;
+        if frame.is_top() || self.client.quirks().input_per_frame {
+            return Ok(());
+        }
+        match self.focused().await? {
+            Some(holder) if holder.node.frame().id == *frame => Ok(()),
+            other => {
+                let instead = other.map(|holder| format!(", which is on {holder}")).unwrap_or_default();
+                Err(Error::Unfocused { target: element.to_string(), instead })
+            }
+        }
+    }
+
+    /// Keys without a target will go to this field. It does not get the focus back before then, as a page may clear a field
+    /// that is entered.
+    pub fn keep_for_keys(&self, field: &Element) {
+        *self.left.lock() = Some(field.clone());
+    }
+
+    /// Gives that field the focus again, unless something else has it or has been used since.
+    pub async fn return_to_field(&self) {
+        let field = self.left.lock().take();
+        if let Some(field) = field.filter(|field| *field.node.tab() == self.tabs.current()) {
+            let _ = self.client.ask_about(&field, request::Return {}).await;
+        }
     }
 
     /// What has the focus, in whichever frame.

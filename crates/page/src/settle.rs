@@ -6,6 +6,7 @@ use std::{
 };
 
 use futures::future::join_all;
+use parking_lot::Mutex;
 use tokio::time::timeout_at;
 use webhelm_engine::{
     FrameId, TabId,
@@ -18,6 +19,7 @@ use crate::{
     client::PageClient,
     element::Frame,
     frames::FrameTree,
+    news,
     protocol::{Status, request},
     tabs::TabTracker,
     text,
@@ -64,6 +66,8 @@ pub(crate) struct Unsettled {
     pub busy: Vec<String>,
     /// Timers too long to wait for.
     pub later: Vec<String>,
+    /// Whatever has changed in the page since it was armed, the action has not caused it.
+    pub idle: bool,
 }
 
 /// Something that the browser is still doing.
@@ -86,11 +90,13 @@ pub(crate) struct Settler {
     client: Arc<PageClient>,
     tabs: Arc<TabTracker>,
     frames: Arc<FrameTree>,
+    /// The child frame that the latest action was in.
+    acting: Mutex<Option<Arc<Frame>>>,
 }
 
 impl Settler {
     pub fn new(client: &Arc<PageClient>, tabs: &Arc<TabTracker>, frames: &Arc<FrameTree>) -> Self {
-        Self { client: client.clone(), tabs: tabs.clone(), frames: frames.clone() }
+        Self { client: client.clone(), tabs: tabs.clone(), frames: frames.clone(), acting: Mutex::default() }
     }
 
     /// For a further step of an action that is being watched: the changes so far stay on record.
@@ -106,13 +112,29 @@ impl Settler {
     pub async fn watch(&self, acting: &Arc<Frame>, call: &Call) -> Result<Watch> {
         let watch = Watch::begin();
         let noting = self.client.ask(acting, "the page", request::Watch {});
-        let (armed, noted) = tokio::join!(self.arm_tab(acting, false, call), noting);
+        // An application often answers in its top page what is done in a frame.
+        let at_top = async {
+            if !acting.id.is_top() {
+                let _ = self.client.ask(&Frame::top(&acting.id.tab), "the page", request::Watch {}).await;
+            }
+        };
+        let (armed, noted, ()) = tokio::join!(self.arm_tab(acting, false, call), noting, at_top);
         armed.and(noted).map(|_| watch)
+    }
+
+    /// Takes what the top frame and the acting one have said so far. One that has gone, or does not answer, has said nothing.
+    pub async fn gather_news(&self, call: &Call) {
+        let acting = self.acting.lock().clone().filter(|frame| frame.id.tab == self.tabs.current());
+        for frame in [self.tabs.top()].into_iter().chain(acting) {
+            let gathering = self.tabs.unless_leaving(news::gather(&self.client, &frame, call));
+            let _ = self.frames.if_it_answers(&frame.id, call, gathering).await;
+        }
     }
 
     /// Arming forgets what the last action left unfinished. With `if_idle`, a frame that has any such thing to wait
     /// for or to tell of declines, and this is false.
-    pub async fn arm_tab(&self, acting: &Frame, if_idle: bool, call: &Call) -> Result<bool> {
+    pub async fn arm_tab(&self, acting: &Arc<Frame>, if_idle: bool, call: &Call) -> Result<bool> {
+        *self.acting.lock() = Some(acting.clone()).filter(|frame| !frame.id.is_top());
         let frames = self.watched_frames(&acting.id.tab, Some(&acting.id)).await?;
         let request = request::Arm { if_idle };
         let arm = |frame| self.frames.if_it_answers(frame, call, self.client.ask_hooks(frame, request.clone()));
@@ -170,6 +192,13 @@ impl Settler {
             let asked = statuses.iter().any(|status| status.download) && !std::mem::replace(&mut download_asked, true);
             // What one frame has just finished may have set another going.
             let active = statuses.iter().any(|status| status.waiting || (status.stirred && statuses.len() > 1));
+            if let Some(sent) = statuses.iter().find_map(|status| status.sent.as_deref()) {
+                call.outcome().sent = Some(text::brief(sent, 40));
+            }
+            // The page may yet leave, and take its messages with it.
+            if active && (!self.client.quirks().slow_scripts || statuses.iter().any(|status| status.stirred)) {
+                self.gather_news(call).await;
+            }
             if !active {
                 self.client.engine.refresh(tab).await?;
             } else if let Some(pause @ 1..) = statuses.iter().map(|status| status.pause).max() {
@@ -185,7 +214,12 @@ impl Settler {
             busy.retain(|what| !what.is_empty());
             let labels = |labels: &[String]| labels.iter().map(|label| text::brief(label, 150)).collect::<Vec<_>>();
             busy.extend(statuses.iter().flat_map(|status| labels(&status.busy)));
-            return Ok(Unsettled { busy, later: statuses.iter().flat_map(|status| labels(&status.later)).collect() });
+            let later = statuses.iter().flat_map(|status| labels(&status.later)).collect();
+            return Ok(Unsettled {
+                busy,
+                later,
+                idle: !statuses.is_empty() && statuses.iter().all(|status| status.idle),
+            });
         }
         call.waiting_for(None);
         Ok(Unsettled::default())

@@ -4,7 +4,7 @@ use std::{fmt, str::FromStr};
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Result, element::Ref, protocol::Query, text};
+use crate::{element::Ref, protocol::Query, text};
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(try_from = "String", into = "String")]
@@ -22,18 +22,28 @@ pub struct Locator {
     pub(crate) name: Option<String>,
     /// Text must be in the same case.
     pub(crate) cased: bool,
+    /// A part of the name will do.
+    pub(crate) part: bool,
+    /// Text that its row, item or card must have.
+    pub(crate) row: Option<String>,
 }
 
 const STRATEGIES: [&str; 11] =
     ["css", "xpath", "id", "name", "class", "tag", "link", "text", "label", "testid", "region"];
 
 impl Locator {
+    fn new(by: &'static str, value: String) -> Self {
+        Self { by, value, name: None, cased: false, part: false, row: None }
+    }
+
+    /// Whatever has this text in it.
     pub(crate) fn text(text: &str, cased: bool) -> Self {
-        Self { by: "text", value: text.to_owned(), name: None, cased }
+        Self { cased, part: true, ..Self::new("text", text.to_owned()) }
     }
 
     pub(crate) fn query(&self) -> Query {
-        Query { by: self.by, value: self.value.clone(), name: self.name.clone(), cased: self.cased }
+        let Self { by, value, name, cased, part, row } = self.clone();
+        Query { by, value, name, cased, part, row, words: false, new_since: None }
     }
 
     /// The words to compare with the names on the page, when nothing matches.
@@ -54,21 +64,36 @@ impl Locator {
         }
     }
 
+    /// Reads what follows `row=`: the row's text, `>>`, and a locator.
+    fn in_row(text: &str) -> Result<Self, String> {
+        let wrong = || "row= takes a text and a locator, as in row=Invoice 17 >> text=Save.".to_owned();
+        let is_whole = |row: &str| !row.starts_with('"') || requote(&unquote(row)) == row;
+        let splits = text.match_indices(">>").map(|(at, _)| (text[..at].trim(), &text[at + 2..]));
+        let (row, inner) = splits.into_iter().find(|(row, _)| is_whole(row)).ok_or_else(wrong)?;
+        match (unquote(row), inner.parse()?) {
+            (row, Target::Locator(inner)) if !row.trim().is_empty() && inner.row.is_none() => {
+                Ok(Self { row: Some(row), ..inner })
+            }
+            _ => Err(wrong()),
+        }
+    }
+
     fn role(text: &str) -> Result<Self, String> {
         let wrong =
             || format!("{} is not a role. Write role=button, or role=button[name=\"Save\"].", text::excerpt(text));
-        let (role, name) = match text.split_once('[') {
+        let (role, name, part) = match text.split_once('[') {
             Some((role, filter)) => {
                 let (key, name) =
                     filter.strip_suffix(']').and_then(|filter| filter.split_once('=')).ok_or_else(wrong)?;
-                (role.trim(), Some((key.trim() == "name").then(|| unquote(name.trim())).ok_or_else(wrong)?))
+                let name = matches!(key.trim(), "name" | "name*").then(|| unquote(name.trim())).ok_or_else(wrong)?;
+                (role.trim(), Some(name), key.contains('*'))
             }
-            None => (text, None),
+            None => (text, None, false),
         };
         if role.is_empty() || !role.chars().all(|character| character.is_ascii_alphabetic()) {
             return Err(wrong());
         }
-        Ok(Self { by: "role", value: role.to_ascii_lowercase(), name, cased: false })
+        Ok(Self { name, part, ..Self::new("role", role.to_ascii_lowercase()) })
     }
 }
 
@@ -109,8 +134,12 @@ impl FromStr for Target {
             return Ok(Self::Ref(reference));
         }
         let prefixed = text.split_once('=').map(|(prefix, rest)| (prefix.trim().to_ascii_lowercase(), rest.trim()));
-        let strategy =
-            prefixed.as_ref().and_then(|(prefix, rest)| Some((STRATEGIES.into_iter().find(|by| by == prefix)?, *rest)));
+        if let Some(("row", rest)) = prefixed.as_ref().map(|(prefix, rest)| (&**prefix, *rest)) {
+            return Locator::in_row(rest).map(Self::Locator);
+        }
+        let part = prefixed.as_ref().is_some_and(|(prefix, _)| matches!(&**prefix, "text*" | "label*" | "link*"));
+        let named = |prefix: &str| STRATEGIES.into_iter().find(|by| *by == &prefix[..prefix.len() - usize::from(part)]);
+        let strategy = prefixed.as_ref().and_then(|(prefix, rest)| Some((named(prefix)?, *rest)));
         let (by, value) = match (strategy, prefixed) {
             (Some((by @ ("css" | "xpath"), rest)), _) => (by, rest.to_owned()),
             (Some((by, rest)), _) => (by, unquote(rest)),
@@ -125,18 +154,22 @@ impl FromStr for Target {
         if value.trim().is_empty() {
             return Err("the target is empty. Give a ref such as e4, or a locator such as text=Save.".into());
         }
-        Ok(Self::Locator(Locator { by, value, name: None, cased: false }))
+        Ok(Self::Locator(Locator { part, ..Locator::new(by, value) }))
     }
 }
 
 impl fmt::Display for Locator {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self { by, value, name, .. } = self;
+        if let Some(row) = &self.row {
+            write!(f, "row={} >> ", requote(row))?;
+        }
+        let part = if self.part { "*" } else { "" };
         let literal = matches!(*by, "css" | "xpath") || (!value.starts_with(['"', '\'']) && value.trim() == value);
         match name {
-            Some(name) => write!(f, "{by}={value}[name={}]", requote(name)),
-            None if literal => write!(f, "{by}={value}"),
-            None => write!(f, "{by}={}", requote(value)),
+            Some(name) => write!(f, "{by}={value}[name{part}={}]", requote(name)),
+            None if literal => write!(f, "{by}{part}={value}"),
+            None => write!(f, "{by}{part}={}", requote(value)),
         }
     }
 }
@@ -188,11 +221,14 @@ mod tests {
         assert_eq!(canonical("//a[@id='x']"), "xpath=//a[@id='x']");
         assert_eq!(canonical("role=Button[name='It\\'s [ok]']"), "role=button[name=\"It's [ok]\"]");
         assert_eq!(canonical("em"), "css=em");
+        assert_eq!(canonical("[title*=x]"), "css=[title*=x]");
+        assert_eq!(canonical("Row=L-1>>Link*=Edit"), "row=\"L-1\" >> link*=Edit");
+        assert_eq!(canonical("row=\"a >> b\" >> role=button[name*=x]"), "row=\"a >> b\" >> role=button[name*=\"x\"]");
     }
 
     #[test]
     fn broken_targets_say_what_to_write() {
-        for text in ["", "text=", "role=button[title=x]", "role=button[name=x", "role="] {
+        for text in ["", "text=", "role=button[title=x]", "role=button[name=x", "role=", "row=Ann", "row=Ann >> e4"] {
             assert!(text.parse::<Target>().unwrap_err().contains("Save"), "{text}");
         }
     }
@@ -202,7 +238,7 @@ mod tests {
 
         #[test]
         fn a_target_survives_being_written_and_read(
-            text in "(text=|css=|id=|role=a\\[name=|@e|)(\"|'|\\\\|\\]|\\[|=| |1|\\PC){0,8}\\]?"
+            text in "(text=|text\\*=|row=a>>id=|css=|id=|role=a\\[name=|@e|)(\"|'|\\\\|\\]|\\[|=| |1|\\PC){0,8}\\]?"
         ) {
             if let Ok(target) = text.parse::<Target>() {
                 prop_assert_eq!(target.to_string().parse::<Target>(), Ok(target));

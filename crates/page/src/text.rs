@@ -79,6 +79,25 @@ pub(crate) fn each_string(value: &mut Value, change: &dyn Fn(&str) -> String) {
     }
 }
 
+/// Whether the text has the words, in any case, and not inside longer ones. Scripts that do not space their words have no
+/// such edges. As `hasWords` in `js/util.js`.
+pub(crate) fn has_words(text: &str, words: &str) -> bool {
+    let plain = |text: &str| text.split_whitespace().collect::<Vec<_>>().join(" ").to_lowercase();
+    let (text, words) = (plain(text), plain(words));
+    let spaced = |letter: Option<char>| {
+        letter.is_some_and(|letter| letter.is_alphanumeric() && matches!(letter, ..'\u{e00}' | '\u{1e00}'..'\u{2000}'))
+    };
+    let joins = |inner, outer| spaced(inner) && spaced(outer);
+    let is_in_number =
+        |at: usize| matches!(text.as_bytes().get(at..at + 3), Some([b'0'..=b'9', b'.' | b',', b'0'..=b'9']));
+    text.match_indices(&words).any(|(at, found)| {
+        !at.checked_sub(2).is_some_and(is_in_number)
+            && !is_in_number((at + found.len()).saturating_sub(1))
+            && !joins(found.chars().next(), text[..at].chars().last())
+            && !joins(found.chars().last(), text[at + found.len()..].chars().next())
+    })
+}
+
 /// `5000` as `5,000`.
 pub fn thousands(number: usize) -> String {
     let digits = number.to_string();

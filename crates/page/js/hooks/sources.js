@@ -76,7 +76,9 @@ function beginRequest(method, url, stage) {
   const verb = ("" + (method || "GET")).toUpperCase();
   const shows = tasks.isLoad() && document.body && document.body.getElementsByTagName("*")[20];
   const patience = verb === "GET" && LONG_POLL.test(path) ? QUICK_ANSWER_MS : shows ? REQUEST_ON_LOAD_MS : Infinity;
-  return tasks.begin((stage || "") + verb + path, 0, patience, stage ? stage + path : verb + " " + path);
+  const task = tasks.begin((stage || "") + verb + path, 0, patience, stage ? stage + path : verb + " " + path);
+  if (!stage) tasks.noteSent(task, "a request");
+  return task;
 }
 
 /** A promise that ends the task, and passes on its cause. @param {unknown} promise @param {Task} task */
@@ -105,6 +107,13 @@ for (let i = 0, readers = ["json", "text", "blob", "arrayBuffer", "formData"]; i
   patch(window.Response && Response.prototype, readers[i], (original, self, args) => tracked(original.apply(self, args), beginRequest("GET", self.url, "the rest of ")));
 }
 
+patch(window.Navigator && Navigator.prototype, "sendBeacon", (original, self, args) => {
+  const task = tasks.begin("beacon", 0, FRAME_MS, "");
+  tasks.noteSent(task, "a beacon");
+  tasks.end(task);
+  return original.apply(self, args);
+});
+
 /** @type {WeakMap<object, any[]> | null} */
 const opened = window.WeakMap ? new WeakMap() : null;
 const xhr = opened && window.XMLHttpRequest && XMLHttpRequest.prototype;
@@ -131,6 +140,7 @@ function patchSender(owner, name) {
     const result = original.apply(self, args);
     const task = tasks.begin("message", 0, QUICK_ANSWER_MS, "");
     if (task.background) return result;
+    if (name === "send") tasks.noteSent(task, "a message on a WebSocket");
     tasks.own(self, task);
     self.addEventListener("message", () => {
       tasks.end(task);

@@ -29,7 +29,10 @@ const resolved = window.Promise && Promise.resolve();
 const then = resolved && resolved.then;
 let epoch = 0;
 let advances = 0;
+/** What the action has sent to a server, in words. @type {string | undefined} */
+let sent;
 let changes = 0;
+let changesWhenArmed = 0;
 let lastChange = 0;
 /** @type {Task[]} */
 let pending = [];
@@ -115,6 +118,8 @@ export function enter(task) {
 /** @param {boolean} keep Whether what the last action left unfinished still counts. */
 export function arm(keep) {
   epoch++;
+  sent = undefined;
+  changesWhenArmed = changes;
   running = lastPoster = null;
   if (!keep) pending = [];
   for (let i = 0; i < pending.length; i++) pending[i].epoch = epoch;
@@ -124,7 +129,7 @@ export function arm(keep) {
  * @param {number[]} ignored The delays of timers that only serve to clear a ripple away. */
 export function status(ignored) {
   /** @type {protocol.Status & {later: string[]}} */
-  const found = { waiting: false, busy: [], later: [] };
+  const found = { waiting: false, busy: [], later: [], sent, idle: changes === changesWhenArmed };
   for (let i = 0; i < pending.length; i++) {
     const loop = pending[i].loop;
     if (loop && now() > Math.max(loop, lastChange) + IDLE_LOOP_MS || util.indexOf(ignored, pending[i].due) >= 0) {
@@ -175,3 +180,7 @@ export function posted() {
   if (isOurs(lastPoster = cause())) advances++;
 }
 
+/** @param {Task} task @param {string} what */
+export function noteSent(task, what) {
+  if (!task.background && !isLoad()) sent = what;
+}

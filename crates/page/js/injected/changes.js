@@ -2,30 +2,42 @@
 
 import * as dom from "#dom";
 import * as util from "../util.js";
+import * as edits from "./edits.js";
+import * as expected from "./expected.js";
+import * as fingerprints from "./fingerprints.js";
 import * as hidden from "./hidden.js";
 import * as kinds from "./kinds.js";
+import * as messages from "./messages.js";
 import * as nodes from "./nodes.js";
 
 const MAX_NODES = 60;
 const MAX_COMPLAINTS = 5;
+const MAX_LOOKS = 300;
 /** @type {El[]} */
 let touched = [];
 /** @type {El[]} */
 let refused = [];
 /** @type {(() => void) | null} */
 let stop = null;
+/** @type {(() => void) | null} */
+let stopHearing = null;
 /** @type {Store<boolean>} */
 const unseen = dom.store();
 /** @type {Store<number>} */
 const anchors = dom.store();
 let lastAnchor = 0;
+let looks = 0;
+let submits = 0;
+let submittedAt = -1;
+/** @type {El | null} */
+let typedInto = null;
 let restyled = false;
 /** @type {El[]} */
 let shown = [];
 
 /** @param {El} node @param {string | null} [attribute] */
 export function touch(node, attribute) {
-  restyled = restyled || attribute === "style";
+  restyled = restyled || /^(style|class|src|type)$/.test(attribute || "");
   const el = node.nodeType === 1 ? node : dom.parent(node);
   if (!el || el === document.body || el === document.documentElement || util.indexOf(touched, el) >= 0) return;
   if (touched.length < MAX_NODES) touched.push(el);
@@ -37,26 +49,109 @@ function invalid(event) {
   if (stop && refused.length < MAX_COMPLAINTS && util.indexOf(refused, el) < 0) refused.push(el);
 }
 
+/** @param {El} node @param {string | null} [attribute] */
+function changed(node, attribute) {
+  touch(node, attribute);
+  expected.changed(node, attribute);
+  // A page that redraws itself whole must not be slowed by us.
+  if (looks++ < MAX_LOOKS) messages.changed(node, attribute, !!unseen.get(node));
+}
+
+/** A popover shows with no change to the DOM. @param {Event} event */
+function toggled(event) {
+  if (stop) changed(dom.target(event), "open");
+}
+
+function submitted() {
+  submits++;
+  submittedAt = edits.moment().uses;
+}
+
+/** Whether a form has been submitted since a control was last used. */
+export function isJustSubmitted() {
+  return submittedAt === edits.moment().uses;
+}
+
+/** What a page says of half a word is out of date with the next letter. @param {Event} event */
+function typed(event) {
+  const field = /** @type {InputEvent} */ (event).inputType === "insertText" ? dom.target(event) : null;
+  flush();
+  messages.supersede(!!field && field === typedInto);
+  typedInto = field;
+}
+
 export function start() {
   dom.listen("invalid", invalid);
-  stop = stop || dom.observe(touch);
+  // Without a capture phase, `submit` is heard only at its form.
+  for (let i = 0; i < (dom.captures ? 1 : Math.min(document.forms.length, 50)); i++) dom.listen("submit", submitted, /** @type {any} */ (document.forms[i]));
+  if (dom.captures) {
+    dom.listen("toggle", toggled);
+    dom.listen("beforeinput", typed);
+  }
+  typedInto = null;
+  flush();
+  refused = [];
+  edits.listen();
+  messages.begin();
+  expected.begin();
+  fingerprints.beginAction();
+  observe();
+}
+
+export function observe() {
+  stop = stop || dom.observe(changed);
+}
+
+/** Hears of the changes so far. */
+export function flush() {
+  if (stop) stop();
+  stop = stop && dom.observe(changed);
+  looks = 0;
+}
+
+/** What shows whether the page has answered something. @returns {protocol.Activity} */
+export function activity() {
+  flush();
+  const root = dom.root();
+  let digest = 0;
+  for (let text = (root && dom.shownText(root)) || "", step = dom.divides ? 7 : 1, i = 0; i < text.length; i += step) {
+    digest = (digest * 31 + text.charCodeAt(i) + text.length) % 2147483647;
+  }
+  return { digest, submits, messages: messages.total(), refused: refused.length ? complaint(refused[0]) : null };
+}
+
+/** @param {El} field @returns {protocol.Complaint} */
+function complaint(field) {
+  // The message may quote the value.
+  const secret = hidden.isPassword(field) || hidden.standIn(field);
+  return { field: nodes.describe(field), message: (!secret && field.validationMessage) || "It is not valid." };
+}
+
+/** What the page has said since it was last asked. The watch goes on. @returns {protocol.News} */
+export function news() {
+  flush();
+  const complaints = [];
+  for (let i = 0; i < refused.length; i++) if (refused[i].validationMessage) complaints.push(complaint(refused[i]));
+  return { messages: messages.take(), complaints };
+}
+
+/** @param {El} node @param {string | null} [attribute] */
+function overhear(node, attribute) {
+  if (!stop && looks++ < MAX_LOOKS) messages.changed(node, attribute, !!unseen.get(node));
 }
 
 /** Ends the watch, and returns what it saw. */
 export function take() {
   if (stop) stop();
-  const complaints = [];
-  for (let i = 0; i < refused.length; i++) {
-    let message = refused[i].validationMessage;
-    // The message may quote the value.
-    if (message && (hidden.isPassword(refused[i]) || hidden.standIn(refused[i]))) message = "It is not valid.";
-    if (message) complaints.push({ field: nodes.describe(refused[i]), message });
-  }
-  const seen = { touched, complaints, restyled };
-  restyled = false;
   stop = null;
+  const seen = { touched, restyled, news: news() };
+  restyled = false;
   touched = [];
   refused = [];
+  // An action in one frame may be answered in another, which is not told of it.
+  if (stopHearing) stopHearing();
+  looks = 0;
+  stopHearing = dom.captures && window.parent != window ? dom.observe(overhear) : null;
   return seen;
 }
 
@@ -83,4 +178,10 @@ export function vanished(now) {
   }
   shown = now;
   return gone;
+}
+
+/** The elements that have changed during the watch. */
+export function touchedSoFar() {
+  flush();
+  return touched;
 }

@@ -2,6 +2,9 @@
 
 import * as util from "../util.js";
 
+/** The shadow roots that have been met. An observer of the document does not see into them. @type {ShadowRoot[]} */
+let shadows = [];
+
 /** @type {Store<boolean>} */
 const listening = new WeakMap();
 
@@ -32,6 +35,7 @@ export function children(el) {
   const assigned = el.localName === "slot" && el.assignedNodes ? el.assignedNodes() : [];
   if (assigned.length) return assigned;
   const nodes = [];
+  if (el.shadowRoot && shadows.length < 500 && util.indexOf(shadows, el.shadowRoot) < 0) shadows.push(el.shadowRoot);
   for (let node = (el.shadowRoot || el).firstChild; node; node = node.nextSibling) nodes.push(node);
   return /** @type {El[]} */ (nodes);
 }
@@ -187,7 +191,11 @@ export function observe(changed) {
     }
   }
   const observer = new MutationObserver(report);
-  observer.observe(document, { subtree: true, childList: true, attributes: true, characterData: true });
+  const met = shadows;
+  const everything = { subtree: true, childList: true, attributes: true, characterData: true };
+  shadows = [];
+  observer.observe(document, everything);
+  for (let i = 0; i < met.length; i++) if (met[i].isConnected) observer.observe((shadows[shadows.length] = met[i]), everything);
   return function () {
     report(observer.takeRecords());
     observer.disconnect();

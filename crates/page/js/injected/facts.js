@@ -24,7 +24,14 @@ export function optionLabel(option) {
 
 /** @param {El} el */
 function checked(el) {
-  return dom.tag(el) === "input" ? !!el.checked : dom.attr(el, "aria-checked") === "true";
+  const stated = dom.attr(el, "aria-checked");
+  // A switch that states its state may leave its input's own behind.
+  return dom.tag(el) === "input" && !(stated && roles.role(el) === "switch") ? !!el.checked : stated === "true";
+}
+
+/** @param {El} el */
+function isMixed(el) {
+  return el.indeterminate === true || dom.attr(el, "aria-checked") === "mixed";
 }
 
 /** @param {El} el */
@@ -52,7 +59,7 @@ export function trueValue(el) {
   } else if (tag === "input" && el.type === "file") {
     labels = dom.files(el);
   } else if (/^(checkbox|radio|switch|menuitemcheckbox|menuitemradio)$/.test(roles.declared(el))) {
-    return "" + checked(el);
+    return isMixed(el) ? "mixed" : "" + checked(el);
   } else if (tag === "input" || tag === "textarea") {
     return el.value.replace(/\r\n/g, "\n");
   } else {
@@ -73,7 +80,7 @@ function state(el, kind) {
   const words = [];
   const builtIn = /^(input|select|textarea)$/.test(dom.tag(el));
   if (kind === "password" && el.value) words.push("filled");
-  if (el.indeterminate === true || dom.attr(el, "aria-checked") === "mixed") words.push("mixed");
+  if (isMixed(el)) words.push("mixed");
   else if (checked(el)) words.push("checked");
   const above = dom.tag(el) === "summary" && dom.parent(el);
   const expanded = above ? "" + !!above.open : dom.attr(el, "aria-expanded");
@@ -127,4 +134,10 @@ export function testId(el) {
   let i = 0;
   while (i < TEST_IDS.length && !dom.attr(el, TEST_IDS[i])) i++;
   return i < TEST_IDS.length ? util.cut(dom.attr(el, TEST_IDS[i]) || "", VALUE_LENGTH) : undefined;
+}
+
+/** What a box stands for, by its value. Some frameworks mirror its state there instead. @param {El} el */
+export function boxValue(el) {
+  const given = dom.tag(el) === "input" && /^(checkbox|radio)$/.test(el.type) ? dom.attr(el, "value") || "" : "";
+  return /^(true|false|on|off)$/.test(given) ? "" : given;
 }

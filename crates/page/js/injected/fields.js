@@ -5,6 +5,7 @@ import * as util from "../util.js";
 import * as aim from "./aim.js";
 import * as calendar from "./calendar.js";
 import * as changes from "./changes.js";
+import * as edits from "./edits.js";
 import * as facts from "./facts.js";
 import * as hidden from "./hidden.js";
 import * as kinds from "./kinds.js";
@@ -13,7 +14,6 @@ import * as nodes from "./nodes.js";
 import { problem } from "./nodes.js";
 import * as roles from "./roles.js";
 import * as sliders from "./sliders.js";
-
 
 /** The field whose `change` we have fired, and its value then. @type {{el: El, value: string} | null} */
 let announced = null;
@@ -61,6 +61,8 @@ export function inspect(request) {
     point: request.widgets && !list && roles.way(el) ? aim.ready(el) : undefined,
     dates: request.widgets && el.type === "text" ? calendar.hints(el) : undefined,
     way: roles.way(el) || (list ? "list" : slides && request.widgets ? "slider" : undefined), type: dom.tag(el) === "input" ? el.type : dom.tag(el),
+    held: !edits.holdsValue(el) || hidden.isPassword(el) || hidden.standIn(el) ? "" : facts.trueValue(el),
+    activity: request.widgets && dom.tag(el) === "select" ? changes.activity() : undefined,
     readonly: !!el.readOnly || dom.attr(el, "aria-readonly") === "true", multiple: !!el.multiple,
     max_length: el.maxLength >= 0 && dom.attr(el, "maxlength") !== null && el.type !== "number" ? el.maxLength : undefined, choices
   };
@@ -70,6 +72,7 @@ export function inspect(request) {
  * @param {Asked<"value">} request @returns {Reply<"value">} */
 export function value(request) {
   const el = nodes.any(request.node);
+  edits.note(el);
   return { value: (request.secret_too ? facts.trueValue : facts.value)(roles.standsFor(el) || el), now: sliders.now(el), element: nodes.describe(el) };
 }
 
@@ -86,8 +89,11 @@ export function focus(request) {
   const el = keyTaker(nodes.get(request.node));
   const had = dom.focused() === el;
   changes.touch(el);
+  edits.begin(el);
   if (request.select === "all" && announced && announced.el === el) announced = null;
-  if (!had) dom.focus(el);
+  // A frame's body is its active element even while the keys go to another frame.
+  if (window.parent != window && el === document.body) window.focus();
+  if (!had || window.parent != window) dom.focus(el);
   const now = dom.focused();
   // Inside an editor, the focus goes to the editor.
   if (!now || !(dom.contains(el, now) || (dom.editable(el) && dom.contains(now, el)))) {
@@ -106,6 +112,7 @@ export function focused() {
 
 /** @param {El} el */
 function tell(el) {
+  edits.note(el);
   changes.touch(el);
   dom.fire(el, "input", true);
   dom.fire(el, "change", true);
@@ -115,6 +122,7 @@ function tell(el) {
 /** @param {Asked<"choose">} request @returns {Reply<"choose">} */
 export function choose(request) {
   const el = nodes.get(request.node);
+  edits.begin(el);
   dom.focus(el);
   let differs = false;
   for (let i = 0; i < el.options.length; i++) {
@@ -136,21 +144,13 @@ export function set(request) {
     el.type === "color" ? taken === request.value.toLowerCase() : taken !== "" || request.value === "";
   const outside = copy.validity && (copy.validity.rangeUnderflow || copy.validity.rangeOverflow);
   if (!kept || outside) throw problem({ kind: "format", input: el.type, min: el.min, max: el.max, step: el.step });
+  edits.begin(el);
   dom.focus(el);
   dom.setValue(el, taken);
   tell(el);
+  // Many a slider tells its application only when it is let go.
+  if (el.type === "range") for (let ends = ["pointerup", "mouseup", "keyup"], i = 0; i < ends.length; i++) dom.fire(el, ends[i], true);
   return taken;
-}
-
-/** How to submit the form that a field is in: by Enter, or else by this button.
- * @param {Asked<"submitter">} request @returns {Reply<"submitter">} */
-export function submitter(request) {
-  const el = nodes.any(request.node);
-  const all = el.form && !(dom.tag(el) === "input" && roles.way(el) === "keys") ? dom.query("button,input") : [];
-  for (let i = 0; i < all.length; i++) {
-    if (all[i].form === el.form && /^(submit|image)$/.test(all[i].type)) return nodes.describe(all[i]);
-  }
-  return null;
 }
 
 /** @param {Event} event */
@@ -188,5 +188,26 @@ export function readouts(request) {
 /** @param {Asked<"readout">} request @returns {Reply<"readout">} */
 export function readout(request) {
   sliders.setReadout(nodes.any(request.node), request.place);
+  return true;
+}
+
+/** Leaves the field, as a person does who goes on to the next. Unless `always`, it stays for the sake of its suggestions.
+ * @param {Asked<"leave">} request @returns {Reply<"leave">} */
+export function leave(request) {
+  const el = nodes.any(request.node);
+  if (roles.way(el) === "keys") commit(request);
+  if (dom.focused() !== el || el === document.body) return "elsewhere";
+  if (!request.always && roles.way(el) === "keys" && lists.suggests(el)) return "suggesting";
+  el.blur();
+  return "left";
+}
+
+/** @param {Asked<"return">} request @returns {Reply<"return">} */
+export function comeBack(request) {
+  const el = nodes.any(request.node);
+  const holder = dom.focused();
+  if ((holder && holder !== document.body && holder !== document.documentElement) || !edits.isCurrent(el)) return false;
+  dom.focus(el);
+  if (roles.way(el) === "keys") dom.select(el, false);
   return true;
 }

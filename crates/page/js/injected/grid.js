@@ -3,7 +3,8 @@
 import * as dom from "#dom";
 import * as util from "../util.js";
 import * as chunks from "./chunks.js";
-import * as facts from "./facts.js";
+import * as icons from "./icons.js";
+import * as identity from "./identity.js";
 import * as kinds from "./kinds.js";
 import * as nodes from "./nodes.js";
 import * as read from "./read.js";
@@ -27,16 +28,17 @@ function cellsOf(row) {
   return cells;
 }
 
-/** What a cell shows: its text, or else its field's state or its picture's caption. @param {El} cell */
+/** What a cell shows: its text, or else what its box or icon means. @param {El} cell */
 export function cellText(cell) {
   const first = cell.firstChild;
   if (!first || (first.nodeType === 3 && !first.nextSibling)) return util.squash(first && first.nodeValue);
-  let text = util.squash(read.text(cell));
-  for (let inner = dom.byTag(cell, "*"), i = 0; !text && i < 20 && inner[i]; i++) {
-    if (/^(checkbox|radio)$/.test(inner[i].type)) text = facts.value(inner[i]);
-    else if (dom.tag(inner[i]) === "img") text = util.squash(dom.attr(inner[i], "alt") || dom.attr(inner[i], "title"));
-  }
-  return text;
+  const text = util.squash(read.cellText(cell));
+  const row = dom.parent(cell) || cell;
+  const heads = dom.tag(dom.parent(row) || row) === "thead" || (row.rowIndex === 0 && dom.tag(cell) === "th");
+  if (text || !heads) return text || icons.meaning(cell);
+  // The state of a box that ticks all rows is no name for its column.
+  const meaning = icons.meaning(cell);
+  return /^(true|false|mixed)$/.test(meaning) ? "" : meaning;
 }
 
 /** How much a table looks like data: many rows of one width, with words and without tables in them. @param {El} table */
@@ -105,6 +107,13 @@ function isPlainHeader(slots, below) {
     if (/\d/.test(slots[i].text) && !util.speaks(slots[i].text.replace(/\d/g, ""))) return false;
     figures = figures || (!!slots[i].text && !!below[0] && !!below[0][i] && /^\W?\d/.test(below[0][i].text));
   }
+  // The row that is chosen or unread has a look of its own too, and words that follow the others' pattern.
+  const isState = /current|selected|active|focus|unread|highlight|unseen|\bnew\b/i.test(look(slots));
+  for (let i = 0; below[0] && i < slots.length; i++) {
+    const text = slots[i].text;
+    if (text && below[0][i] && identity.withoutFigures(text) === identity.withoutFigures(below[0][i].text)) return false;
+  }
+  if (isState) return false;
   // Two rows in turn may only be stripes.
   return figures || (apart && (below.length > 1 || /^true|head|hdr|title/i.test(look(slots))));
 }
@@ -154,8 +163,11 @@ export function bestOf(scope, all) {
 function header(table, body, width, all) {
   let count = 0;
   while (count < MOST_HEADER_ROWS && body[count] && isMarkedHeader(body[count])) count++;
+  const unseen = !count && table.tHead && table.tHead.rows[0];
   const names = count ? [] : separateHeader(table, width, all);
-  if (!count && !names.length && body[0] && isPlainHeader(body[0], body.slice(1, 5))) count = 1;
+  // A header that is hidden, as on a narrow screen, still says that no row of the body is one.
+  for (let i = 0; unseen && !dom.shown(unseen) && unseen.cells.length === width && i < width; i++) names[i] = util.squash(dom.text(unseen.cells[i]));
+  if (!count && !names.length && !unseen && body[0] && isPlainHeader(body[0], body.slice(1, 5))) count = 1;
   return { count, names: count ? headings(body.slice(0, count)) : names };
 }
 
@@ -173,16 +185,21 @@ export function layout(table) {
   const usual = weigh(table).width;
   const body = [];
   const rows = [];
+  /** How many rows stand before each banner. */
+  const banners = [];
   let width = 0;
   for (let i = 0; i < SAMPLE_ROWS && table.rows[i]; i++) {
     const slots = shownSlots(table.rows[i], hanging);
+    if (slots && isBanner(slots, usual) && dom.tag(table.rows[i].parentNode) === "tbody") banners.push(body.length);
     if (!slots || isBanner(slots, usual)) continue;
     body.push(slots);
     rows.push(table.rows[i]);
     width = Math.max(width, slots.length);
   }
   const head = header(table, body, width, dom.query("table"));
-  return { names: head.names, width, usual, headers: rows.slice(0, head.count) };
+  // Groups begin with the first row of the body. Without a header, one banner there may be the title.
+  const grouped = util.indexOf(banners, head.count) >= 0 && body.length > head.count && (head.count > 0 || banners.length > 1);
+  return { grouped, names: head.names, width, usual, headers: rows.slice(0, head.count) };
 }
 
 /** @param {Asked<"findGrid">} request @returns {Reply<"findGrid">} */
@@ -230,4 +247,3 @@ export function readBest(request) {
     };
   });
 }
-

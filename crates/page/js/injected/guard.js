@@ -3,6 +3,8 @@
 import * as dom from "#dom";
 import * as aim from "./aim.js";
 import * as changes from "./changes.js";
+import * as edits from "./edits.js";
+import * as kinds from "./kinds.js";
 import * as nodes from "./nodes.js";
 import { problem } from "./nodes.js";
 import * as roles from "./roles.js";
@@ -26,7 +28,7 @@ export function hovered() {
   const press = guarded;
   if (!press || !press.hovered || !aim.point() || stops(press)) return !press || press.hovered;
   press.wrong = aim.hit();
-  if (!press.wrong || !aim.reaches(press.el, press.wrong) || !nodes.stayed(press.el)) throw refusal(press);
+  if (!press.wrong || !aim.reaches(press.el, press.wrong) || nodes.place(press.el) !== "same") throw refusal(press);
   press.wrong = null;
   return true;
 }
@@ -35,7 +37,9 @@ export function hovered() {
 function refusal(press) {
   guarded = null;
   if (!dom.connected(press.el)) return problem({ kind: "gone" });
-  return nodes.stayed(press.el) ? aim.missing(press.el, press.wrong) : problem({ kind: "changed", now: nodes.describe(press.el) });
+  const place = nodes.place(press.el);
+  if (place === "same") return aim.missing(press.el, press.wrong);
+  return problem({ kind: "changed", now: nodes.describe(press.el), unsure: place === "unsure" });
 }
 
 /** The page can change between the hit test and the press, if only because the pointer moves in.
@@ -49,7 +53,7 @@ function check(event) {
     else if (/click|menu/.test(event.type) && aim.reaches(press.el, hit)) press.slipped = false;
   } else if (event.type === "mousemove") {
     press.hovered = true;
-  } else if (!press.wrong && aim.reaches(press.el, hit) && (!stops(press) || nodes.stayed(press.el))) {
+  } else if (!press.wrong && aim.reaches(press.el, hit) && (!stops(press) || nodes.place(press.el) === "same")) {
     press.reached = true;
   } else {
     press.wrong = press.wrong || hit;
@@ -79,6 +83,7 @@ export function start(request) {
     el: nodes.any(request.node), until: +new Date() + GUARD_MS, synthetic: request.synthetic, hovered: false,
     reached: false, slipped: false, wrong: null
   };
+  edits.begin(guarded.el);
   dom.listen("mousemove", check, guarded.el);
   for (let i = 0; i < CLICK_EVENTS.length; i++) dom.listen(CLICK_EVENTS[i], check, guarded.el);
   // Where scripts are forbidden, only an isolated world has listeners. Nor can such a page change under the pointer.
@@ -94,13 +99,22 @@ export function prepare(request) {
   return point && [point, start(request)];
 }
 
+/** Whether a button or link is still there, but no longer where it was pressed. @param {El} el */
+function hasMoved(el) {
+  const point = aim.point();
+  if (!point || !dom.connected(el) || !kinds.visible(el) || !/^(button|link|checkbox|radio)$/.test(roles.declared(el))) return false;
+  const box = dom.box(el);
+  const left = point.x < box.left || point.x > box.right || point.y < box.top || point.y > box.bottom;
+  return left && !dom.attr(el, "aria-haspopup") && !(dom.labels(el)[0] && aim.reaches(el, aim.hit() || el));
+}
+
 /** Ends the guard. Throws if it stopped the click; else says what became of it. */
 export function verdict() {
   const press = guarded;
   guarded = null;
   if (!press) return "landed";
   if (press.wrong) throw stops(press) ? refusal(press) : problem({ kind: "astray", by: nodes.describe(press.wrong) });
-  if (press.slipped) return "slipped";
+  if (press.slipped) return hasMoved(press.el) ? "moved" : "slipped";
   return press.reached || +new Date() > press.until || roles.isFrame(dom.tag(press.el)) ? "landed" : "missed";
 }
 

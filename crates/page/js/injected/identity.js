@@ -1,64 +1,69 @@
-// Decides whether two readings of a row show the same record. When in doubt they do not: that costs the agent one
-// call, where the other mistake deletes the wrong record.
+// Decides whether two readings show the same record. A change is tolerated only on evidence: a refusal costs the agent
+// one call, where the other mistake deletes the wrong record.
 
 import * as util from "../util.js";
 
-const CLOCK = new RegExp([
-  "\\d{1,2}:\\d\\d(:\\d\\d)?([.,]\\d+)?( ?[ap]m\\b)?",
-  "\\b\\d+([.,]\\d+)? ?(%|(ms|s|secs?|seconds?|mins?|minutes?|h|hrs?|hours?)\\b( ago)?|(m|d|days?) ago)",
-  "\\bjust now\\b"
-].join("|"), "gi");
-// Counts, prices and timestamps. Not what looks like an id or a date: 1001, 007, #12, A-12, 12/11.
-const MEASURE = /(^|[^\w#/.,-])[-+]?(\d[\d,]*\.\d+|0|[1-9]\d{0,2}(,\d{3})*|\d{13,})(?![\d/-]|[.,]\d)/g;
+/** @typedef {protocol.Piece} Piece */
 
-/** @param {string[]} pieces @param {RegExp} pattern @param {string} blank */
-function mask(pieces, pattern, blank) {
-  const masked = [];
-  for (let i = 0; i < pieces.length; i++) masked[i] = pieces[i].replace(pattern, blank);
-  return masked;
+/** @param {string} text */
+export function withoutFigures(text) {
+  return text.replace(/[-+\u2212]?\d[\d.,:]*/g, "#");
 }
 
-/** @param {string[]} a @param {string[]} b */
-function equal(a, b) {
-  return a.join("\n") === b.join("\n");
+/** Whether it has no word, apart from a currency or a unit. @param {string} text */
+export function isFigure(text) {
+  return !util.speaks(withoutFigures(text).replace(/\b[A-Z]{3}\b|# ?[a-z]{1,2}\b/, ""));
 }
 
-/** Whether one list is the other with pieces left out. @param {string[]} a @param {string[]} b @returns {boolean} */
+/** Whether the two are equal, or differ by what the agent did to that control. @param {Piece} seen @param {Piece} now */
+export function agree(seen, now) {
+  return seen.text === now.text || (now.was !== undefined && (now.was === seen.text || now.was === seen.was));
+}
+
+/** @param {Piece[]} pieces @param {boolean} buttons */
+function only(pieces, buttons) {
+  const kept = [];
+  for (let i = 0; i < pieces.length; i++) if ((pieces[i].sort === "button") === buttons) kept.push(pieces[i]);
+  return kept;
+}
+
+/** Whether one list is the other with pieces left out. @param {Piece[]} a @param {Piece[]} b @returns {boolean} */
 function nested(a, b) {
   if (a.length > b.length) return nested(b, a);
   let i = 0;
-  for (let j = 0; j < b.length && i < a.length; j++) if (a[i] === b[j]) i++;
+  for (let j = 0; j < b.length && i < a.length; j++) if (a[i].text === b[j].text) i++;
   return i === a.length;
 }
 
-/** The first piece in words that no other row has, or -1. @param {string[]} pieces @param {string[][]} others */
-function anchor(pieces, others) {
-  for (let i = 0; i < pieces.length; i++) {
-    let telling = util.speaks(pieces[i].replace(/\d/g, ""));
-    for (let j = 0; telling && j < others.length; j++) telling = util.indexOf(others[j], pieces[i]) < 0;
-    if (telling) return i;
+/**
+ * The pieces of a record that have changed with no evidence that it is still the same. Null if no evidence could help.
+ * @param {Piece[]} seen @param {Piece[]} now
+ * @param {boolean} listed It is one of several, so a field that is blank again may be another's.
+ * @returns {{at: number, text: string}[] | null} They differ in their figures alone, so they may be ticking.
+ */
+export function unexplained(seen, now, listed) {
+  // Buttons come and go as the pointer passes.
+  if (seen.length !== now.length && nested(only(seen, true), only(now, true))) {
+    seen = only(seen, false);
+    now = only(now, false);
   }
-  return -1;
+  if (seen.length !== now.length) return null;
+  const open = [];
+  let afterEdit = false;
+  for (let i = 0; i < now.length; i++) {
+    if (seen[i].text === now[i].text || (!listed && seen[i].was === now[i].text)) continue;
+    if (agree(seen[i], now[i])) afterEdit = afterEdit || now[i].sort === "field";
+    // What follows from the field that was just set: a line's total, or the next field's value.
+    else if (afterEdit && (now[i].sort === "field" || (isFigure(seen[i].text) && isFigure(now[i].text)))) continue;
+    else if (withoutFigures(seen[i].text) === withoutFigures(now[i].text)) open.push({ at: i, text: now[i].text });
+    else return null;
+  }
+  return open;
 }
 
-/**
- * A clock may tick anywhere, as long as the rest tells the row from its neighbours. After the first words that only
- * this row has, numbers may change too, and pieces may come or go. Words may never change.
- * @param {string[]} before The pieces of text that the agent saw.
- * @param {string[]} after
- * @param {() => string[][]} neighbours The pieces of the other rows, now.
- */
-export function same(before, after, neighbours) {
-  if (equal(before, after)) return true;
-  const was = mask(before, CLOCK, "\u231a");
-  const now = mask(after, CLOCK, "\u231a");
-  const others = neighbours();
-  for (let i = 0; i < others.length; i++) {
-    others[i] = mask(others[i], CLOCK, "\u231a");
-    if (equal(others[i], was)) return false;
-  }
-  if (equal(was, now)) return util.speaks(was.join(""));
-  const rest = anchor(was, others) + 1;
-  return rest > 0 && equal(was.slice(0, rest), now.slice(0, rest)) &&
-    nested(mask(was.slice(rest), MEASURE, "$1#"), mask(now.slice(rest), MEASURE, "$1#"));
+/** The words of a record, by which it is told from its neighbours while its figures tick. @param {Piece[]} pieces */
+export function words(pieces) {
+  let all = "";
+  for (let i = 0; i < pieces.length; i++) if (pieces[i].sort !== "button") all += "\n" + withoutFigures(pieces[i].text);
+  return all;
 }

@@ -171,6 +171,23 @@ export function visible(el) {
   return true;
 }
 
+/** Whether it, or what holds it, is wholly transparent and not fading in. @param {El} el */
+export function isClear(el) {
+  for (let /** @type {El | null} */ node = el; node; node = dom.parent(node)) {
+    const style = dom.style(node);
+    if (style.opacity === "0" && /^(none)?$/.test(style.animationName || "")) return true;
+  }
+  return false;
+}
+
+/** An element's text, less that of its transparent parts. @param {El} el @param {string} text */
+export function withoutClear(el, text) {
+  for (let all = dom.byTag(el, "*"), i = 0; i < 20 && all[i]; i++) {
+    if (all[i].nodeType === 1 && dom.style(all[i]).opacity === "0" && isClear(all[i])) text = text.replace(util.squash(dom.text(all[i])), "");
+  }
+  return util.squash(text);
+}
+
 /** The child nodes that are drawn. @param {El} el @param {CSSStyleDeclaration} style @returns {El[]} */
 export function drawn(el, style) {
   const tag = dom.tag(el);
@@ -181,4 +198,29 @@ export function drawn(el, style) {
 /** @param {CSSStyleDeclaration} style */
 export function isBlock(style) {
   return !/^(inline|contents|ruby|none|math$)/.test(style.display);
+}
+
+/** Whether an element is put where only a screen reader finds it. @param {El} el @param {CSSStyleDeclaration} style */
+export function isOffScreen(el, style) {
+  if (!/absolute|relative/.test(style.position)) return false;
+  const box = dom.box(el);
+  const speck = style.position === "absolute" && style.overflow !== "visible" && box.right - box.left < 2 && box.bottom - box.top < 2;
+  return speck || (parseFloat(style.left) < -900 && box.left < -900);
+}
+
+/** Whether a text in this element can be read. It looks no further than a cell's depth. @param {El} el */
+export function isInSight(el) {
+  if (!dom.shown(el)) return false;
+  for (let /** @type {El | null} */ node = el, up = 0; node && up < 4 && !tables.isCell(node); node = dom.parent(node), up++) {
+    if (isOffScreen(node, dom.style(node))) return false;
+  }
+  return true;
+}
+
+/** Whether an inline element is drawn apart from its neighbours, so that their figures are not one number.
+ * @param {El} el @param {CSSStyleDeclaration} style */
+export function standsApart(el, style) {
+  if (/^(del|ins|s|strike|sup|sub|small)$/.test(dom.tag(el)) || /^inline-/.test(style.display)) return true;
+  return style.display === "inline" && dom.tag(el) === "span" && !!el.attributes.length &&
+    (/line-through/.test(style.textDecoration) || /su[pb]/.test(style.verticalAlign) || parseFloat(style.marginLeft) + parseFloat(style.marginRight) > 0);
 }

@@ -2,6 +2,8 @@
 
 import * as dom from "#dom";
 import * as util from "../util.js";
+import * as changes from "./changes.js";
+import * as edits from "./edits.js";
 import * as facts from "./facts.js";
 import * as hidden from "./hidden.js";
 import * as kinds from "./kinds.js";
@@ -41,6 +43,12 @@ export function widget(target, field) {
   return typed && suggests ? { field, opener: field, open: true } : null;
 }
 
+/** Whether it, or a box close around it, lies over the page. @param {El | null} el */
+function floats(el) {
+  for (let box = el, up = 0; box && up < 3; box = dom.parent(box), up++) if (/absolute|fixed/.test(dom.style(box).position)) return true;
+  return false;
+}
+
 /** Options by their role, or else the items of what floats over the page. */
 function candidates() {
   const found = [];
@@ -49,10 +57,7 @@ function candidates() {
   for (; i < all.length; i++) if (kinds.visible(all[i])) found.push(all[i]);
   for (all = dom.query("li,[role=menuitem]"), i = 0; i < all.length && i < 5000; i++) {
     if (roles.role(all[i]) === "option" || !dom.shown(all[i]) || dom.byTag(all[i], "li")[0]) continue;
-    let box = dom.parent(all[i]);
-    let up = 0;
-    for (; box && up < 3 && !/absolute|fixed/.test(dom.style(box).position); up++) box = dom.parent(box);
-    if (box && up < 3 && kinds.visible(all[i])) found.push(all[i]);
+    if (floats(dom.parent(all[i])) && kinds.visible(all[i])) found.push(all[i]);
   }
   return found;
 }
@@ -83,15 +88,34 @@ export function before() {
   return true;
 }
 
+/** The texts that a person can read in a box, outside any list of options. @param {El} box @param {string[]} found */
+function textsIn(box, found) {
+  if (kinds.hides(box, dom.style(box)) || /^(listbox|option|menu)$/.test(roles.role(box)) || /^(select|label|script|style)$/.test(dom.tag(box))) return found;
+  for (let all = dom.children(box), i = 0; i < all.length && found.length < 200; i++) {
+    if (all[i].nodeType === 1) textsIn(all[i], found);
+    else if (all[i].nodeType === 3 && util.squash(all[i].nodeValue)) found.push(util.squash(all[i].nodeValue));
+  }
+  // An option's label may be made of several texts.
+  if (found.length < 200 && dom.byTag(box, "*")[0] && !dom.byTag(box, "*")[8]) found.push(names.text(box));
+  return found;
+}
+
 /** What a widget shows as chosen. It may keep that beside its input, and the input empty.
  * @param {Asked<"chosen">} request @returns {Reply<"chosen">} */
 export function chosen(request) {
   const el = nodes.any(request.node);
-  let value = facts.trueValue(el);
-  for (let box = dom.parent(el), up = 0; box && up < 4 && !value && dom.tag(el) !== "select"; box = dom.parent(box), up++) {
-    value = util.squash(dom.shownText(box));
+  const value = facts.trueValue(el);
+  /** @type {string[]} */
+  let items = [];
+  if (dom.tag(el) === "select") {
+    for (let i = 0; i < el.options.length; i++) if (el.options[i].selected) items.push(facts.optionLabel(el.options[i]));
+  } else if (dom.tag(el) === "input" && value) {
+    items = [value].concat(value.split(/ ?[,;] ?/));
+  } else {
+    for (let /** @type {El | null} */ box = el, up = 0; box && up < 5 && !util.speaks(items.join("")); box = dom.parent(box), up++) items = textsIn(box, []);
   }
-  return { value: util.cut(value, 2000), element: nodes.describe(selects.standIn(el) || el) };
+  edits.note(el);
+  return { value: util.cut(value || items.join(" "), 2000), items, element: nodes.describe(selects.standIn(el) || el) };
 }
 
 /** A list that takes only its own options clears other text now.
@@ -99,4 +123,19 @@ export function chosen(request) {
 export function blur(request) {
   nodes.any(request.node).blur();
   return true;
+}
+
+/** Whether a list has come up at the field since the watch began. @param {El} field */
+export function suggests(field) {
+  const own = dom.box(field);
+  for (let all = changes.touchedSoFar(), i = 0; i < all.length; i++) {
+    const el = all[i];
+    const listed = /^(ul|li)$/.test(dom.tag(el)) || /^(listbox|option|menu)$/.test(roles.role(el)) || dom.byTag(el, "li")[0] ||
+      /suggest|autocomplete|typeahead|dropdown/i.test(dom.attr(el, "class") + " " + dom.attr(el, "id"));
+    if (!listed || !dom.connected(el) || dom.contains(el, field) || !util.speaks(dom.text(el)) || !kinds.visible(el)) continue;
+    const box = dom.box(el);
+    if (box.top < own.top && !floats(el)) continue;
+    if (box.left < own.right && box.right > own.left && box.top < own.bottom + 80 && box.bottom > own.top - 80) return true;
+  }
+  return false;
 }

@@ -2,12 +2,17 @@
 
 import * as dom from "#dom";
 import * as util from "../util.js";
+import * as changes from "./changes.js";
 import * as chunks from "./chunks.js";
+import * as edits from "./edits.js";
+import * as expected from "./expected.js";
 import * as facts from "./facts.js";
 import * as kinds from "./kinds.js";
 import * as names from "./names.js";
 import * as nodes from "./nodes.js";
 import { problem } from "./nodes.js";
+import * as priority from "./priority.js";
+import * as records from "./records.js";
 import * as roles from "./roles.js";
 
 /** @typedef {protocol.Query} Locator */
@@ -23,11 +28,25 @@ const ROLE_KINDS = {
 /** @type {Record<string, string>} */
 const TAG_ROLES = { tr: "row", td: "cell", th: "columnheader", li: "listitem", ul: "list", ol: "list", main: "main", form: "form" };
 
+/** Whether the search under way asks for a part of a name. */
+let inPart = false;
+
+/** A name without the colon or star that a form adds. @param {string} name */
+function bare(name) {
+  return name.replace(/^\* ?|[ :*]+$/g, "") || name;
+}
+
 /** @param {string} text @param {string} wanted */
 function fit(text, wanted) {
-  if (text === wanted) return 3;
-  const lower = text.toLowerCase();
-  return lower === wanted.toLowerCase() ? 2 : lower.indexOf(wanted.toLowerCase()) >= 0 ? 1 : 0;
+  if (text === wanted || bare(text) === bare(wanted)) return 3;
+  const has = bare(text).toLowerCase().replace(/ /g, "");
+  if (has === bare(wanted).toLowerCase().replace(/ /g, "")) return 2;
+  return inPart && text.toLowerCase().indexOf(wanted.toLowerCase()) >= 0 ? 1 : 0;
+}
+
+/** How well a control's words match, with those of its pictures or without. @param {El} el @param {string} wanted */
+function fitOfFace(el, wanted) {
+  return Math.max(fit(names.text(el), wanted), fit(util.squash(dom.shownText(el)), wanted));
 }
 
 /** @param {El[]} elements @param {(el: El) => number | boolean} judge @returns {Match[]} */
@@ -69,7 +88,7 @@ function lift(el) {
 /** The innermost elements that hold the text, and the controls that are named by it. @param {string} wanted */
 function byText(wanted) {
   const root = dom.root();
-  const needle = wanted.replace(/ /g, "").toLowerCase();
+  const needle = (inPart ? wanted : bare(wanted)).replace(/ /g, "").toLowerCase();
   /** @type {{found: Match[], seen: Store<Match>, queue: El[]}} */
   const job = chunks.keep(() => ({ found: [], seen: dom.store(), queue: root && has(root) ? [root] : [] }));
   const found = job.found;
@@ -86,12 +105,19 @@ function byText(wanted) {
     const text = el.nodeType === 1 && !roles.isUnread(dom.tag(el)) ? dom.text(el) : "";
     return text.replace(/[\s\u00a0\u00ad\u200b]+/g, "").toLowerCase().indexOf(needle) >= 0;
   }
-  /** @param {El} el */
-  function consider(el) {
+  /** @param {El} el @param {string} own Its text, without that of the elements in it. */
+  function consider(el, own) {
     const drawn = dom.shownText(el);
     const shown = util.squash(drawn || (drawn === undefined || !dom.shown(el) ? dom.text(el) : ""));
-    const quality = Math.max(fit(shown, wanted), shown.replace(/ /g, "").toLowerCase().indexOf(needle) >= 0 ? 1 : 0);
-    if (!/^(option|textarea)$/.test(dom.tag(el))) add(lift(el), quality && Math.max(quality, fit(names.text(el), wanted)));
+    const face = lift(el);
+    let quality = Math.max(fit(shown, wanted), fit(own, wanted), fit(names.text(el), wanted));
+    if (inPart) quality = shown.replace(/ /g, "").toLowerCase().indexOf(needle) >= 0 ? Math.max(quality, 1) : 0;
+    // A word of a control's name is not its name.
+    const kind = !inPart && quality && kinds.control(face);
+    if (kind && kinds.isLeaf(face) && !edits.holdsValue(face)) {
+      quality = Math.max(fit(names.of(face, kind), wanted), fitOfFace(face, wanted));
+    }
+    if (!/^(option|textarea)$/.test(dom.tag(el))) add(face, quality);
   }
   /** @param {El} host */
   function enterShadow(host) {
@@ -114,7 +140,7 @@ function byText(wanted) {
       if (has(child)) queue.push(child);
       else if (child.nodeType === 3) own += child.nodeValue;
     }
-    if (queue.length === before || fit(util.squash(own), wanted)) consider(el);
+    if (queue.length === before || fit(util.squash(own), wanted)) consider(el, util.squash(own));
   });
   return found;
 }
@@ -127,14 +153,25 @@ function inSameCase(matches, wanted) {
   });
 }
 
+/** A label without the links and buttons in it, such as "Lost password". @param {El} el */
+function ownLabel(el) {
+  const label = dom.labels(el)[0];
+  let own = "";
+  for (let all = label ? dom.children(label) : [], i = 0; i < all.length; i++) {
+    if (all[i].nodeType === 3) own += all[i].nodeValue;
+    else if (all[i].nodeType === 1 && !roles.declared(all[i])) own += names.text(all[i]);
+  }
+  return util.squash(own);
+}
+
 /** @param {string} selector @param {(kind: string, el: El) => boolean} accepts @param {string | undefined} name */
 function byName(selector, accepts, name) {
   const wanted = util.squash(name);
   return judged(dom.query(selector), (el) => {
     const kind = kinds.of(el);
     if (!accepts(kind, el) || name === undefined) return accepts(kind, el);
-    if (roles.isField(kind)) return fit(names.of(el, kind), wanted.replace(/[ :*]+$/, ""));
-    return fit(names.of(el, kind), wanted) || (!!roles.declared(el) && fit(names.text(el), wanted));
+    if (roles.isField(kind)) return fit(names.of(el, kind), wanted) || (wanted ? Math.min(2, fit(ownLabel(el), wanted)) : 0);
+    return fit(names.of(el, kind), wanted) || (!!roles.declared(el) && fitOfFace(el, wanted));
   });
 }
 
@@ -151,6 +188,7 @@ function byRegion(value) {
 /** @param {Locator} locator @returns {Match[]} */
 function search(locator) {
   const value = locator.value;
+  inPart = locator.part;
   const fields = "input,select,textarea,label,[role],[contenteditable]";
   switch (locator.by) {
     case "id": return byAttribute(["id"], value);
@@ -188,15 +226,55 @@ export function frames() {
   return found;
 }
 
+/** Those in a row, item or card that has the text. One with a cell that is just that beats one that has it as words.
+ * @param {Match[]} matches @param {string} wanted @returns {Match[]} */
+function inRow(matches, wanted) {
+  return chunks.each(matches, (match, found) => {
+    const record = records.of(match.el);
+    const texts = record ? records.shown(record, 40).concat([names.of(match.el, kinds.of(match.el))]) : [];
+    // `INV-1` is not in `INV-1-2`, nor `ann@x.test` in `jo.ann@x.test`.
+    const joined = (/** @type {string} */ text) => text.replace(/([^\s])[-_.@\x2f](?=[^\s])/g, (_, before) => before + "0");
+    let quality = util.hasWords(texts.join(" "), wanted) && util.hasWords(joined(texts.join(" ")), joined(wanted)) ? 10 : 0;
+    for (let i = 0; i < texts.length; i++) if (texts[i].toLowerCase() === wanted.toLowerCase()) quality = 20;
+    if (quality) found.push({ el: match.el, fit: match.fit + quality });
+  });
+}
+
+/** Those that have the text as whole words, and with `start` only where that action has brought it.
+ * @param {Match[]} matches @param {string} wanted @param {protocol.Start | null} start @returns {Match[]} */
+function inWords(matches, wanted, start) {
+  changes.flush();
+  return chunks.each(matches, (match, found) => {
+    const el = match.el;
+    const texts = [dom.shownText(el) || dom.text(el), names.text(el), kinds.control(el) ? names.of(el, kinds.of(el)) : ""];
+    for (let i = 0; i < texts.length; i++) texts[i] = kinds.withoutClear(el, texts[i]);
+    if (util.hasWords(texts.join(" . "), wanted) && !kinds.isClear(el) && (!start || expected.isNew(el, start))) found.push(match);
+  });
+}
+
+/** Notes where a text stands before an action, and says whether a menu has it.
+ * @param {Asked<"expect">} request @returns {Reply<"expect">} */
+export function expect(request) {
+  inPart = true;
+  const standing = chunks.each(byText(util.squash(request.text)), (match, found) => kinds.visible(match.el) && !kinds.isClear(match.el) && found.push(match.el));
+  changes.observe();
+  expected.mark(request.serial, request.text, standing);
+  for (let i = 0; i < standing.length && i < 50; i++) if (priority.isInMenu(standing[i])) return true;
+  return false;
+}
+
 /** The best matches in this document: visible before hidden, exact before partial, controls before plain text.
  * @param {Asked<"find">} request @returns {Reply<"find">} */
 export function find(request) {
-  const matches = search(request.locator);
-  const worded = /^(text|label)$/.test(request.locator.by);
+  const locator = request.locator;
+  let matches = search(locator);
+  if (locator.row !== null) matches = inRow(matches, util.squash(locator.row.replace(/ \| /g, " ")));
+  if (locator.words) matches = inWords(matches, locator.value, locator.new_since);
+  const worded = /^(text|label)$/.test(locator.by);
   const best = chunks.keep(() => ({ rank: 0, all: /** @type {El[]} */ ([]) }));
   chunks.each(matches, (match) => {
     const kind = worded ? kinds.control(match.el) : "";
-    const apt = request.locator.by === "label" ? roles.isField(kind) : !!kind;
+    const apt = locator.by === "label" ? roles.isField(kind) : !!kind;
     let rank = match.fit * 2 + (apt ? 1 : 0);
     if (rank + 100 < best.rank) return;
     if (kinds.visible(match.el)) rank += 100;

@@ -22,6 +22,7 @@ import * as read from "./read.js";
 import * as rows from "./rows.js";
 import { selection } from "./selection.js";
 import { snapshot } from "./snapshot.js";
+import { submitter } from "./submitter.js";
 import * as veil from "./veil.js";
 import * as view from "./view.js";
 
@@ -52,9 +53,11 @@ const operations = {
   prepare: guard.prepare, guard: guard.start, hovered: guard.hovered, pressed: guard.pressed, verdict: guard.verdict,
   release: guard.release,
   inspect: fields.inspect, value: fields.value, focus: fields.focus, focused: fields.focused,
-  choose: fields.choose, set: fields.set, commit: fields.commit, submitter: fields.submitter, select: selection,
+  choose: fields.choose, set: fields.set, commit: fields.commit, submitter, select: selection,
   readouts: fields.readouts, readout: fields.readout,
   scroll: view.scroll, reveal: view.reveal, metrics: view.metrics, annotate: view.annotate, marks: view.marks,
+  seek: nodes.seek, expect: locate.expect, news: changes.news, activity: changes.activity, leave: fields.leave,
+  return: fields.comeBack,
   purpose, progress, conceal: fields.conceal, veil: veil.veil, unveil: veil.unveil,
   describe: function (request) {
     const el = nodes.get(request.node);
@@ -84,6 +87,7 @@ export default function handle(request) {
     // Another reading may have come between two chunks of this one.
     const resumed = request.resume === reading;
     if (!resumed) dom.refresh();
+    if (!resumed) nodes.refresh();
     if (!resumed) reading++;
     if (request.scans) passwords = hidden.passwords();
     chunks.begin(!!request.pauses && dom.divides, resumed);

@@ -9,6 +9,8 @@ import * as tables from "./tables.js";
 
 const NAME_LENGTH = 150;
 const CAPTION_LENGTH = 60;
+/** @type {Store<string>} */
+const titles = dom.store();
 const isValueTag = util.oneOf("input select textarea");
 const isNamedByAuthor = util.oneOf(
   "dialog alertdialog alert menu menubar tablist listbox tree radiogroup toolbar nav group table region canvas");
@@ -51,6 +53,13 @@ export function text(el, firstLine) {
   }
   gather(el);
   return util.squash(found);
+}
+
+/** A tooltip takes the title away for as long as the pointer is there. @param {El} el */
+export function title(el) {
+  const given = dom.attr(el, "title") || dom.attr(el, "data-original-title") || dom.attr(el, "data-bs-original-title");
+  if (given) titles.set(el, given);
+  return given || titles.get(el) || null;
 }
 
 /** The name that the author gave with ARIA. @param {El} el */
@@ -139,11 +148,11 @@ function swatch(el) {
 }
 
 /** What an element without words shows. @param {El} el */
-function looks(el) {
+export function looks(el) {
   const parts = [el].concat(util.toArray(dom.byTag(el, "*")).slice(0, 8));
   /** @type {((part: El) => string | null | false)[]} */
   const clues = [
-    function (part) { return dom.tag(part) === "title" ? dom.text(part) : dom.attr(part, "title"); },
+    function (part) { return dom.tag(part) === "title" ? dom.text(part) : title(part); },
     function (part) { return dom.attr(part, "alt"); },
     function (part) { return util.speaks(dom.generated(part)) && dom.generated(part); },
     function (part) { return util.speaks(dom.text(el)) ? "" : part === el && text(el); },
@@ -180,7 +189,7 @@ function ofField(el, kind) {
   // The sentence above a slider is no caption.
   if (roles.isHandle(el) && /\.$/.test(neighbour(el, "previousSibling"))) return "";
   return label(el) || own || dom.attr(el, "placeholder") || dom.attr(el, "aria-placeholder") ||
-    (toggle && neighbour(el, "nextSibling")) || neighbour(el, "previousSibling") || dom.attr(el, "title") ||
+    (toggle && neighbour(el, "nextSibling")) || neighbour(el, "previousSibling") || title(el) ||
     dom.attr(el, "data-placeholder") || dom.attr(el, "name") || dom.attr(el, "id") || "";
 }
 
@@ -190,7 +199,7 @@ function ofGroup(el) {
   for (let i = 0; i < nodes.length && i < 4; i++) {
     if (nodes[i].nodeType === 1 && /^(legend|caption)$/.test(dom.tag(nodes[i]))) return text(nodes[i]);
   }
-  return dom.attr(el, "title") || "";
+  return title(el) || "";
 }
 
 /** @param {El} el @param {string} kind */
@@ -210,7 +219,7 @@ export function of(el, kind) {
   let name;
   const select = kind === "combobox" && selects.backing(el);
   if (select) return of(select, "select");
-  if (kind === "frame") name = dom.attr(el, "name") || dom.attr(el, "title") || aria(el) || dom.attr(el, "id");
+  if (kind === "frame") name = dom.attr(el, "name") || title(el) || aria(el) || dom.attr(el, "id");
   else if (roles.isField(kind)) name = util.squash(aria(el) || ofField(el, kind)).replace(/^\* ?|[ :*]+$/g, "");
   else name = aria(el) || (isNamedByAuthor(kind) ? ofGroup(el) : ofContent(el, kind));
   return util.cut(util.squash(name), NAME_LENGTH);

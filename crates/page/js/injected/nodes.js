@@ -2,14 +2,43 @@
 
 import * as dom from "#dom";
 import * as util from "../util.js";
+import * as chunks from "./chunks.js";
+import * as edits from "./edits.js";
 import * as facts from "./facts.js";
+import * as fingerprints from "./fingerprints.js";
 import * as kinds from "./kinds.js";
 import * as names from "./names.js";
 import * as records from "./records.js";
-import * as tables from "./tables.js";
-/** @import { Rec } from "./records.js" */
+import * as sections from "./sections.js";
+/** @import { Moment } from "./edits.js" */
+/** @import { Reading, Sightings } from "./fingerprints.js" */
 
-/** @typedef {{id: number, kind: string, name: string, goal: string, record: Rec | null}} Binding */
+/**
+ * @typedef {object} Binding
+ * @property {number} id
+ * @property {{deref(): El | undefined}} el
+ * @property {{deref(): El | undefined} | null} record
+ * @property {protocol.Fingerprint} print As the agent last saw it.
+ * @property {string} key
+ * @property {Binding[] | null} twins Those that could not be told from it, and itself.
+ * @property {Sightings} sightings
+ * @property {Moment} shown
+ */
+
+/** As many as the server keeps refs. */
+const REMEMBERED = 20000;
+/** How many elements are looked at for one that has been drawn anew. */
+const MOST_CANDIDATES = dom.divides ? 300 : 6000;
+
+/** @type {Record<number, Binding>} */
+const byId = {};
+/** The latest binding with each fingerprint. @type {Record<string, Binding>} */
+const byKey = {};
+/** @type {Store<Binding>} */
+const byElement = dom.store();
+/** The facts that have taken over the number of a node that has gone, in this request. @type {Record<number, Facts>} */
+let heirs = {};
+let lastId = 0;
 
 /**
  * A reason to refuse a request, thrown for the server to put into words.
@@ -19,59 +48,103 @@ export function problem(report) {
   return { report };
 }
 
-/** @type {Record<number, {deref(): El | undefined}>} */
-const elements = {};
-/** @type {Store<Binding>} */
-const bindings = dom.store();
-let lastId = 0;
-let nextSweep = 5000;
-const isContainer = util.oneOf("table region frame canvas");
-
-/** Where a link leads, or what a box stands for: two "Delete" links can differ in nothing else. @param {El} el */
-function goal(el) {
-  const toggle = dom.tag(el) === "input" && /^(checkbox|radio)$/.test(el.type);
-  let value = toggle ? dom.attr(el, "value") : "";
-  // Some frameworks mirror a box's state in its value.
-  if (/^(true|false|on|off)$/.test(value || "")) value = "";
-  return (dom.attr(el, "href") || "") + (dom.attr(el, "onclick") || "") + (value || "");
+/** Comes before each request. */
+export function refresh() {
+  sections.forget();
+  heirs = {};
 }
 
-/** @param {Binding} binding @param {El} el */
-function inSameRecord(binding, el) {
-  return !binding.record || records.holds(binding.record, el);
+/** @param {Binding} binding */
+function nodeOf(binding) {
+  const el = binding.el.deref();
+  return el && dom.connected(el) ? el : null;
 }
 
-/** @param {Binding} binding @param {El} el @param {string} kind @param {string} name */
-function holds(binding, el, kind, name) {
-  // A row is named by its text, which its record judges more wisely.
-  const named = binding.name === name || (!!binding.record && binding.record.el === el && tables.isRow(el));
-  return binding.kind === kind && named && binding.goal === goal(el) && inSameRecord(binding, el);
+/** @param {El} el @param {Binding | undefined} binding @param {string} kind @param {string} name */
+function read(el, binding, kind, name) {
+  return fingerprints.read(el, kind, name, (binding && binding.record && binding.record.deref()) || undefined);
 }
 
-function sweep() {
-  for (const id in elements) {
-    const el = elements[id].deref();
-    const binding = el && bindings.get(el);
-    if (!el || !binding || binding.id !== Number(id) || !dom.connected(el)) delete elements[id];
+/** Once one of its twins has gone, a node may stand for any of them. @param {Binding} binding */
+function hasLostTwin(binding) {
+  const shown = util.encode(binding.print.pieces);
+  for (let twins = binding.twins || [], i = 0; i < twins.length; i++) {
+    if (!nodeOf(twins[i]) && util.encode(twins[i].print.pieces) === shown) return true;
   }
-  nextSweep = lastId + 5000;
+  return false;
 }
 
-/** Gives the facts the element's number: the one it had, or a new one if it is no longer what it was.
+/** @param {Binding} binding @param {Reading} now @param {El} el */
+function judge(binding, now, el) {
+  if (!fingerprints.isSameControl(binding.print, now.print) || (binding.twins && hasLostTwin(binding))) return "other";
+  return fingerprints.judgePlace(binding.print, now, el, binding);
+}
+
+/** @param {Binding} binding @param {El} el @param {Reading} now */
+function attach(binding, el, now) {
+  if (binding.el.deref() !== el) binding.el = dom.weak(el);
+  binding.record = now.record && dom.weak(now.record.el);
+  byElement.set(el, binding);
+}
+
+/** @param {El} el @param {Reading} now */
+function create(el, now) {
+  const oldest = byId[++lastId - REMEMBERED];
+  if (oldest && byKey[oldest.key] === oldest) delete byKey[oldest.key];
+  delete byId[lastId - REMEMBERED];
+  /** @type {Binding} */
+  const binding = { id: lastId, el: dom.weak(el), record: null, print: now.print, key: "", twins: null, sightings: {}, shown: edits.moment() };
+  return (byId[lastId] = binding);
+}
+
+/** The binding of an element that has none: that of the one node which had its fingerprint, or else a new one.
+ * @param {El} el @param {Reading} now @param {string} key @param {Facts} found */
+function bind(el, now, key, found) {
+  let last = byKey[key];
+  const holder = last && nodeOf(last);
+  const doubled = !!now.record && records.hasDouble(now.record);
+  if (last && !holder && !last.twins && !doubled && found.kind !== "frame") {
+    heirs[last.id] = found;
+    return last;
+  }
+  const binding = create(el, now);
+  if (doubled) binding.twins = [binding];
+  if (!holder || holder === el || byElement.get(holder) !== last) return binding;
+  const heir = heirs[last.id];
+  // There are two where there was one, so neither is that one.
+  if (heir) {
+    last.el = { deref: () => undefined };
+    last.twins = [last];
+    attach((last = create(holder, now)), holder, { print: now.print, record: null, box: null });
+    heir.id = last.id;
+  }
+  binding.twins = last.twins = last.twins || [last];
+  binding.twins.push(binding);
+  return binding;
+}
+
+/** Gives the facts the element's number: the one it had, or another if it is no longer what it was.
  * @param {El} el @param {Facts} found */
 export function number(el, found) {
-  let binding = bindings.get(el);
-  if (!binding || !holds(binding, el, found.kind, found.name)) {
-    const record = isContainer(found.kind) ? null : records.of(el);
-    binding = { id: ++lastId, kind: found.kind, name: found.name, goal: goal(el), record };
-    bindings.set(el, binding);
-    if (lastId > nextSweep) sweep();
+  let binding = byElement.get(el);
+  let now = read(el, binding, found.kind, found.name);
+  const verdict = binding && byId[binding.id] ? judge(binding, now, el) : "other";
+  if (binding && verdict === "other") now = read(el, undefined, found.kind, found.name);
+  const key = fingerprints.key(now.print);
+  if (!binding || verdict !== "same") {
+    const sightings = binding && verdict === "unsure" && binding.sightings;
+    // A node that has come to show another record takes over no number.
+    binding = bind(el, now, binding && !(byKey[key] && nodeOf(byKey[key])) ? "" : key, found);
+    binding.sightings = sightings || binding.sightings;
   }
-  elements[binding.id] = elements[binding.id] || dom.weak(el);
+  if (byKey[binding.key] === binding) delete byKey[binding.key];
+  binding.print = now.print;
+  binding.shown = edits.moment();
+  byKey[(binding.key = key)] = binding;
+  attach(binding, el, now);
   found.id = binding.id;
-  if (binding.record && binding.record.listed) {
-    found.row = util.cut(binding.record.pieces.slice(0, 4).join(" | "), 60) || undefined;
-  }
+  if (now.print.in_menu && window.parent == window) found.fingerprint = now.print;
+  if (now.record && now.record.listed) found.row = util.cut(records.shown(now.record, 4).join(" | "), 60) || undefined;
   return found;
 }
 
@@ -80,28 +153,60 @@ export function describe(el) {
   return number(el, facts.of(el, kinds.of(el)));
 }
 
-/** The element with this number, whatever has become of it. @param {number} id */
+/** The elements that have this fingerprint, or the first two. Null if there are too many to look at.
+ * @param {protocol.Fingerprint} print @param {Moment} shown */
+function having(print, shown) {
+  const found = [];
+  for (let all = dom.query(print.tag.replace(/[^\w-]/g, "\\$&")), tried = 0, i = 0; i < all.length && found.length < 2; i++) {
+    const el = all[i];
+    if (fingerprints.marks(el) !== print.marks || !dom.shown(el)) continue;
+    if (++tried > MOST_CANDIDATES) return null;
+    if (kinds.of(el) !== print.kind || (print.name && names.of(el, print.kind) !== print.name)) continue;
+    const now = read(el, undefined, print.kind, print.name);
+    if (fingerprints.judgePlace(print, now, el, { sightings: {}, shown }) === "same") found.push({ el, now });
+  }
+  return found;
+}
+
+/** The element that has a fingerprint, which may be from another document. Links to one address are all one.
+ * @param {Asked<"seek">} request @returns {Reply<"seek">} */
+export function seek(request) {
+  const found = having(request.fingerprint, edits.moment()) || [];
+  return found.length === 1 || (found.length && request.fingerprint.in_menu) ? describe(found[0].el) : null;
+}
+
+/** The element with this number, or the one that has been drawn in its place, whatever has become of it.
+ * @param {number} id */
 export function any(id) {
-  const el = elements[id] && elements[id].deref();
-  if (!el || !dom.connected(el)) throw problem({ kind: "gone" });
-  return el;
+  const binding = byId[id];
+  const el = binding && nodeOf(binding);
+  if (el) return el;
+  const found = binding && !binding.twins && binding.print.kind !== "frame" && chunks.atOnce(() => having(binding.print, binding.shown));
+  if (!found || found.length !== 1) throw problem({ kind: "gone" });
+  attach(binding, found[0].el, found[0].now);
+  return found[0].el;
 }
 
 /** The element with this number, if it is still what the agent saw. @param {number} id */
 export function get(id) {
   const el = any(id);
-  const binding = bindings.get(el);
+  const binding = byId[id];
   const kind = kinds.of(el);
-  if (binding && binding.id === id && holds(binding, el, kind, names.of(el, kind))) return el;
-  // What is hidden has no size, and much of what makes a kind or a name goes with it.
-  if (binding && binding.id === id && !kinds.visible(el) && inSameRecord(binding, el)) {
-    throw problem({ kind: "hidden" });
+  const now = read(el, binding, kind, names.of(el, kind));
+  const verdict = judge(binding, now, el);
+  if (verdict === "same") {
+    attach(binding, el, now);
+    return el;
   }
-  throw problem({ kind: "changed", now: describe(el) });
+  // What is hidden has no size, and much of what makes a kind or a name goes with it.
+  if (!kinds.visible(el)) throw problem({ kind: "hidden" });
+  throw problem({ kind: "changed", now: describe(el), unsure: verdict === "unsure" });
 }
 
 /** Whether the element is still in the record where it was last described. @param {El} el */
-export function stayed(el) {
-  const binding = bindings.get(el);
-  return !binding || inSameRecord(binding, el);
+export function place(el) {
+  const binding = byElement.get(el);
+  sections.forget();
+  if (!binding) return "same";
+  return fingerprints.judgePlace(binding.print, read(el, binding, binding.print.kind, binding.print.name), el, binding);
 }

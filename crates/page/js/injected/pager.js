@@ -5,17 +5,21 @@ import * as util from "../util.js";
 import * as ariaGrid from "./aria-grid.js";
 import * as kinds from "./kinds.js";
 import * as nodes from "./nodes.js";
+import * as priority from "./priority.js";
 import * as roles from "./roles.js";
 import * as tables from "./tables.js";
+import * as totals from "./totals.js";
 
-const LEVELS = 7;
+const LEVELS = 10;
 const NEXT = /^(next( page)?|older( \w+)?|weiter|n\u00e4chste( seite)?|suivante?|siguiente|go to (the )?next page)$/;
 const FIRST = /^(first( page)?|erste( seite)?|go to (the )?first page)$/;
 const PREVIOUS = /^(prev(ious)?( page)?|newer( \w+)?|zur\u00fcck|pr\u00e9c\u00e9dente?|anterior|go to (the )?previous page)$/;
 const MORE = /^(load|show|view|see) (\d+ )?more( \w+)?$|^more results$|^mehr (laden|anzeigen)$/;
+const MORE_ABROAD = /(^| )(meer|mais|m\u00e1s|plus|altri|wi\u0119cej|fler|flere|\u0435\u0449[\u0435\u0451])( |$)|\u66f4\u591a|\u3082\u3063\u3068/i;
+const ONWARD = /next|(load|show).?more|(chevron|arrow|angle|caret).right|[\u00bb\u203a\u2192]/i;
 const PAGING = /pagin|pager|paging|page-?(nav|link|item|number)|\bpages\b/i;
 const RANGE = /\d\s*(-|\u2013|to|bis|\u00e0)\s*\d[\d,. \u00a0]*\s*(of|von|sur|de|\/)\s*(\d+([,. \u00a0]\d{3})*)/i;
-const COUNT = /(^|\s)(\d+([,.\u00a0]\d{3})*) (results|entries|records|rows|items)\b/i;
+const COUNT = /(^|\s)(\d+([,.\u00a0]\d{3})*) (results|entries|records|rows|items)\b(?! ?(per|\/) ?page)/i;
 
 /** @param {El} el */
 function isOff(el) {
@@ -47,6 +51,7 @@ function stem(url) {
 /** Whether a control is a pager's. The "Next" of a form in several steps must never pass for one. @param {El} el */
 function inPager(el) {
   if (/page/i.test((dom.attr(el, "aria-label") || "") + dom.attr(el, "title") + dom.text(el))) return true;
+  if (el.form && !el.form.elements[12] && /name="?(page|pos|offset|start)\b/i.test(el.form.innerHTML)) return true;
   // A book's next chapter has `rel` too, but an address that differs in more than a number.
   if (dom.attr(el, "rel") && stem(el.href || "") === stem(location.href)) return true;
   if (/[?&\x2f](p|pg|page|start|offset|pagenum(ber)?)[=\x2f]\d|Page\$/i.test(dom.attr(el, "href") || "")) return true;
@@ -57,6 +62,22 @@ function inPager(el) {
     if (/\bpage:? ?\d+ ?(of|\/) ?\d/i.test(text) || RANGE.test(text)) return true;
   }
   return false;
+}
+
+/** Whether a control that is not known to be the pager's could be, in whatever language. @param {El} el @param {string} purpose */
+function mayLeadOn(el, purpose) {
+  if (purpose) return /^(next|onward|2)$/.test(purpose);
+  const called = [dom.attr(el, "class"), dom.attr(el, "id"), dom.attr(el, "rel"), el.innerHTML.substring(0, 300)].join(" ");
+  if (/prev|first|last|back|left|&lt;|[\u00ab\u2039\u2190]/i.test(called) || /</.test(el.value || "") || !/^(button|link|clickable)$/.test(kinds.of(el))) return false;
+  if (inPager(el) && !/\d/.test(dom.text(el)) && isLast(el)) return true;
+  return !priority.isInMenu(el) && (ONWARD.test(called) || MORE_ABROAD.test(util.squash(dom.text(el))));
+}
+
+/** Whether no control follows it in its bar. @param {El} el */
+function isLast(el) {
+  const item = dom.tag(dom.parent(el) || el) === "li" ? /** @type {El} */ (dom.parent(el)) : el;
+  for (let near = item.nextSibling; near; near = near.nextSibling) if (near.nodeType === 1 && dom.tag(/** @type {El} */ (near)) === dom.tag(item)) return false;
+  return true;
 }
 
 /** The number of the present page among these, which is marked or is no control. @param {El[]} numbered */
@@ -76,11 +97,24 @@ function present(numbered) {
   return { page: plain, bar };
 }
 
+/** Whether the table just before a control is another one, or another lies between the two.
+ * @param {El} control @param {El} table @param {El} box */
+function isAnothers(control, table, box) {
+  const after = tables.follows(control, table);
+  for (let all = dom.byTag(box, "table"), i = 0; i < 30 && all[i]; i++) {
+    const other = all[i];
+    if (dom.contains(table, other) || dom.contains(other, table) || dom.contains(other, control) || other.rows.length < 2 || !tables.holdsData(other)) continue;
+    if (after ? tables.follows(other, table) && tables.follows(control, other) : tables.follows(table, other)) return true;
+  }
+  return false;
+}
+
 /** The controls in a box that are not part of the data, by what they are for. @param {El} box @param {El} table */
 function controlsIn(box, table) {
   /** @type {Record<string, El>} */
   const found = {};
   const numbered = [];
+  let stray = null;
   for (let queue = [box], i = 0; i < queue.length && i < 3000; i++) {
     const el = queue[i];
     if (el.nodeType !== 1) continue;
@@ -89,12 +123,23 @@ function controlsIn(box, table) {
     const record = tables.isRow(el) && dom.contains(table, el) && !(el.cells && (el.cells.length === 1 || dom.tag(/** @type {El} */ (el.parentNode)) === "tfoot"));
     if (purpose === null && !record && !(el === table && dom.tag(el) !== "table" && !ariaGrid.is(el))) {
       for (let inner = dom.children(el), j = 0; j < inner.length; j++) if (inner[j].nodeType === 1 && (j < 40 || j > inner.length - 40)) queue.push(inner[j]);
+    } else if (purpose === null || isAnothers(el, table, box)) {
+      continue;
     } else if (purpose && !found[purpose] && kinds.visible(el) && (purpose === "more" || inPager(el))) {
       found[purpose] = el;
       if (/^\d/.test(purpose)) numbered.push(el);
+    } else if (mayLeadOn(el, purpose) && !found[purpose] && kinds.visible(el) && !isOff(el)) {
+      stray = stray || el;
     }
   }
-  return { by: found, numbered };
+  return { by: found, numbered, stray };
+}
+
+/** A choice of 25 or 50 entries says nothing of how many there are. @param {El} el */
+function withoutOptions(el) {
+  let text = dom.tag(el) === "select" ? "" : dom.shownText(el) || "";
+  for (let all = dom.byTag(el, "select"), i = 0; i < 4 && all[i]; i++) text = text.replace(dom.shownText(all[i]) || "", " - ");
+  return text;
 }
 
 /** The text of a box, without the table's. @param {El} box @param {El} table @returns {string} */
@@ -103,20 +148,46 @@ function around(box, table) {
   let text = "";
   for (let i = 0; i < all.length; i++) {
     const el = all[i];
-    text += " " + (el.nodeType !== 1 ? el.nodeValue : dom.contains(el, table) ? around(el, table) : roles.isUnread(dom.tag(el)) || !dom.shown(el) ? "" : dom.shownText(el));
+    text += " " + (el.nodeType !== 1 ? el.nodeValue : dom.contains(el, table) ? around(el, table) : roles.isUnread(dom.tag(el)) || !dom.shown(el) ? "" : withoutOptions(el));
   }
   return text;
+}
+
+/** @param {string} text */
+function hasPagesLeft(text) {
+  const page = /\bpage:? ?(\d+) ?(of|von|sur|de|\/) ?(\d+)/i.exec(text);
+  return !!page && Number(page[1]) < Number(page[3]);
+}
+
+/** Notes what a box without a pager says of more rows, unless it may be about another table.
+ * @param {protocol.Pager} signs @param {El} box @param {El} table @param {El | undefined} control */
+function noteSigns(signs, box, table, control) {
+  for (let all = dom.byTag(box, "table"), i = 0; i < 30 && all[i]; i++) {
+    if (!dom.contains(table, all[i]) && !dom.contains(all[i], table) && all[i].rows.length > 1 && tables.holdsData(all[i])) return;
+  }
+  const text = util.squash(around(box, table) + " " + (table.caption ? dom.text(table.caption) : ""));
+  const range = RANGE.exec(text) || /(?:showing|first|top|last) (\d[\d,.]*) (?:\w+ )?(of) (\d+([,.]\d{3})*)/i.exec(text);
+  const counted = text.length < 300 && COUNT.exec(text);
+  const stated = range ? range[3] : counted && counted[2];
+  signs.stated = signs.stated || (stated ? Number(stated.replace(/\D/g, "")) : null);
+  signs.stray = signs.stray || (control && nodes.describe(control));
+  signs.pages_left = signs.pages_left || hasPagesLeft(text);
 }
 
 /** @param {Asked<"pager">} request @returns {Reply<"pager">} */
 export function pager(request) {
   const table = nodes.any(request.node);
+  /** @type {protocol.Pager} */
+  const unpaged = { appends: false, says: "", pages_left: false, hints: totals.hints(table, false) };
   for (let /** @type {El | null} */ box = table, up = 0; box && up < LEVELS && dom.tag(box) !== "html"; box = dom.parent(box), up++) {
     const found = controlsIn(box, table);
     const by = found.by;
     const now = found.numbered.length ? present(found.numbered) : { page: 0, bar: null };
     const next = by.next || (now.page && by[now.page + 1]) || by.onward || by.more;
-    if (!next && !by.previous && !now.page) continue;
+    if (!next && !by.previous && !now.page) {
+      noteSigns(unpaged, box, table, found.stray || found.numbered[1] || by[2]);
+      continue;
+    }
     const text = util.squash(around(box, table) + " " + (now.bar ? dom.shownText(now.bar) : next ? dom.text(dom.parent(next) || next) : ""));
     const range = RANGE.exec(text);
     // After its numbers, a bar may say "5000 books".
@@ -126,8 +197,9 @@ export function pager(request) {
     return {
       next: next && !isOff(next) ? nodes.describe(next) : null, appends: !!next && next === by.more,
       back: back && !isOff(back) ? nodes.describe(back) : null, stated: stated ? Number(stated.replace(/\D/g, "")) : null,
+      hints: totals.hints(table, true), pages_left: hasPagesLeft(text), stray: !next && found.stray ? nodes.describe(found.stray) : null,
       says: now.page + " " + util.cut(range ? range[0] : (/page:? ?\d+/i.exec(text) || [""])[0], 100)
     };
   }
-  return null;
+  return unpaged;
 }

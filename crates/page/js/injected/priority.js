@@ -88,3 +88,18 @@ export function isMenu(el) {
   if (/^(nav|aside|footer)$/.test(dom.tag(el))) return true;
   return /^(navigation|complementary|contentinfo|menubar)$/.test(roles.role(el));
 }
+
+/** An id, or after the `#` a class, by which old pages mark a menu. */
+const MENU = /(menu|nav|navbar|navigation|adminbar|sidebar)#|[# ](menu|nav|navbar|sidebar)( |$)/i;
+
+/** Whether it is in one of the site's menus. A row or a card may have a menu too, which is about that record.
+ * @param {El} el */
+export function isInMenu(el) {
+  let inside = false;
+  for (let node = dom.parent(el); node && node !== document.body; node = dom.parent(node)) {
+    const tag = dom.tag(node);
+    if (isMenu(node) || (/^(div|ul|td)$/.test(tag) && MENU.test(dom.attr(node, "id") + "#" + dom.attr(node, "class")))) inside = true;
+    else if (/^(li|article)$/.test(tag) || roles.role(node) === "row" || (tag === "tr" && node.cells.length > 2)) inside = false;
+  }
+  return inside;
+}

@@ -21,15 +21,18 @@ const KEPT = "\u0001";
 const BREAK = "\u0002";
 /** A wish for an empty line. */
 const PARAGRAPH = "\u0003";
+/** A wish for a space, if figures stand on both sides. */
+const APART = "\u0005";
 /* eslint-disable no-control-regex */
-const MARKS = /[\u0000-\u0004]/g;
+const MARKS = /[\u0000-\u0005]/g;
+const FIGURES_APART = /(\d)\u0005+(?=[\d$\u20ac\u00a3])|\u0005/g;
 const BREAKS = /[ \u0002\u0003]*[\u0002\u0003][ \u0002\u0003]*/g;
 const KEPT_SPACES = /\u0001/g;
 /* eslint-enable no-control-regex */
 
 /** @param {string} text */
 function settle(text) {
-  return text.replace(BREAKS, (wishes) => wishes.indexOf(PARAGRAPH) < 0 ? "\n" : "\n\n")
+  return text.replace(FIGURES_APART, (_, figure) => figure ? figure + " " : "").replace(BREAKS, (wishes) => wishes.indexOf(PARAGRAPH) < 0 ? "\n" : "\n\n")
     .replace(/ +/g, " ").replace(/ ?([\n\t]) ?/g, "$1").replace(/^[ \n]+|[ \n]+$/g, "");
 }
 
@@ -38,13 +41,18 @@ function oneLine(text) {
   return settle(text).replace(/\n+/g, " ");
 }
 
+/** @param {El} el @param {CSSStyleDeclaration} style */
+function isStruck(el, style) {
+  return /^(del|s|strike)$/.test(dom.tag(el)) || (/line-through/.test(style.textDecoration) && dom.tag(el) !== "a");
+}
+
 /** @param {string} url */
 function linkTarget(url) {
   return url.replace(/\(/g, "%28").replace(/\)/g, "%29").replace(/ /g, "%20");
 }
 
-/** @param {El} root @param {boolean} markdown */
-function prose(root, markdown) {
+/** @param {El} root @param {boolean} markdown @param {boolean} [cell] Leave out what is off the screen. */
+function prose(root, markdown, cell) {
   /** `open` has, for each depth, how far the reading of an element's children had come when a chunk ended.
    * @type {{frames: Facts[], open: ({nodes: El[], at: number, pieces: string[], table: typeof table} | null)[]}} */
   const job = chunks.keep(() => ({ frames: [], open: [] }));
@@ -113,7 +121,7 @@ function prose(root, markdown) {
     if (tag === "br") return "\n";
     if (calls > MAX_CALLS) return dom.text(el).replace(MARKS, "");
     const style = dom.style(el);
-    if (kinds.hides(el, style)) return "";
+    if (kinds.hides(el, style) || (cell && el !== root && kinds.isOffScreen(el, style))) return "";
     if (roles.isFrame(tag)) {
       frames.push(nodes.describe(el));
       return BREAK + FRAME + BREAK;
@@ -137,6 +145,8 @@ function prose(root, markdown) {
       return PARAGRAPH + fence + "\n" + settle(inner) + "\n" + fence + PARAGRAPH;
     }
     if (markdown && !code) inner = marked(el, tag, inner);
+    if (el !== root && isStruck(el, style) && util.speaks(inner)) inner = markdown ? "~~" + oneLine(inner) + "~~" : cell ? " " + oneLine(inner) + " (struck out) " : inner;
+    if (kinds.standsApart(el, style)) inner = APART + inner + APART;
     if (style.display === "table-cell") return inner + " ";
     const apart = markdown ? isTable || /^(p|ul|ol|dl|caption)$/.test(tag) : tag === "p";
     const edge = apart ? PARAGRAPH : kinds.isBlock(style) ? BREAK : "";
@@ -183,6 +193,6 @@ export function pieces(request) {
 }
 
 /** @param {El} el */
-export function text(el) {
-  return prose(el, false).pieces.join(" ");
+export function cellText(el) {
+  return prose(el, false, true).pieces.join(" ");
 }

@@ -1,5 +1,5 @@
 // Reads a table of any make a stretch at a time, and scrolls it on. A row is known by its index or its place, never by its
-// text, so that rows which are alike all count.
+// text alone, so that rows which are alike all count.
 
 import * as dom from "#dom";
 import * as util from "../util.js";
@@ -12,12 +12,15 @@ import * as tables from "./tables.js";
 
 /** Where a row was, and what it said. `order` rises from row to row.
  * @typedef {{el: El, index: number, order: number, top: number, bottom: number, left: number, said: string, at?: number,
- *   first?: number}} Spot */
+ *   first?: number, prior?: string}} Spot */
+
+const DRIFT_ROWS = 6;
 
 /** The rows that the last readings gave, by their order. @type {Record<number, Spot>} */
 let given = {};
-/** The cells that reach down from the last row that was read. @type {{row: El | null, hanging: any[]}} */
-const spans = { row: null, hanging: [] };
+/** The cells that reach down from the last row that was read, and its group.
+ * @type {{row: El | null, hanging: any[], group: string}} */
+const spans = { row: null, hanging: [], group: "" };
 
 /** The likeliest table, in the element if there is one.
  * @param {Asked<"survey">} request @returns {Reply<"survey">} */
@@ -103,9 +106,25 @@ function resume(shape, last) {
   // A spacer says nothing, and stands for the rows that are not there.
   for (at = 0; at < count && !(follows(shape.spot(at), last) && (shape.aria || util.squash(dom.text(shape.spot(at).el))));) at++;
   const next = at < count ? shape.spot(at) : null;
-  const overlaps = at > 0 && Math.abs(shape.spot(at - 1).top - last.top) < 2;
-  const apart = next && (next.index && last.index ? next.index > last.index + 1 : next.top - last.bottom > (last.bottom - last.top) * 0.9);
-  return { from: at, gap: !!apart && !overlaps };
+  if (last.index && (!next || next.index)) return { from: at, gap: !!next && next.index > last.index + 1 };
+    const overlaps = at > 0 && Math.abs(shape.spot(at - 1).top - last.top) < 2;
+  if (overlaps && dom.text(shape.spot(at - 1).el) === last.said) return { from: at, gap: false };
+  const drifted = findNear(shape, at - 1, last);
+  if (drifted >= 0) return { from: drifted + 1, gap: false };
+  // The last row's text has changed. Its place will do, if a drift would have been seen.
+  return { from: at, gap: !!next && !(overlaps && (at > DRIFT_ROWS || shape.scroller.scrollTop < 1)) };
+}
+
+/** A grid that guesses the height of the rows that it leaves out puts the others a little off. This finds the last row
+ * near its old place, by its text and that of the row before it. -1 unless there is just one.
+ * @param {ReturnType<typeof outline>} shape @param {number} place @param {Spot} last */
+function findNear(shape, place, last) {
+  const found = [];
+  for (let at = Math.max(0, place - DRIFT_ROWS); at <= place + DRIFT_ROWS && at < shape.all.length; at++) {
+    const prior = at ? dom.text(shape.spot(at - 1).el) : "";
+    if (dom.text(shape.spot(at).el) === last.said && (util.squash(prior) ? prior === last.prior : last.prior !== last.said)) found.push(at);
+  }
+  return found.length === 1 ? found[0] : -1;
 }
 
 /** @param {El} table @param {ReturnType<typeof outline>} shape @param {number} from @param {string[]} notes */
@@ -124,6 +143,7 @@ function reader(table, shape, from, notes) {
   }
   const layout = grid.layout(table);
   for (let i = 0; i < layout.width; i++) columns.push({ key: i, name: layout.names[i] || "" });
+  if (layout.grouped) columns.push({ key: -1, name: layout.names.length ? "Group" : "" });
   if (!from || spans.row !== shape.all[from - 1]) spans.hanging = [];
   return { columns, read: function (/** @type {number} */ at) {
     const row = (spans.row = shape.all[at]);
@@ -137,8 +157,11 @@ function reader(table, shape, from, notes) {
       cells.push({ key: j, text: texts[j] });
     }
     const repeats = texts.join() === layout.names.join();
-    if (part === "tbody" && !repeats && !grid.isBanner(slots, layout.usual)) return { cells, whole: true };
-    if (!repeats && notes.length < 10) notes.push(util.cut(util.squash(texts.join(" ")), 200));
+    const banner = grid.isBanner(slots, layout.usual);
+    if (layout.grouped) cells.push({ key: -1, text: spans.group });
+    if (part === "tbody" && !repeats && !banner) return { cells, whole: true };
+    if (part === "tbody" && banner && layout.grouped) spans.group = texts[0];
+    else if (!repeats && notes.length < 10) notes.push(util.cut(util.squash(texts.join(" ")), 200));
     return null;
   } };
 }
@@ -168,6 +191,7 @@ export function readRows(request) {
     if (found.length && before && spot.index && before.index && spot.index > before.index + 1 && shape.aria) break;
     if (before && spot.order <= before.order) spot.order = before.order + 1;
     spot.said = dom.text(spot.el);
+    spot.prior = before ? before.said : "";
     spot.at = at;
     spot.first = firstTop;
     given[spot.order] = before = spot;
@@ -180,6 +204,7 @@ export function readRows(request) {
   const beyond = shape.scroller !== dom.scroller() && shape.scroller.scrollHeight - lastDrawn > shape.height;
   return {
     columns: source.columns, rows: found, gap: start.gap, more: found.length === request.most, notes, stated,
+    count, end_seen: !count || shape.spot(count - 1).top < shape.scroller.scrollTop + shape.height,
     width: Math.max(0, Number(dom.attr(table, "aria-colcount")) || 0),
     virtual: beyond && (dom.contains(table, shape.scroller) || dom.parent(table) === shape.scroller || dom.parent(dom.parent(table) || table) === shape.scroller)
   };
@@ -216,7 +241,7 @@ export function turn(request) {
   } else if (last) {
     // As much is drawn ahead of the view at the next place as here, so the step can be nearly all that is drawn.
     const drawnFrom = Math.max(shape.spot(Math.min(firstOfBody(shape) + 1, count - 1)).top, now - shape.height * 2);
-    goal = Math.max(now + shape.height / 2, now + last.top - drawnFrom - (last.bottom - last.top));
+    goal = Math.max(now + shape.height / 2, now + last.top - drawnFrom - (last.bottom - last.top) * 2);
     // A page that holds the table is scrolled no further than the table's end.
     if (!inner) goal = Math.max(now, Math.min(goal, box.bottom - shape.origin - shape.height / 2));
   }

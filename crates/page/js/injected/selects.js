@@ -5,7 +5,6 @@ import * as util from "../util.js";
 import * as kinds from "./kinds.js";
 import * as roles from "./roles.js";
 
-
 /** @param {El} el */
 export function opens(el) {
   return dom.tag(el) !== "select" && (roles.role(el) === "combobox" || dom.attr(el, "aria-haspopup") === "listbox");

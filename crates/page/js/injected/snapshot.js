@@ -4,6 +4,7 @@ import * as dom from "#dom";
 import * as util from "../util.js";
 import * as changes from "./changes.js";
 import * as chunks from "./chunks.js";
+import * as edits from "./edits.js";
 import * as lines from "./lines.js";
 import * as nodes from "./nodes.js";
 import * as tables from "./tables.js";
@@ -71,7 +72,7 @@ function search(all, needle, limit) {
 export function snapshot(request) {
   const job = chunks.keep(() => {
     const root = request.node ? nodes.get(request.node) : dom.root();
-    const taken = request.node || request.find ? { touched: [], complaints: [], restyled: false } : changes.take();
+    const taken = request.node || request.find ? { touched: [], restyled: false, news: { messages: [], complaints: [] } } : changes.take();
     const step = root && walk(root, {
       budget: request.find ? Infinity : request.budget, skip: request.skip, ranked: request.ranked,
       fill: request.fill, touched: taken.touched
@@ -83,6 +84,7 @@ export function snapshot(request) {
   if (!all) throw chunks.PAUSE;
   const found = request.find ? search(all, util.squash(request.find).toLowerCase(), MAX_MATCHES + request.skip) :
     { lines: chunks.each(all, (entry, out) => { out.push(lines.report(entry, request.test_ids)); }), matches: 0 };
+  if (request.ranked) edits.reported();
   const starts = [];
   for (let i = 0; request.ranked && i < all.length; i++) {
     const entry = all[i];
@@ -91,6 +93,6 @@ export function snapshot(request) {
   return {
     vanished: request.ranked ? changes.vanished(starts) : [],
     title: util.cut(util.squash(document.title), 200), lines: found.lines, matches: found.matches,
-    complaints: seen.complaints, touched: seen.touched.length > 0, restyled: seen.restyled
+    news: seen.news, touched: seen.touched.length > 0, restyled: seen.restyled
   };
 }

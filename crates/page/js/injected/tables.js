@@ -98,3 +98,41 @@ export function isRow(el) {
 export function isCell(el) {
   return /^t[dh]$/.test(dom.tag(el)) || /^(cell|gridcell|columnheader|rowheader)$/.test(roles.role(el));
 }
+
+/** The next element on that side, if it has the same tag.
+ * @param {El} el @param {"previousSibling" | "nextSibling"} side @returns {El | null} */
+export function sibling(el, side) {
+  let near = /** @type {El | null} */ (el[side]);
+  while (near && (near.nodeType !== 1 || dom.tag(near) === "hr")) near = /** @type {El | null} */ (near[side]);
+  return near && dom.tag(near) === dom.tag(el) ? near : null;
+}
+
+/** The cells of earlier rows that reach down into this one. @param {El} row */
+export function hangingCells(row) {
+  const found = [];
+  const table = dom.tag(row) === "tr" ? dom.parent(dom.parent(row) || row) : null;
+  const isShort = table && table.rows && row.cells.length < Math.max(table.rows[0].cells.length, (table.rows[1] || row).cells.length);
+  for (let above = isShort ? sibling(row, "previousSibling") : null, up = 1; above && up < 50; above = sibling(above, "previousSibling"), up++) {
+    for (let i = 0; i < above.cells.length; i++) if (above.cells[i].rowSpan > up) found.push(above.cells[i]);
+  }
+  return found;
+}
+
+/** Whether `a` comes after `b`. @param {El} a @param {El} b */
+export function follows(a, b) {
+  return a.sourceIndex ? a.sourceIndex > b.sourceIndex : !!(b.compareDocumentPosition(a) & 4);
+}
+
+/** What a cell's row leaves unsaid: the date over its column, and the title of its group. @param {El} row @param {El} el */
+export function context(row, el) {
+  const table = dom.tag(row) === "tr" ? dom.parent(dom.parent(row) || row) : null;
+  if (!table || !table.rows || table.rows[0] === row) return "";
+  let cell = el;
+  while (dom.parent(cell) && dom.parent(cell) !== row) cell = /** @type {El} */ (dom.parent(cell));
+  const head = table.rows[0].cells[cell.cellIndex];
+  const found = head && dom.tag(head) === "th" && /\d/.test(dom.text(head)) ? dom.text(head) : "";
+  for (let above = sibling(row, "previousSibling"), up = 0; above && up < 12; above = sibling(above, "previousSibling"), up++) {
+    if (above.cells.length === 1 && dom.tag(above.cells[0]) === "th") return util.squash(found + " " + dom.text(above));
+  }
+  return util.squash(found);
+}

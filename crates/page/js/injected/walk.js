@@ -6,6 +6,7 @@ import * as util from "../util.js";
 import * as changes from "./changes.js";
 import * as chunks from "./chunks.js";
 import * as facts from "./facts.js";
+import * as icons from "./icons.js";
 import * as kinds from "./kinds.js";
 import * as lines from "./lines.js";
 import * as names from "./names.js";
@@ -211,6 +212,11 @@ export function walk(root, options) {
     return true;
   }
 
+  /** @param {Sink} sink */
+  function sizeOfLine(sink) {
+    return sink.line ? sink.line.size : 0;
+  }
+
   /** @param {Sink} sink @param {Scope} scope @param {El} el @param {string} kind */
   function addRow(sink, scope, el, kind) {
     sink.line = null;
@@ -224,7 +230,9 @@ export function walk(root, options) {
       if (!first) writer.add(sink, scope, null);
       const told = first && name && util.squash(dom.text(cell)) === name && !kinds.control(cell) && kinds.isLeaf(cell) &&
         !dom.byTag(cell, "a")[0];
+      const size = sizeOfLine(sink);
       if (!told) visit(sink, scope, cell);
+      if (!told && cell.firstChild && sizeOfLine(sink) === size) writer.add(sink, scope, icons.meaning(cell));
       const order = /^(as|des)cending$/.exec(dom.attr(cell, "aria-sort") || "");
       if (order) writer.add(sink, scope, " (sorted " + order[0] + ")");
       first = false;
@@ -272,7 +280,10 @@ export function walk(root, options) {
       addItem(sink, scope, el, tag === "canvas" ? tag : "img", tag === "canvas");
     } else {
       if (tag === "label") scope.mute = scope.label = scope.mute || isToldAsName(el);
+      const apart = /^(del|ins|s|strike|sup|sub)$/.test(tag) && /^\W?\d/.test(dom.text(el)) && !scope.mute;
+      if (apart) writer.add(sink, scope, " ");
       walkAll(sink, scope, kinds.drawn(el, style));
+      if (apart) writer.add(sink, scope, /^(del|s|strike)$/.test(tag) ? " (struck out) " : " ");
     }
   }
 
@@ -296,7 +307,7 @@ export function walk(root, options) {
     const style = dom.style(el);
     const gone = tag !== "area" && kinds.hides(el, style);
     const unseen = gone || style.visibility !== "visible";
-    const appeared = options.ranked && changes.appeared(el, !unseen);
+    const appeared = options.ranked && changes.appeared(el, !unseen && style.opacity !== "0");
     if (gone) return;
     const scope = copy(outer);
     scope.calls++;

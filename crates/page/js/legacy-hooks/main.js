@@ -47,14 +47,17 @@ function look() {
   const open = requests.open();
   if (!since) lastChange = now;
   if (!since || open) since = now;
-  if (changed()) {
+  const stirred = changed();
+  if (stirred) {
     lastChange = now;
     timerSet = false;
   }
   timerSet = hasSetTimer() || timerSet;
   const waiting = open || ((timerSet || now < lastChange + STILL_MS) && now < since + TIMER_MS);
   /** @type {protocol.Status} */
-  const status = { waiting, busy: open ? ["a request"] : [], pause: waiting ? PAUSE_MS : 0 };
+  const status = {
+    waiting, stirred: stirred && waiting, busy: open ? ["a request"] : [], pause: waiting ? PAUSE_MS : 0, sent: requests.any() ? "a request" : undefined
+  };
   return util.encode(status);
 }
 

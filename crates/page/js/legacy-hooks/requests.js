@@ -3,10 +3,12 @@
 
 /** @type {any[]} */
 let made = [];
+let fresh = false;
 
 /** @param {any} request */
 function note(request) {
   made = made.slice(-50).concat([{ request }]);
+  fresh = true;
   return request;
 }
 
@@ -28,6 +30,11 @@ if (ActiveX) {
   global.ActiveXObject.prototype = ActiveX.prototype;
 }
 
+/** Whether one has been made since `arm`. */
+export function any() {
+  return fresh;
+}
+
 export function open() {
   for (let i = 0; i < made.length; i++) if (made[i].request.readyState % 4) return true;
   return false;
@@ -38,4 +45,5 @@ export function arm() {
   const idle = [];
   for (let i = 0; i < made.length; i++) if (!(made[i].request.readyState % 4)) idle.push(made[i]);
   made = idle;
+  fresh = false;
 }

@@ -23,8 +23,8 @@ function seeded(seed) {
   return { below, pick: (items) => items[below(items.length)] };
 }
 
-const cells = (row) => row.split(" | ");
-const same = (before, after, ...others) => identity.same(cells(before), cells(after), () => others.map(cells));
+const pieces = (row) => row.split(" | ").map((text) => ({ sort: "text", text }));
+const unexplained = (before, after) => identity.unexplained(before, after, true)?.length ?? "another";
 
 test("any plain value is written as JSON that reads back, with whole characters only", () => {
   const { below, pick } = seeded(1);
@@ -44,39 +44,27 @@ test("any plain value is written as JSON that reads back, with whole characters 
   }
 });
 
-test("a record stays itself while its clocks and measures move", () => {
-  assert.ok(same("Alice | 12:00:01", "Alice | 12:00:02", "Bob | 12:00:02"));
-  assert.ok(same("59 seconds ago | Alice", "1 minute ago | Alice"));
-  assert.ok(same("Upload a.txt 40%", "Upload a.txt 41%", "Upload b.txt 41%"));
-  assert.ok(same("7 | Alice | 41", "7 | Alice | 42", "8 | Bob | 3"));
-  assert.ok(same("ACME | $1,204.50", "ACME | $998.10", "INIT | $3.00"));
-  assert.ok(same("Alice", "Alice | Saved", "Bob"));
+test("figures that differ need evidence, and words that differ are another record", () => {
+  assert.equal(unexplained(pieces("Alice | 12:00"), pieces("Alice | 12:00")), 0);
+  assert.equal(unexplained(pieces("Alice | 12:00 | $5.00"), pieces("Alice | 12:30 | $7.50")), 2);
+  assert.equal(unexplained(pieces("1 | Alice"), pieces("1 | Bob")), "another");
+  assert.equal(unexplained(pieces("Alice"), pieces("Alice | Saved")), "another");
 });
 
-test("a record is another when anything that could identify it changes", () => {
-  assert.ok(!same("1 | Alice", "1 | Bob"));
-  assert.ok(!same("17 | Alice", "18 | Alice"));
-  assert.ok(!same("Order 17", "Order 18"));
-  assert.ok(!same("Pump | 17", "Pump | 18", "Pump | 19"));
-  assert.ok(!same("09:00", "09:30"));
-  assert.ok(!same("09:00 | Free", "09:30 | Free", "10:00 | Free"));
-  for (const [before, after] of [["1001", "1002"], ["#7", "#8"], ["A-7", "A-8"], ["007", "008"], ["1/2/2027", "1/3/2027"]]) {
-    assert.ok(!same(`Alice | ${before}`, `Alice | ${after}`, "Bob | 5"), before);
-  }
+test("the field that the agent has set explains itself and the total after it", () => {
+  const line = (item, field, total) => [...pieces(item), { sort: "field", ...field }, ...pieces(total)];
+  const before = line("Pump", { text: "1" }, "5.00");
+  assert.equal(unexplained(before, line("Pump", { text: "3", was: "1" }, "15.00")), 0);
+  assert.equal(unexplained(before, line("Pump", { text: "3" }, "15.00")), 2);
+  assert.equal(unexplained(before, line("Hose", { text: "3", was: "1" }, "15.00")), "another");
 });
 
-test("no row of a table passes for another, however far the table has scrolled", () => {
+test("no row passes for one that differs from it", () => {
   const { below, pick } = seeded(2);
-  const columns = [
-    () => pick(["Alice", "Bob", "Pump", "Open"]),
-    () => `${below(24)}:${10 + below(50)}`,
-    () => `${below(90)}.50`,
-  ];
+  const columns = [() => pick(["Alice", "Bob"]), () => `${below(3)}:30`, () => `${below(3)}.50`, () => `INV-${below(3)}`];
   for (let round = 0; round < 2000; round++) {
-    const makers = Array.from({ length: below(4) }, () => pick(columns));
-    makers.splice(below(makers.length + 1), 0, pick([(row) => `${1000 + row}`, (row) => `INV-${row}`, (row) => `Name${"xyzw"[row % 4]}${"abc"[row % 3]}`]));
-    const rows = Array.from({ length: 12 }, (_, row) => makers.map((make) => make(row)).join(" | "));
-    const shift = 1 + below(8);
-    assert.ok(!same(rows[0], rows[shift], ...rows.slice(shift + 1, shift + 1 + below(4))), `${rows[0]} passed for ${rows[shift]}`);
+    const makers = Array.from({ length: 1 + below(3) }, () => pick(columns));
+    const [one, other] = [0, 1].map(() => makers.map((make) => make()).join(" | "));
+    assert.equal(unexplained(pieces(one), pieces(other)) === 0, one === other, `${one} beside ${other}`);
   }
 });

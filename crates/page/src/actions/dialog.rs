@@ -22,6 +22,8 @@ impl Action for Dialog {
     type Plan = monitor::Dialog;
     type Permit = Permit<FrameId>;
 
+    const MAY_FIND_PAGE_STUCK: bool = true;
+
     async fn resolve(&self, parts: &Parts, call: &Call) -> Result<Resolved<Self::Plan>> {
         let tabs = &parts.tabs;
         let open = parts.engine.monitor().read(|state| {

@@ -182,6 +182,7 @@ async fn keyboard_target(
         }
         None => {
             parts.tabs.await_answer(call).await?;
+            parts.resolver.return_to_field().await;
             parts.resolver.focused().await
         }
     }
@@ -193,7 +194,7 @@ fn frame_of(parts: &Parts, element: Option<&Element>) -> Arc<Frame> {
 
 async fn focus(parts: &Parts, target: Option<&Element>) -> Result<()> {
     let Some(target) = target else { return Ok(()) };
-    parts.client.ask_about(target, request::Focus { select: Some(Caret::End) }).await.map(drop)
+    parts.resolver.focus(target, Some(Caret::End)).await
 }
 
 /// What has the focus, if the policy cares and that is not what it has judged. A page can move it at any key. After a

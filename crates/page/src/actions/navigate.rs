@@ -30,6 +30,8 @@ impl Action for Navigate {
     type Plan = Permit<Navigation>;
     type Permit = ();
 
+    const MAY_FIND_PAGE_STUCK: bool = true;
+
     async fn resolve(&self, parts: &Parts, _: &Call) -> Result<Resolved<Self::Plan>> {
         let navigation = match (&self.url, self.history) {
             (Some(url), None) => parts.policy.authorize_url(url)?,

@@ -106,7 +106,11 @@ impl Action for Click {
         let mut outcome = parts.input.press_under(guard, &permit, &aimed, &presses, Some(watch), call).await;
         // The guard has kept the press from the page. The element may move, or change as the pointer comes over it.
         for _ in 0..FURTHER_TRIES {
-            if self.target.is_none() || !matches!(outcome, Err(Error::Covered { .. } | Error::Unreachable(_))) {
+            let stopped = matches!(
+                outcome,
+                Err(Error::Covered { .. } | Error::Unreachable(_) | Error::Changed { unsure: true, .. })
+            );
+            if self.target.is_none() || !stopped {
                 break;
             }
             let aimed = parts.resolver.aim_when_still(&aimed.element, call).await?;

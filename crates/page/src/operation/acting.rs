@@ -69,14 +69,22 @@ pub enum OptionBy {
     Either,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Fill {
     pub fields: Vec<Field>,
     pub frame: Option<String>,
     #[serde(default)]
     pub submit: bool,
+    /// The button to submit with. It implies `submit`.
+    pub submit_with: Option<Target>,
     #[serde(flatten)]
     pub expect: Expect,
+}
+
+impl Fill {
+    pub(crate) fn submits(&self) -> bool {
+        self.submit || self.submit_with.is_some()
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -64,7 +64,7 @@ impl Operation {
             Self::Snapshot(Snapshot { find: Some(_), .. } | Snapshot { offset: Some(_), .. }) | Self::Read(_) => {
                 Duration::from_secs(30)
             }
-            Self::Table(Table { all: true, .. }) => Duration::from_secs(600),
+            Self::Table(Table { all: true, .. } | Table { next: Some(_), .. }) => Duration::from_secs(600),
             Self::Table(_) | Self::Grid(_) | Self::Items(_) | Self::Storage(_) | Self::Pdf(_) => {
                 Duration::from_secs(60)
             }

@@ -115,5 +115,10 @@ pub struct Table {
     #[serde(default)]
     pub all: bool,
     pub max_rows: Option<usize>,
+    /// The control that turns to the next page, or adds more rows. It implies `all`.
+    pub next: Option<Target>,
+    /// The headers of the columns to keep, in this order. Without any, all.
+    #[serde(default)]
+    pub columns: Vec<String>,
     pub save_as: Option<PathBuf>,
 }

@@ -2,8 +2,21 @@
 
 use std::path::PathBuf;
 
-use super::{Feature, Sensitive};
+use super::Feature;
 use crate::Advice;
+
+/// Why a file is closed to every tool.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum Sensitive {
+    #[error("hidden, or in a hidden folder")]
+    Hidden,
+    #[error("a private key")]
+    Key,
+    #[error("part of a browser's profile")]
+    Profile,
+    #[error("a saved sign-in, which only browser_storage can load")]
+    SignIn,
+}
 
 #[derive(Clone, Debug, thiserror::Error)]
 pub enum Denied {

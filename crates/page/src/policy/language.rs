@@ -6,8 +6,8 @@ use std::{
 };
 
 use super::{
-    Rules,
     confirm::{Signs, assents, words},
+    rules::{Rules, language_of},
 };
 use crate::protocol::Label;
 
@@ -37,11 +37,6 @@ const UNDECLARED: Evidence = (10, 0.45);
 /// For a choice or an entry, which is mostly named for a thing.
 const FOR_A_NAME: Evidence = (1, 0.25);
 
-/// The language of a tag such as `de-CH`.
-pub(super) fn of_tag(tag: &str) -> String {
-    tag.trim().split(['-', '_']).next().unwrap_or_default().to_lowercase()
-}
-
 fn stems(word: &str) -> impl Iterator<Item = String> {
     let shorter = ["s", "es", "d", "ed", "ing"].into_iter().filter_map(|end| word.strip_suffix(end).map(str::to_owned));
     let others = shorter.chain([word.replace("ies", "y"), word.replace("ing", "e")]).filter(|stem| stem.len() > 2);
@@ -62,7 +57,7 @@ pub(super) struct Reader<'a> {
 
 impl<'a> Reader<'a> {
     pub fn new(signs: &'a Signs, rules: &'a Rules) -> Self {
-        Self { signs, rules, declared: of_tag(&signs.language) }
+        Self { signs, rules, declared: language_of(&signs.language) }
     }
 
     /// Why the policy cannot tell from its words what the action does, if that is so.

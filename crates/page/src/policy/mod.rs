@@ -36,8 +36,8 @@ pub(crate) use self::{
 pub use self::{
     confirm::{DOWNLOAD, UPLOAD},
     consent::{Consent, Purpose},
-    denied::Denied,
-    files::{Sensitive, Unwritten},
+    denied::{Denied, Sensitive},
+    files::Unwritten,
     identity::Identity,
     origins::Origin,
     passwords::MASK,

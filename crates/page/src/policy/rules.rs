@@ -10,7 +10,6 @@ use super::{
     Origin,
     confirm::{self, Level, Rule},
     identity::{Pattern, Source},
-    language,
 };
 use crate::{text, typed_files};
 
@@ -235,7 +234,7 @@ impl Rules {
         rules.add_confirmations(file.confirm, file.words, file.keys)?;
         rules.harmless.extend(file.harmless);
         for tag in file.languages {
-            let code = language::of_tag(tag.get_ref());
+            let code = language_of(tag.get_ref());
             let is_code = (2..=3).contains(&code.len()) && code.chars().all(|letter| letter.is_ascii_lowercase());
             ensure(is_code, &tag, || "languages takes codes such as \"nl\" or \"ja\"".into())?;
             rules.languages.push(code);
@@ -284,6 +283,11 @@ impl Rules {
             })
         })
     }
+}
+
+/// The language of a tag such as `de-CH`.
+pub(super) fn language_of(tag: &str) -> String {
+    tag.trim().split(['-', '_']).next().unwrap_or_default().to_lowercase()
 }
 
 #[cfg(test)]

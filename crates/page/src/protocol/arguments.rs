@@ -30,6 +30,23 @@ pub(crate) struct Query {
     pub name: Option<String>,
     /// Text must be in the same case.
     pub cased: bool,
+    /// A part of the name will do.
+    pub part: bool,
+    /// That part must be whole words.
+    pub words: bool,
+    /// And the action that began then must have brought it.
+    pub new_since: Option<Start>,
+    /// Text that its row must have.
+    pub row: Option<String>,
+}
+
+/// The start of an action that is expected to bring a text.
+#[derive(Clone, Copy, Serialize, TS)]
+pub(crate) struct Start {
+    /// The action's number, so that a page knows which one a note of its own is about.
+    pub serial: u64,
+    /// A menu had the text then.
+    pub in_menu: bool,
 }
 
 /// What a field has selected once it has the focus.

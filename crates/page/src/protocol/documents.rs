@@ -45,12 +45,38 @@ pub(crate) struct Complaint {
     pub message: String,
 }
 
+/// Text that has come onto the page.
+#[derive(Clone, PartialEq, Eq, Deserialize, TS)]
+pub(crate) struct Message {
+    pub text: String,
+    /// The page marks it as an alert, a toast or the like.
+    pub marked: bool,
+}
+
+/// What the page has said since it was last asked.
+#[derive(Deserialize, TS)]
+pub(crate) struct News {
+    pub messages: Vec<Message>,
+    /// Fields that the browser's own validation has refused.
+    pub complaints: Vec<Complaint>,
+}
+
+/// Two of these show whether the page has answered something in between.
+#[derive(Deserialize, TS)]
+pub(crate) struct Activity {
+    /// Of the text that it shows.
+    pub digest: u64,
+    pub submits: u64,
+    pub messages: u64,
+    pub refused: Option<Complaint>,
+}
+
 #[derive(Deserialize, TS)]
 pub(crate) struct Walked {
     pub title: String,
     pub lines: Vec<Line>,
     pub matches: usize,
-    pub complaints: Vec<Complaint>,
+    pub news: News,
     pub touched: bool,
     pub restyled: bool,
     pub vanished: Vec<u64>,
@@ -106,10 +132,16 @@ pub(crate) struct Status {
     pub stirred: bool,
     #[ts(as = "Option<_>", optional)]
     pub download: bool,
+    /// The action has changed nothing in the document.
+    #[ts(as = "Option<_>", optional)]
+    pub idle: bool,
     /// Milliseconds until it is worth asking again, from hooks that cannot wait by themselves.
     #[ts(as = "Option<_>", optional)]
     pub pause: u64,
     pub busy: Vec<String>,
+    /// What the action has sent to a server, in words.
+    #[ts(optional)]
+    pub sent: Option<String>,
     #[ts(as = "Option<_>", optional)]
     pub later: Vec<String>,
 }

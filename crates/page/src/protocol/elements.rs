@@ -4,6 +4,8 @@ use serde::Deserialize;
 use ts_rs::TS;
 use webhelm_engine::Point;
 
+use super::Fingerprint;
+
 /// What the in-page script says of an element. Its strings are the page's.
 #[derive(Clone, Debug, Default, Deserialize, TS)]
 #[serde(default)]
@@ -29,6 +31,8 @@ pub(crate) struct Facts {
     /// It is the first in a row of boxes that take a code.
     #[ts(as = "Option<_>", optional)]
     pub first_box: bool,
+    /// Only of a link in a menu.
+    pub fingerprint: Option<Box<Fingerprint>>,
 }
 
 /// One frame's best matches.
@@ -92,6 +96,8 @@ pub(crate) enum Verdict {
     Landed,
     /// It reached the element, and the release made no click of it. Many menus act on the press alone.
     Slipped,
+    /// The same, because the element had moved away.
+    Moved,
     Missed,
 }
 

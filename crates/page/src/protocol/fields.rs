@@ -4,7 +4,7 @@ use serde::Deserialize;
 use ts_rs::TS;
 use webhelm_engine::Point;
 
-use super::Facts;
+use super::{Activity, Facts};
 
 /// How a field takes a value.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, TS)]
@@ -34,6 +34,10 @@ pub(crate) struct Inspected {
     /// The input's type, or else the tag.
     #[serde(rename = "type")]
     pub input: String,
+    /// All of its text, unless that is a secret.
+    pub held: String,
+    /// For a select.
+    pub activity: Option<Activity>,
     pub readonly: bool,
     pub multiple: bool,
     pub max_length: Option<usize>,
@@ -68,6 +72,30 @@ pub(crate) struct Choice {
     pub element: Option<Facts>,
 }
 
+#[derive(Clone, Copy, PartialEq, Eq, Deserialize, TS)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Departure {
+    Left,
+    /// It keeps the focus, since its suggestions would close.
+    Suggesting,
+    /// The focus was not in it.
+    Elsewhere,
+}
+
+/// How to submit some fields.
+#[derive(Deserialize, TS)]
+pub(crate) struct Submitter {
+    /// Only if it is beyond doubt theirs.
+    pub button: Option<Facts>,
+    /// There is no button, and the last field takes Enter.
+    pub by_enter: bool,
+    /// The last field has submitted the form.
+    pub sent_itself: bool,
+    /// Those near the fields.
+    pub buttons: Vec<Facts>,
+    pub activity: Activity,
+}
+
 /// What a field that refused a value would take.
 #[derive(Deserialize, TS)]
 pub(crate) struct ValueFormat {
@@ -83,6 +111,10 @@ pub(crate) struct ReadBack {
     pub value: String,
     /// A slider's `aria-valuenow`.
     pub now: Option<String>,
+    /// Each text that a list shows as chosen.
+    #[serde(default)]
+    #[ts(as = "Option<_>", optional)]
+    pub items: Vec<String>,
     pub element: Facts,
 }
 

@@ -6,6 +6,7 @@ mod arguments;
 mod documents;
 mod elements;
 mod fields;
+mod fingerprint;
 mod problem;
 pub(crate) mod request;
 mod standalone;
@@ -17,10 +18,11 @@ use serde::{Serialize, de::DeserializeOwned};
 
 pub use self::arguments::{Edge, Format};
 pub(crate) use self::{
-    arguments::{Caption, Caret, Direction, Query, Trigger},
+    arguments::{Caption, Caret, Direction, Query, Start, Trigger},
     documents::*,
     elements::*,
     fields::*,
+    fingerprint::Fingerprint,
     problem::Problem,
     standalone::*,
     tables::*,

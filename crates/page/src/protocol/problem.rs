@@ -13,6 +13,8 @@ pub(crate) enum Problem {
     Gone,
     Changed {
         now: Facts,
+        /// Only figures differ, which may yet be seen to tick by themselves.
+        unsure: bool,
     },
     Hidden,
     Disabled,

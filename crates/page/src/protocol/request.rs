@@ -5,8 +5,8 @@ use ts_rs::TS;
 use webhelm_engine::Point;
 
 use super::{
-    self as reply, Caption, Caret, Direction, Edge, Effect, Facts, Format, OnDocument, OnNode, Query, Request, ToHooks,
-    Trigger,
+    self as reply, Caption, Caret, Direction, Edge, Effect, Facts, Fingerprint, Format, OnDocument, OnNode, Query,
+    Request, ToHooks, Trigger,
 };
 
 macro_rules! requests {
@@ -40,6 +40,10 @@ requests! {
     // Finding elements.
 
     Find = "find", OnDocument { locator: Query } -> reply::Found, Scans, Pauses, Unguards;
+    /// The one element that has it.
+    Seek = "seek", OnDocument { fingerprint: Fingerprint } -> Option<Facts>;
+    /// Notes where a text stands before action number `serial`.
+    Expect = "expect", OnDocument { text: String, serial: u64 } -> bool, Pauses;
     Controls = "controls", OnDocument {} -> Vec<reply::Control>, Scans, Pauses;
     Frames = "frames", OnDocument {} -> Vec<reply::ListedFrame>;
     Describe = "describe", OnNode {} -> reply::Described, Unguards;
@@ -81,8 +85,12 @@ requests! {
     /// The reply is the value as the field spells it.
     Set = "set", OnNode { value: String } -> String;
     Commit = "commit", OnNode {} -> bool;
-    /// The button that submits its form, unless Enter does.
-    Submitter = "submitter", OnNode {} -> Option<Facts>;
+    /// Takes the focus out of it; unless `always`, not while it shows suggestions.
+    Leave = "leave", OnNode { always: bool } -> reply::Departure;
+    /// Gives it the focus again, unless something else has taken that.
+    Return = "return", OnNode {} -> bool;
+    /// Of this field, which is the last, and the others.
+    Submitter = "submitter", OnNode { others: Vec<u64> } -> reply::Submitter;
     /// Selects a text. The reply is in how many places it stands.
     Select = "select", OnNode { text: String } -> Option<usize>;
     /// Notes what is on the page before its list opens.
@@ -108,6 +116,8 @@ requests! {
     } -> reply::Walked, Scans, Pauses, Unguards;
     /// Begins to note what changes.
     Watch = "watch", OnDocument {} -> bool, Scans;
+    News = "news", OnDocument {} -> reply::News, Scans;
+    Activity = "activity", OnDocument {} -> reply::Activity;
     Read = "read", OnNode | OnDocument { format: Format, attribute: Option<String>, only_shown: bool }
         -> reply::Pieces, Scans, Pauses;
     /// With `signs`, also what takes a look at every element.
@@ -119,7 +129,7 @@ requests! {
     Survey = "survey", OnNode | OnDocument {} -> Option<reply::Candidate>, Scans;
     Rows = "rows", OnNode { after: Option<i64>, most: usize } -> reply::Stretch;
     Turn = "turn", OnNode { way: Direction, x: u64, after: Option<i64> } -> reply::Turned;
-    Pager = "pager", OnNode {} -> Option<reply::Pager>;
+    Pager = "pager", OnNode {} -> reply::Pager;
     /// The likeliest HTML table.
     FindGrid = "findGrid", OnNode | OnDocument {} -> Option<reply::Candidate>, Scans, Pauses;
     Grid = "grid", OnNode { rows: usize } -> Option<reply::GridRows>, Scans, Pauses;

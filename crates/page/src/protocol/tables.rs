@@ -56,6 +56,10 @@ pub(crate) struct Stretch {
     pub width: usize,
     /// It scrolls much further than its rows go.
     pub r#virtual: bool,
+    /// How many rows are in the page, of any kind.
+    pub count: usize,
+    /// The last of those is in view, or above it.
+    pub end_seen: bool,
 }
 
 #[derive(Deserialize, TS)]
@@ -77,6 +81,19 @@ pub(crate) struct Pager {
     pub stated: Option<usize>,
     /// Which page it says that this is.
     pub says: String,
+    /// It says that this is not the last page.
+    pub pages_left: bool,
+    /// A control that may lead on, though nothing shows that it is a pager's.
+    pub stray: Option<Facts>,
+    /// Words near the table that may mean that it has more rows.
+    pub hints: Vec<Hint>,
+}
+
+#[derive(Deserialize, TS)]
+pub(crate) struct Hint {
+    pub words: String,
+    /// How many rows they may speak of. Without one, they speak of more than are shown.
+    pub count: Option<usize>,
 }
 
 /// The rows that an HTML table has now.

@@ -24,6 +24,8 @@ pub(crate) struct Shown {
     pub origin: (Arc<str>, u64),
     /// A later walk found that it has left the page.
     pub vanished: bool,
+    /// It has a link of a menu, which keeps its ref from page to page.
+    pub menu_link: bool,
     /// The quoted start of the list item that its element is in.
     pub record: Option<String>,
 }

@@ -3,7 +3,11 @@
 mod diff;
 mod outline;
 
-use std::{collections::HashMap, sync::Arc};
+use std::{
+    collections::{HashMap, HashSet},
+    sync::Arc,
+    time::Instant,
+};
 
 use parking_lot::Mutex;
 use webhelm_engine::TabId;
@@ -17,7 +21,7 @@ use crate::{
     Call, Error, Event, REPLY_CHARS, Result,
     client::PageClient,
     element::{Document, Element, Frame},
-    events::EventReporter,
+    events::{EventReporter, Plain},
     operation::Snapshot,
     outcome::{PageReport, Unshown},
     protocol::Line,
@@ -30,6 +34,8 @@ const MAX_CHARS: std::ops::RangeInclusive<usize> = 300..=200_000;
 const FOOTER_CHARS: usize = 110;
 /// Changes shorter than this are told as changes, however much of the page they are.
 const SMALL_CHANGE: usize = 400;
+/// Fewer links of a menu are shorter as they are.
+const FEWEST_FOLDED: usize = 4;
 
 /// What the report of an action needs to know.
 #[derive(Default)]
@@ -42,6 +48,8 @@ pub(crate) struct Report {
     pub moved: bool,
     /// Long timers that the action left.
     pub later: Vec<String>,
+    /// When the action began.
+    pub since: Option<Instant>,
     /// Characters to keep free for an error that follows.
     pub reserve: usize,
 }
@@ -122,9 +130,13 @@ impl Snapshots {
 
     /// Puts an action's effect into the reply: a snapshot after a navigation or a large change, else the changes.
     pub async fn report(&self, report: &Report, call: &Call) -> Result<()> {
-        if !call.options.reports {
-            return Ok(());
-        }
+        let outcome = if call.options.reports { self.report_page(report, call).await } else { Ok(()) };
+        // Without the lines on the page, each message is news.
+        self.events.tell_messages("", if call.is_step { Plain::Few } else { Plain::None }, call);
+        outcome
+    }
+
+    async fn report_page(&self, report: &Report, call: &Call) -> Result<()> {
         if let Some(url) = self.tabs.fetching() {
             call.event(Event::StillFetching(self.client.passwords.shown_url(&url)));
             if self.client.quirks().unseen_downloads {
@@ -138,27 +150,36 @@ impl Snapshots {
                 // A window that closes itself loses its document a moment before it goes.
                 Err(error) if error.is_reaction() && !error.is_dialog() && self.tabs.is_closing().await => {
                     let moved = self.tabs.sync(false, call).await?;
-                    return if moved { Box::pin(self.report(report, call)).await } else { Ok(()) };
+                    return if moved { Box::pin(self.report_page(report, call)).await } else { Ok(()) };
                 }
                 // The next reply, or the dialog's notice, says so.
                 Err(error) if error.is_reaction() => return Ok(()),
                 outline => outline?,
             };
-        for (document, complaint) in &outline.complaints {
-            let field = self.client.issue(document, complaint.field.clone());
-            call.event(Event::Invalid { field: field.to_string(), message: text::excerpt(&complaint.message) });
-        }
         self.events.tell(call);
         let header = self.header(&outline, true);
-        let room = call.room(chars.saturating_sub(report.reserve));
+        let said: usize = call.outcome().messages.iter().filter(|message| message.marked).take(4).map(|_| 230).sum();
+        let room = call.room(chars.saturating_sub(report.reserve + said));
         let (lines, resume) = self.fit(&outline.lines, room.saturating_sub(header.chars().count()), true);
-        let whole = compose(&header, &lines);
-
+        let whole = compose(&header, &self.without_known_menus(&outline.document, &lines));
         let changes = self.changes(&outline, &header, &lines, report);
-        if call.outcome().slipped() && changes.as_ref().is_some_and(String::is_empty) {
+        let unchanged = changes.as_ref().is_some_and(String::is_empty);
+        // What is only drawn anew is no news, unless it is all that was, or the page marks it as a message.
+        let alone = call.outcome().messages.len() == 1;
+        let stands = |text: &str| !alone && lines.iter().any(|line| line.text.contains(text));
+        call.outcome().messages.retain(|message| message.marked || !stands(&message.text));
+        if unchanged {
+            report.since.inspect(|since| self.events.tell_sent(*since, true, call));
+        }
+        call.outcome().changed = !unchanged;
+        let changes = changes.filter(|changes| changes.len() < SMALL_CHANGE.max(whole.len() * 2 / 3));
+        let plain = if unchanged { Plain::All } else { Plain::Few };
+        // The answer to a write must not be one line among a whole page's.
+        let wrote = call.outcome().events.iter().any(|event| matches!(event, Event::Sent { .. }));
+        self.events.tell_messages(changes.as_deref().unwrap_or(if wrote { "" } else { &whole }), plain, call);
+        if call.outcome().slipped() && unchanged {
             call.event(Event::Slipped);
         }
-        call.outcome().changed = changes.as_ref().is_none_or(|changes| !changes.is_empty());
         match changes {
             Some(changes) if changes.is_empty() => {
                 let eventful = !call.outcome().events.is_empty() || !report.told.is_empty() || report.moved;
@@ -167,11 +188,29 @@ impl Snapshots {
                 call.outcome().page =
                     Some(PageReport::Unchanged { eventful, except, timer: report.later.first().cloned() });
             }
-            Some(changes) if changes.len() < SMALL_CHANGE.max(whole.len() * 2 / 3) => call.show(changes, None),
-            _ => call.show(whole, resume),
+            Some(changes) => call.show(changes, None),
+            None => call.show(whole, resume),
         }
         self.remember(&outline.document, header, lines);
         Ok(())
+    }
+
+    /// On a new page, the runs of lines that its menus share with those of the page before are one line each.
+    fn without_known_menus(&self, document: &Document, lines: &[Shown]) -> Vec<Shown> {
+        let seen = self.seen.lock();
+        let before = seen.get(&self.tabs.current()).filter(|seen| seen.document != document.token);
+        let known: HashSet<_> =
+            before.iter().flat_map(|seen| &seen.lines).filter(|line| line.menu_link).map(|line| &line.text).collect();
+        let runs = lines.chunk_by(|one, next| known.contains(&one.text) && known.contains(&next.text));
+        let shorten = |run: &[Shown]| match run {
+            [first, .., last] if run.len() >= FEWEST_FOLDED => {
+                let (from, to) = (first.text.trim_start(), last.text.trim_start());
+                let text = format!("{}… {} links as before, from {from} to {to}", "  ".repeat(first.depth), run.len());
+                vec![Shown { text, ..Shown::default() }]
+            }
+            _ => run.to_vec(),
+        };
+        runs.flat_map(shorten).collect()
     }
 
     /// How the lines differ from those that the agent has. `None` if it has none of this document.
@@ -247,6 +286,7 @@ impl Snapshots {
                     key,
                     origin: (document.token.clone(), line.anchor),
                     vanished: false,
+                    menu_link: line.elements().any(|facts| facts.fingerprint.is_some()),
                     record: line.record().map(text::quote),
                 });
             }

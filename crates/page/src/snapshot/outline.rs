@@ -10,7 +10,8 @@ use crate::{
     client::PageClient,
     element::{Document, Element, Facts, Frame, Ref},
     frames::FrameTree,
-    protocol::{Complaint, Gap, Line, Part, request},
+    news,
+    protocol::{Gap, Line, Part, request},
     tabs::TabTracker,
     text,
 };
@@ -38,8 +39,6 @@ pub(crate) struct Outline {
     pub title: String,
     pub lines: Vec<(Document, Line)>,
     pub matches: usize,
-    /// Fields that the browser's own validation refused during the last action.
-    pub complaints: Vec<(Document, Complaint)>,
     /// Whether the last action changed the DOM at all.
     pub touched: bool,
     /// Whether it changed an inline style, which is how a home-made slider moves.
@@ -131,11 +130,11 @@ impl Walker {
             };
             // Where there is no isolated world, a page can make any number up.
             walked.lines.iter_mut().for_each(|line| line.depth = line.depth.min(u16::MAX.into()));
+            news::note(&self.client, &document, walked.news, call);
             let mut outline = Outline {
                 title: walked.title,
                 lines: Vec::new(),
                 matches: walked.matches,
-                complaints: walked.complaints.into_iter().map(|complaint| (document.clone(), complaint)).collect(),
                 touched: walked.touched,
                 restyled: walked.restyled,
                 vanished: HashMap::from([(document.token.clone(), walked.vanished)]),
@@ -208,7 +207,6 @@ impl Walker {
         parent.touched |= outline.touched;
         parent.restyled |= outline.restyled;
         parent.vanished.extend(outline.vanished);
-        parent.complaints.extend(outline.complaints);
         Ok(outline.lines)
     }
 

@@ -1,22 +1,26 @@
 //! The rows that have been read so far: in their file, and the first of them for the reply.
 
-use std::{fs::File, io};
-
-use super::sink::{Kind, Sink};
+use super::{
+    columns::Columns,
+    export::{Export, Saved},
+};
 use crate::{
-    Error,
-    protocol::{Cell, Column, Key, Row},
+    Error, Event, Result,
+    events::EventReporter,
+    protocol::{Column, Row},
+    text,
 };
 
-/// Why a reading ended before the table did.
+/// Why a reading cannot be called complete.
 pub(super) enum Stop {
     /// It has `max_rows`.
     Full,
     Unscrolled,
     Unpaged,
+    /// Nothing says how many rows there are, and this is a sign that there may be more.
+    Doubt(String),
     Because(String),
     Failed(Error),
-    Unwritten(std::io::Error),
 }
 
 impl From<Error> for Stop {
@@ -25,62 +29,89 @@ impl From<Error> for Stop {
     }
 }
 
-#[derive(Default)]
-pub(super) struct CollectedRows {
-    pub columns: Vec<Column>,
-    /// How many of the columns came too late for the file's header.
-    pub late_columns: usize,
+pub(super) struct CollectedRows<'a> {
+    events: &'a EventReporter,
+    columns: Columns,
+    /// The headers that the agent has asked for, if not all.
+    wanted: &'a [String],
+    export: Option<Export>,
+    /// What is left of the characters for `shown`.
+    room: usize,
+    pub shown: Vec<Vec<String>>,
     pub count: usize,
     pub most: usize,
-    /// The first rows, while they have at most `room` characters.
-    pub shown: Vec<Vec<String>>,
-    pub room: usize,
-    pub file: Option<(Kind, File)>,
-    pub sink: Option<Sink>,
+    /// How many of the next rows have been read before.
+    pub skip: usize,
     /// Titles, totals and the like.
     pub notes: Vec<String>,
     /// How many rows the page says that there are.
     pub stated: Option<usize>,
     /// And how many columns.
-    pub width: usize,
+    pub stated_width: usize,
     pub pages: usize,
 }
 
-impl CollectedRows {
+impl<'a> CollectedRows<'a> {
+    pub fn new(
+        events: &'a EventReporter,
+        wanted: &'a [String],
+        export: Option<Export>,
+        room: usize,
+        most: usize,
+    ) -> Self {
+        let (columns, shown, notes) = Default::default();
+        Self {
+            events,
+            columns,
+            wanted,
+            export,
+            room,
+            shown,
+            count: 0,
+            most,
+            skip: 0,
+            notes,
+            stated: None,
+            stated_width: 0,
+            pages: 0,
+        }
+    }
+
+    /// How many columns have been met, wanted or not.
+    pub fn columns_met(&self) -> usize {
+        self.columns.names.len()
+    }
+
+    pub fn width(&self) -> usize {
+        if self.wanted.is_empty() { self.columns_met() } else { self.wanted.len() }
+    }
+
     /// Empty for a table without a header.
     pub fn names(&self) -> Vec<String> {
-        let named = self.columns.iter().any(|column| !column.name.is_empty());
-        self.columns.iter().filter(|_| named).map(|column| column.name.clone()).collect()
+        if self.columns.has_header() { self.chosen(self.columns.names.clone()) } else { Vec::new() }
+    }
+
+    fn chosen(&self, cells: Vec<String>) -> Vec<String> {
+        let cell = |name: &String| self.columns.place_of(name).map(|place| cells[place].clone()).unwrap_or_default();
+        if self.wanted.is_empty() { cells } else { self.wanted.iter().map(cell).collect() }
     }
 
     pub fn is_full(&self) -> bool {
         self.count >= self.most
     }
 
-    pub fn add(&mut self, header: &[Column], rows: Vec<Row>) -> io::Result<()> {
-        let (known, first) = (self.columns.len(), self.count == 0 && self.sink.is_none());
-        let unheaded = |cell: &Cell| Column {
-            key: cell.key.clone(),
-            name: if let Key::Name(name) = &cell.key { name.clone() } else { String::new() },
-        };
-        for column in header.iter().cloned().chain(rows.iter().flat_map(|row| &row.cells).map(unheaded)) {
-            if self.columns.iter().all(|known| known.key != column.key) {
-                self.columns.push(column);
-            }
+    pub fn add(&mut self, header: &[Column], mut rows: Vec<Row>) -> Result<()> {
+        self.columns.follow(header, &rows);
+        if let Some(wanted) = self.wanted.iter().find(|name| self.columns.place_of(name).is_none()) {
+            let names: Vec<_> =
+                self.columns.names.iter().filter(|name| !name.is_empty()).map(|name| text::excerpt(name)).collect();
+            let listed = if names.is_empty() { "no header".into() } else { text::list(&names, 40, ", ") };
+            return Err(Error::NoColumn { wanted: text::excerpt(wanted), listed });
         }
-        if first {
-            // A card's fields stay in the order in which they were met.
-            self.columns.sort_by_key(|column| if let Key::Place(place) = column.key { place } else { 0 });
-            self.sink = self.file.take().map(|(kind, file)| Sink::begin(kind, file, &self.names())).transpose()?;
-        } else {
-            self.late_columns += self.columns.len() - known;
-        }
-        for mut row in rows.into_iter().take(self.most - self.count) {
-            let mut text = |column: &Column| {
-                row.cells.iter_mut().find(|cell| cell.key == column.key).map(|cell| std::mem::take(&mut cell.text))
-            };
-            let cells: Vec<_> = self.columns.iter().map(|column| text(column).unwrap_or_default()).collect();
-            self.sink.as_mut().map(|sink| sink.add(&cells)).transpose()?;
+        self.skip -= rows.drain(..self.skip.min(rows.len())).count();
+        for row in rows.into_iter().take(self.most - self.count) {
+            let cells = self.chosen(self.columns.arrange(row));
+            self.export.as_mut().map(|export| export.add(&cells)).transpose()?;
             self.room =
                 self.room.saturating_sub(serde_json::Value::from(&cells[..]).to_string().chars().count() + cells.len());
             if self.room > 0 {
@@ -89,5 +120,24 @@ impl CollectedRows {
             self.count += 1;
         }
         Ok(())
+    }
+
+    pub fn save(&mut self, replaces: bool) -> Result<Option<Saved>> {
+        Ok(self.export.take().map(|export| export.finish(&self.names(), self.width(), replaces)).transpose()?)
+    }
+
+    pub fn discard(&mut self) {
+        self.export = None;
+    }
+}
+
+/// A call that is cancelled drops this unsaved. Its rows are kept, and the next reply says so.
+impl Drop for CollectedRows<'_> {
+    fn drop(&mut self) {
+        if self.count > 0
+            && let Ok(Some(Saved { path, .. })) = self.save(false)
+        {
+            self.events.tell_later(Event::PartlySaved { rows: self.count, path });
+        }
     }
 }

@@ -27,6 +27,10 @@ pub(super) struct Cursor {
     scrolled: Option<Instant>,
     /// The columns at the place across that it has just been scrolled from.
     left_columns: Vec<Key>,
+    /// What the latest scrolling had started, and not finished, when no new row had come.
+    pub pending: Option<String>,
+    /// Whether the last row was in view at the latest reading.
+    pub end_seen: bool,
 }
 
 impl Stretch {
@@ -94,7 +98,8 @@ async fn drawn_stretch(parts: &Parts, table: &Element, cursor: &mut Cursor, call
         {
             return Ok(second);
         }
-        parts.settler.settle(since, call).await?;
+        let unsettled = parts.settler.settle(since, call).await?;
+        cursor.pending = unsettled.busy.into_iter().chain(unsettled.later).next();
     }
     let mut patience = call.patience();
     loop {
@@ -104,7 +109,9 @@ async fn drawn_stretch(parts: &Parts, table: &Element, cursor: &mut Cursor, call
             stretch.rows.truncate(whole);
             stretch.more = true;
         }
-        if whole > 0 || stretch.rows.is_empty() || !patience.again().await {
+        cursor.pending.take_if(|_| !stretch.rows.is_empty());
+        // A list that loads as its end comes into view may take its time.
+        if whole > 0 || (stretch.rows.is_empty() && cursor.pending.is_none()) || !patience.again().await {
             return Ok(stretch);
         }
     }
@@ -173,7 +180,7 @@ pub(super) async fn read_page(
     table: &Element,
     all: bool,
     cursor: &mut Cursor,
-    collected: &mut CollectedRows,
+    collected: &mut CollectedRows<'_>,
     call: &Call,
 ) -> Result<(), Stop> {
     if all && cursor.after.is_none() {
@@ -199,10 +206,11 @@ pub(super) async fn read_page(
             continue;
         }
         let fresh = !stretch.rows.is_empty();
+        cursor.end_seen = stretch.end_seen;
         (steps_back, lazy) = (if fresh { 0 } else { steps_back }, lazy || stretch.r#virtual);
         cursor.after = stretch.rows.last().map(|row| row.order).or(cursor.after);
-        (collected.stated, collected.width) =
-            (stretch.stated.max(collected.stated), stretch.width.max(collected.width));
+        (collected.stated, collected.stated_width) =
+            (stretch.stated.max(collected.stated), stretch.width.max(collected.stated_width));
         let notes: Vec<_> = stretch.notes.into_iter().filter(|note| !collected.notes.contains(note)).collect();
         collected.notes.extend(notes.into_iter().take(10usize.saturating_sub(collected.notes.len())));
         if parts.policy.conceals() {
@@ -211,8 +219,8 @@ pub(super) async fn read_page(
                 .chain(stretch.columns.iter_mut().map(|column| &mut column.name))
                 .for_each(|text| *text = parts.passwords.scrub(text));
         }
-        let beyond = collected.count + stretch.rows.len() > collected.most;
-        collected.add(&stretch.columns, stretch.rows).map_err(Stop::Unwritten)?;
+        let beyond = collected.count + stretch.rows.len() > collected.most.saturating_add(collected.skip);
+        collected.add(&stretch.columns, stretch.rows)?;
         let of = collected.stated.map(|stated| format!(" of {}", text::thousands(stated))).unwrap_or_default();
         call.waiting_for(format!("the table: {}{of} rows are read", text::thousands(collected.count)));
         if beyond {
@@ -225,7 +233,7 @@ pub(super) async fn read_page(
             return Ok(());
         }
         at_end = !turn(parts, table, Direction::On, 0, cursor, call).await?.moved;
-        if at_end && (collected.stated == Some(collected.count) || (!lazy && stretch.stated.is_none())) {
+        if at_end && collected.stated == Some(collected.count) {
             return Ok(());
         }
     }

@@ -1,4 +1,4 @@
-//! Writes rows to a file as they come: CSV, JSON or XLSX. Every cell stays text.
+//! Writes rows to a file: CSV, JSON or XLSX. Every cell stays text.
 
 use std::{
     borrow::Cow,
@@ -12,6 +12,9 @@ use rust_xlsxwriter::{Format, Workbook};
 use serde_json::Value;
 
 use crate::text;
+
+/// In UTF-16 units.
+pub(super) const XLSX_CELL: usize = 32_767;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Kind {
@@ -28,6 +31,16 @@ impl Kind {
             "xlsx" => Some(Self::Xlsx),
             _ => None,
         }
+    }
+
+    /// Cuts a cell to what the format holds. True if it had to.
+    pub fn shorten(self, cell: &mut String) -> bool {
+        let too_long = self == Self::Xlsx && cell.len() > XLSX_CELL && cell.encode_utf16().count() > XLSX_CELL;
+        if too_long {
+            let kept: Vec<_> = cell.encode_utf16().take(XLSX_CELL - 1).collect();
+            *cell = String::from_utf16_lossy(&kept) + "…";
+        }
+        too_long
     }
 }
 

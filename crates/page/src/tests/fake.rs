@@ -87,7 +87,9 @@ impl Fake {
             return answer.await;
         }
         let (point, guard) = (json!({ "x": 5, "y": 5 }), json!({ "stops": true }));
+        let news = json!({ "messages": [], "complaints": [] });
         Ok(match name {
+            "news" => news,
             "find" => json!({ "visible": true, "rank": 1, "count": 1, "matches": [button()], "frames": [] }),
             "prepare" => json!([point, guard]),
             "aim" => json!({ "point": point, "scrolled": false }),
@@ -101,7 +103,7 @@ impl Fake {
             }),
             "snapshot" => json!({
                 "title": "Desk", "lines": [{ "parts": [*self.text.lock()] }, { "parts": [button()] }], "matches": 0,
-                "complaints": [], "touched": false, "restyled": false, "vanished": [],
+                "news": news, "touched": false, "restyled": false, "vanished": [],
             }),
             "arm" | "watch" | "release" | "drawn" | "alive" | "input" | "probe" => json!(true),
             other => panic!("the fake page has no answer to {other}"),

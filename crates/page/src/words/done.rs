@@ -2,19 +2,32 @@
 
 use webhelm_engine::Button;
 
-use super::page::page;
+use super::{events, page::page};
 use crate::{
-    REPLY_CHARS, Wording,
+    Event, REPLY_CHARS, Wording,
     element::Facts,
     outcome::{Done, FieldResult, Outcome},
     text,
 };
 
 pub(super) fn said(outcome: &Outcome, wording: &Wording) -> Vec<String> {
-    outcome.done.iter().map(|done| line(done, wording)).collect()
+    let lines = |brevity| outcome.done.iter().map(|done| line(done, brevity, wording)).collect::<Vec<_>>();
+    let is_batch = matches!(outcome.done.first(), Some(Done::Step { .. }));
+    let fits = |lines: &Vec<String>| {
+        !is_batch || lines.iter().map(|line| line.chars().count()).sum::<usize>() < REPLY_CHARS * 4 / 5
+    };
+    [Brevity::Full, Brevity::Terse].into_iter().map(lines).find(fits).unwrap_or_else(|| lines(Brevity::MessagesOnly))
 }
 
-fn line(done: &Done, wording: &Wording) -> String {
+/// How much a batch says of a step that went well. What the page said is the last to go.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Brevity {
+    Full,
+    Terse,
+    MessagesOnly,
+}
+
+fn line(done: &Done, brevity: Brevity, wording: &Wording) -> String {
     match done {
         Done::Clicked { element, button, count, .. } => {
             let verb = match (count, button) {
@@ -75,7 +88,7 @@ fn line(done: &Done, wording: &Wording) -> String {
         Done::Remark(remark, Some(advice)) => wording.advise(remark, advice),
         Done::Remark(remark, None) => remark.clone(),
         Done::Step { number, outcome, line_chars, data_chars } => {
-            format!("{number}. {}", step(outcome, *line_chars, *data_chars, wording))
+            format!("{number}. {}", step(outcome, *line_chars, *data_chars, brevity, wording))
         }
     }
 }
@@ -91,6 +104,10 @@ fn field(number: usize, result: &FieldResult, wording: &Wording) -> String {
             format!("{verb} {}{unchecked}", facts.in_full(Some(element.reference)))
         }
         FieldResult::Chosen { element, labels } => format!("Chose {} in {element}", labels.join(", ")),
+        FieldResult::Reset { element, chosen } => {
+            let now = text::excerpt(element.facts.value.as_deref().unwrap_or_default());
+            format!("Chose {chosen} in {element}. The page acted on that, and set it back to {now}.")
+        }
         FieldResult::Unread { element, given } => {
             let given = given.as_deref().unwrap_or("its value");
             format!("Gave {given} to {element}, but could not read it back: the page opened a dialog, or moved on.")
@@ -99,13 +116,25 @@ fn field(number: usize, result: &FieldResult, wording: &Wording) -> String {
     }
 }
 
-fn step(outcome: &Outcome, line_chars: usize, data_chars: usize, wording: &Wording) -> String {
+fn step(outcome: &Outcome, line_chars: usize, data_chars: usize, brevity: Brevity, wording: &Wording) -> String {
     let mut said = said(outcome, wording);
     said.extend(outcome.error.as_ref().map(|error| format!("Failed: {}", error.words(wording))));
     // Data is quoted, so that none of its lines can pass for a step's.
     let data = outcome.data.as_ref().map(|data| data.lines().map(text::quote).collect::<Vec<_>>().join("\n"));
     let given = data.into_iter().chain(page(outcome, wording)).map(|given| text::cut(&given, data_chars));
-    let parts = [text::cut(&said.join("\n"), line_chars)].into_iter().chain(given);
+    let brevity = if outcome.error.is_some() { Brevity::Full } else { brevity };
+    let (own, effect_chars) = match brevity {
+        Brevity::Full => (text::cut(&said.join("\n"), line_chars), 600),
+        Brevity::Terse => (text::cut(&said.join("\n"), line_chars.min(30)), 300),
+        Brevity::MessagesOnly => (String::new(), 75),
+    };
+    let is_told = |event: &&Event| {
+        event.is_effect() && (brevity != Brevity::MessagesOnly || !matches!(event, Event::Sent { .. }))
+    };
+    let mut effects: Vec<_> = outcome.events.iter().filter(is_told).collect();
+    effects.sort_by_key(|event| matches!(event, Event::Sent { .. } | Event::MoreSent(_)));
+    let effects: Vec<_> = effects.into_iter().map(|event| format!("! {}", events::line(event, wording))).collect();
+    let parts = [own, text::cut(&effects.join("\n"), effect_chars)].into_iter().chain(given);
     let parts: Vec<_> = parts.filter(|part| !part.is_empty()).collect();
     if parts.is_empty() { "Done.".into() } else { parts.join("\n").replace('\n', "\n   ") }
 }

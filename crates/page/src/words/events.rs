@@ -24,6 +24,18 @@ pub(super) fn line(event: &Event, wording: &Wording) -> String {
             "The input was synthetic: this browser has no other, and some pages ignore it.".into()
         }
 
+        Event::Said(message) => format!("The page said {message}"),
+        Event::Sent { request, status, times } => {
+            let times = if *times > 1 { format!(" {times} times") } else { String::new() };
+            format!("Sent {request}{times}{}", status.map(|status| format!(": {status}")).unwrap_or_default())
+        }
+        Event::MoreSent(count) => format!("… and {}.", text::counted(*count, "more request")),
+        Event::PartlySaved { rows, path } => {
+            format!(
+                "A table's reading was cancelled. {path} is incomplete: it has the first {}.",
+                text::counted(*rows, "row")
+            )
+        }
         Event::HttpError { status, request } => format!("HTTP {status} from {request}"),
         Event::RequestFailed { request, reason } => format!("{request} failed: {reason}"),
         Event::MoreRequestsFailed(count) => {

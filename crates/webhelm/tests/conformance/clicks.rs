@@ -8,7 +8,7 @@ fn a_click_is_trusted_and_its_reply_has_only_the_change() {
         "<h1>Counter</h1><p id=n>0</p><button onclick='log(event.isTrusted); n.textContent++'>Add</button><button>Idle</button>",
     );
     let reply = server.click(&page.find("Add"));
-    assert_eq!(reply.plain(), "Clicked button \"Add\" [e].\n- \"0\"\n+ \"1\"");
+    assert_eq!(reply.plain(), "Clicked button \"Add\" [e].\n! Sent POST /log: 200\n- \"0\"\n+ \"1\"");
     assert_eq!(site.log(), ["true"]);
     server.click(&page.find("Idle")).shows(&["Nothing changed."]);
 }
@@ -222,11 +222,11 @@ fn an_element_that_moves_as_the_pointer_comes_gets_one_click_where_it_ends() {
 }
 
 #[test]
-fn a_press_that_never_became_a_click_is_told() {
+fn a_press_that_never_became_a_click_is_an_error() {
     let (site, server, _) = open(
         "<button onmousedown=\"this.style.marginLeft = '300px'\" onclick=log('click')>Shy</button><button id=idle>Idle</button>",
     );
-    server.click("text=Shy").has("between press and release, so the page had no click on it");
+    server.refused_click("text=Shy").has("between the press and the release, so the page had no click on it");
     assert_eq!(site.log(), [""; 0]);
-    server.click("#idle").shows(&["Nothing changed."]);
+    server.click("#idle").lacks("no click");
 }

@@ -83,7 +83,8 @@ fn a_value_that_the_page_rejects_is_no_success_even_when_it_does_so_late() {
         "<input id=digits oninput=\"value = value.replace(/\\D/g, '')\"><input id=late oninput=\"setTimeout(() => value = '', 200)\">
         <input id=upper oninput='value = value.toUpperCase()'><input id=box type=checkbox onclick='return false'>",
     );
-    server.refused_fill(&[("#digits", "abc1")]).has("did not keep the value: it holds \"1\"");
+    server.refused_fill(&[("#digits", "abc1")]).has("did not keep the value: it held \"1\", and is now as it was");
+    assert_eq!(server.js("digits.value"), "");
     server.refused_fill(&[("#late", "gone")]).has("it holds \"\"");
     server.refused_fill(&[("#box", "true")]).has("did not keep");
     server.fill(&[("#upper", "ab")]).has("= \"AB\"");

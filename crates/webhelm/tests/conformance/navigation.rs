@@ -98,5 +98,5 @@ fn a_page_arrives_in_its_own_encoding_and_mode_and_with_nothing_added() {
 fn an_answer_without_content_leaves_the_page() {
     let (site, server, _) = open("<a href=/empty>Ping</a>");
     site.answer("/empty", Answer::text("").status(204));
-    server.click("a").shows(&["Nothing changed."]);
+    server.click("a").has("Sent GET /empty").has("Nothing else changed.");
 }

@@ -33,15 +33,82 @@ fn recycled_row_refuses_the_old_ref() {
 }
 
 #[test]
-fn a_ticking_cell_keeps_the_ref() {
+fn a_cell_that_is_seen_to_tick_keeps_the_ref() {
     let (site, server) = (Site::start(), Server::pooled());
+    let clock = "<script>var ticks = 10; setInterval(() => set('.tick', '12:00:' + ticks++), 300)</script>";
     for layout in LAYOUTS {
-        let delete = server.go(&site.page("/", &format!("{layout}{LOG_CLICKS}")).url("/")).find("Delete");
-        server.js("set('.tick', '12:00:02')");
-        assert_eq!(server.snapshot().find("Delete"), delete, "{layout}");
+        let delete = server.go(&site.page("/", &format!("{layout}{LOG_CLICKS}{clock}")).url("/")).find("Delete");
+        server.js("new Promise(done => setTimeout(done, 300))");
         server.click(&delete);
     }
     assert_eq!(site.log(), ["Alice"; LAYOUTS.len()]);
+}
+
+#[test]
+fn a_time_that_changes_once_is_another_record() {
+    let (site, server) = (Site::start(), Server::pooled());
+    let delete = server.go(&site.page("/", &format!("{}{LOG_CLICKS}", LAYOUTS[0])).url("/")).find("Delete");
+    server.js("set('.tick', '12:30:01')");
+    server.refused_click(&delete).has("12:30:01");
+    assert_eq!(site.log(), [""; 0]);
+}
+
+#[test]
+fn a_pane_or_a_dialog_that_shows_another_record_refuses_the_old_ref() {
+    let (site, server) = (Site::start(), Server::pooled());
+    let (name, buttons) = (
+        "<b class=name>Invoice 17</b>",
+        "<button onmouseup=\"set('.name', 'Invoice 42')\">Next</button><button>Void</button>",
+    );
+    for pane in [
+        format!("<section><h2>{name}</h2>{buttons}</section>"),
+        format!("<aside><h2>Details</h2>{buttons}<dl><dt>Number<dd>{name}</dl></aside>"),
+        format!("<div role=dialog><h2>Confirm</h2><p>Void {name}?</p>{buttons}</div>"),
+        format!("<h1>Invoice</h1><table><tr><th>Number<td>{name}<tr><td colspan=2>{buttons}</table>"),
+        format!("<table><tr><td rowspan=2>{name}<td>Basic<td>Paid<tr><td>Backup<td>{buttons}</table>"),
+        format!("<form onsubmit='return false'><h1>Survey</h1><p><label>{name} <input></label></p>{buttons}</form>"),
+        format!("<div role=status>Deleted {name} {buttons}</div>"),
+        format!("<table><tr><th>Room<th>{name}<tr><td>Blue<td>{buttons}</table>"),
+        format!("<div>Open: {name} {buttons}</div>"),
+        format!("<h1>Bills</h1><div>Invoice 3 <button>Void</button><br>{name} {buttons}</div>"),
+    ] {
+        let page = server.go(&site.page("/", &format!("{pane}{LOG_CLICKS}")).url("/"));
+        server.click(&page.find("Next"));
+        server.refused_click(page.text.rsplit("Void").next().unwrap().split(['[', ']']).nth(1).unwrap()).has("stale");
+    }
+    assert_eq!(site.log(), ["Invoice 42"; 10]);
+}
+
+#[test]
+fn a_redraw_keeps_the_refs_of_all_but_twins() {
+    let (site, server, page) = open(
+        "<button onclick=draw()>Refresh</button><ul id=u></ul><script>function draw() { u.innerHTML = ['Ann', 'Bob', 'Bob']
+        .map((who, at) => `<li>${who} <button onclick=log(this.at)>Open</button>`).join('');
+        for (var at = 0; at < 3; at++) u.childNodes[at].lastChild.at = at } draw()</script>",
+    );
+    server.click(&page.find("Refresh")).lacks("Ann");
+    server.click(&page.find("Ann"));
+    server.refused_click(&page.find("Bob")).has("stale");
+    assert_eq!(site.log(), ["0"]);
+}
+
+#[test]
+fn a_counter_keeps_the_ref_of_the_button_that_works_it() {
+    let (site, server, page) =
+        open("<div><span id=n>0</span> <button onclick='log(n.innerHTML = +n.innerHTML + 1)'>More</button></div>");
+    (0..3).for_each(|_| drop(server.click(&page.find("More"))));
+    assert_eq!(site.log(), ["1", "2", "3"]);
+}
+
+#[test]
+fn a_menu_keeps_its_refs_on_the_next_page_and_is_not_sent_again() {
+    let links: String = (1..=9).map(|desk| format!("<li><a href=/desk?{desk}>Desk {desk}</a>")).collect();
+    let menu = format!("<div role=navigation><ul>{links}</ul></div>");
+    let (site, server, page) = open(&format!("{menu}<p>Start"));
+    site.page("/desk", &format!("{menu}<p>A desk"));
+    server.click(&page.find("Desk 2")).has("9 links as before").has("A desk").lacks("Desk 5");
+    server.click(&page.find("Desk 5"));
+    assert!(site.was_asked("/desk?5"));
 }
 
 #[test]

@@ -18,10 +18,13 @@ fn every_target_form_finds_its_element() {
         ("name=go", "button"),
         ("class=red big", "button"),
         ("tag=A", "a"),
-        ("link=read", "a"),
+        ("link=read more", "a"),
+        ("link*=read", "a"),
         ("text=It's \"here\"", "button"),
         ("text=Send", "input"),
         ("text=words", "b"),
+        ("text*=ord", "b"),
+        ("label*=ag", "input"),
         ("label=Age", "input"),
         ("testid=t", "button"),
         ("role=link", "a"),
@@ -94,4 +97,29 @@ fn a_locator_waits_for_its_element_to_appear_and_be_enabled() {
     site.release();
     server.end(click).succeeded();
     assert_eq!(site.log(), ["1"]);
+}
+
+#[test]
+fn a_part_of_a_name_matches_only_when_a_part_is_asked_for() {
+    let (site, server, _) = open(
+        "<button onclick=log('all')>Delete all</button><button onclick=log('revoke')>Revoke access</button>
+        <label for=s>Status: <a href=/help>Help</a></label><select id=s onchange=log(value)><option>Open<option value=no>Not approved</select>",
+    );
+    server.refused_click("text=Delete").has("button \"Delete all\" [e]").has("must match whole");
+    server.refused("click", json!({ "target": "text=OK", "timeout_ms": 300 }));
+    server.refused_fill(&[("label=status", "Approved")]).has("Not approved");
+    server.click("text*=delete");
+    assert_eq!(site.log(), ["all"]);
+}
+
+#[test]
+fn a_control_is_named_by_the_row_that_has_a_text() {
+    let rows = ["L-12", "L-1", "L-1 copy", "L-7-2"]
+        .map(|id| format!("<tr><td>{id}<td>Pump<td><button onclick=\"log('{id}')\"><img alt=Edit> Edit</button>"));
+    let (site, server, _) = open(&format!("<table>{}</table>", rows.concat()));
+    server.click("row=L-1 >> text=Edit");
+    server.click("row=copy >> button");
+    server.refused_click("row=Pump >> text=Edit").has("4 ");
+    server.refused("click", json!({ "target": "row=L-7 >> text=Edit", "timeout_ms": 300 }));
+    assert_eq!(site.log(), ["L-1", "L-1 copy"]);
 }

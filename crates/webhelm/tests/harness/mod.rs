@@ -1,5 +1,6 @@
 //! What every test needs: a site on loopback, a server to call, and replies to check.
 
+mod dice;
 mod drivers;
 mod engine;
 mod firefox;
@@ -23,6 +24,7 @@ use std::{
     time::{Duration, Instant},
 };
 
+pub use dice::*;
 pub use drivers::*;
 pub use engine::*;
 pub use firefox::quick_firefox;

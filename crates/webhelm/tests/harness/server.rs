@@ -135,7 +135,10 @@ impl Server {
     /// Sends a request, and returns its id without waiting.
     pub fn send(&self, method: &str, params: Value) -> u64 {
         if let Some(tool) = params["name"].as_str().filter(|_| self.pooled.get()) {
-            assert!(PAGE_TOOLS.iter().any(|verb| full_name(verb) == tool), "{tool} needs a server of its own");
+            assert!(
+                PAGE_TOOLS.iter().any(|verb| full_name(verb) == tool),
+                "{tool} needs a server of its own, or a place in PAGE_TOOLS"
+            );
         }
         let id = self.last_id.get() + 1;
         self.last_id.set(id);

@@ -88,7 +88,7 @@ fn a_newer_client_gets_a_question_whose_answer_is_good_for_that_call_once() {
     assert_eq!(asked["inputRequests"]["approve"]["method"], "elicitation/create");
     let forged = json!({ "requestState": "approved" });
     assert_eq!(click("role=button", Some((&forged, yes())))["resultType"], "input_required");
-    assert_eq!(click("text=Delete", Some((&other, yes())))["resultType"], "input_required");
+    assert_eq!(click("text=Delete draft", Some((&other, yes())))["resultType"], "input_required");
     assert_eq!(site.log(), [""; 0]);
     assert_eq!(click("role=button", Some((&asked, yes())))["isError"], false);
     assert_eq!(click("role=button", Some((&asked, yes())))["resultType"], "input_required");

@@ -21,7 +21,7 @@ fn no_tool_that_takes_a_file_is_annotated_read_only() {
 fn the_structured_content_has_every_warning_of_the_text() {
     let rows: String = (1..=8).map(|row| format!("<tr><td>{row}<td>Item")).collect();
     let (_site, server, _) = open_anew(&format!(
-        "<table><thead><tr><th>Id<th>Item<tbody><tr><td colspan=2>Spare parts{rows}</table><p>{}",
+        "<table><tr><td colspan=2>Spare parts<tr><th>Id<th>Item{rows}</table><p>{}",
         "Words. ".repeat(4000)
     ));
     for (tool, arguments, warnings) in [

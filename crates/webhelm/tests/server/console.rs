@@ -81,7 +81,7 @@ fn a_person_watches_the_agent_and_approves_or_denies() {
     let policy = "version = 1\nextends = 'guarded'\nconfirm.delete = 'approve'";
     let server = HttpServer::start(Engine::Cdp, |command| give_files(command, &[("--policy", policy)]));
     let agent = HttpClient::greet(&format!("{}?session=work", server.url));
-    let delete = || agent.attempt("click", json!({ "target": "text=Delete" }));
+    let delete = || agent.attempt("click", json!({ "target": "text*=Delete" }));
     agent.call("navigate", json!({ "url": site.url("/") }));
     assert!(delete().has("open webhelm console").failed);
 
@@ -172,7 +172,7 @@ fn a_double_click_approves_one_request_which_is_shown_with_its_own_session() {
             let ask = |index: usize| {
                 scope.spawn({
                     let agent = &agents[index];
-                    move || agent.attempt("click", json!({ "target": "text=Delete" })).failed
+                    move || agent.attempt("click", json!({ "target": "text*=Delete" })).failed
                 })
             };
             let approved = ask(1);
@@ -202,7 +202,7 @@ fn the_persons_calls_stay_in_their_session_and_a_double_click_sends_one() {
 
     person.fill(&[("label=Tool", "browser_click")]);
     for (slow, target, reply) in
-        [(false, "text=Delete", "Clicked button \"Delete"), (true, "text=Inner", "Clicked button \"Inner")]
+        [(false, "text*=Delete", "Clicked button \"Delete"), (true, "text=Inner", "Clicked button \"Inner")]
     {
         person.fill(&[("label=Arguments", &json!({ "target": target }).to_string())]);
         click_twice(&person, "Send", slow);

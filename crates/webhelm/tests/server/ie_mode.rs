@@ -266,3 +266,21 @@ fn a_long_page_is_read_in_chunks() {
     let grid = server.call("ie_grid", json!({ "limit": 5000, "out_limit": 1_000_000 })).json();
     assert_eq!((&grid["row_count"], &grid["rows"][3999]["Item"]), (&json!(4000), &json!("Item 4000")));
 }
+
+#[test]
+fn a_passing_message_is_told_and_a_recycled_row_is_refused() {
+    let (site, server) = (Site::start(), in_ie(json!({}), |command| command));
+    let html = "<table><tr><td id=bill>Invoice 17<td>120.00<td><button onclick=\"log('void')\">Void</button></table>
+        <button onclick=save()>Save</button><div id=note class=error></div><script>function save() {
+        var request = new ActiveXObject('Microsoft.XMLHTTP');
+        request.onreadystatechange = function () { if (request.readyState == 4) { note.innerHTML = ''; bill.innerHTML = 'Invoice 42' } };
+        note.innerHTML = 'Could not save'; setTimeout(function () { request.open('GET', '/answer', true); request.send() }, 1) }</script>";
+    site.answer("/", Answer::in_mode(8, html)).answer("/answer", Answer::text("").held());
+    let page = server.go(&site.url("/"));
+    let clicking = server.begin("click", json!({ "target": "text=Save" }));
+    server.await_progress();
+    site.release();
+    server.end(clicking).has("The page said \"Could not save\"");
+    server.refused_click(&page.find("Void")).has("Invoice 42");
+    assert_eq!(site.log(), [""; 0]);
+}

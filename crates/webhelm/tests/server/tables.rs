@@ -117,12 +117,12 @@ fn a_failure_midway_keeps_the_rows_and_a_form_or_a_book_has_no_pager() {
         .has("HTTP 500");
     assert_eq!(saved(&server, "part.json").len(), 4);
     server.go(&site.url("/cart"));
-    server.call("table", json!({ "all": true })).has("Read 1 of 1");
+    server.call("table", json!({ "all": true })).has("Read 1 row,").has("\"Next\" [e] may lead to more");
     server.refused("table", json!({ "save_as": "cart.xls" })).has(".csv, .json or .xlsx");
     assert!(!site.was_asked("/pay"));
     let links = "<a rel=prev href=/types.html>Previous</a> <a rel=next href=/traits.html>Next</a>";
     server.go(&site.page("/book.html", &format!("{}{links}", long_table(3))).url("/book.html"));
-    server.call("table", json!({ "all": true })).has("Read 3 of 3");
+    server.call("table", json!({ "all": true })).has("Read 3 rows").has("may be incomplete");
     assert!(!site.was_asked("/types.html") && !site.was_asked("/traits.html"));
 }
 
@@ -142,4 +142,95 @@ fn spreadsheets_get_every_cell_as_text() {
     let cells =
         "[('Code', 's'), ('=Note', 's'), ('007', 's'), ('=1+1', 's'), ('-1.204,50', 's'), ('Ünï \"a\", b', 's')]\n";
     assert_eq!(String::from_utf8_lossy(&read.stdout), cells, "{read:?}");
+}
+
+#[test]
+fn tabulator_loses_no_row_though_it_guesses_their_heights() {
+    let (site, server, source) = (Site::start(), Server::pooled(), records(400, 3));
+    let page = format!(
+        "{}<div id=grid></div><script>new Tabulator('#grid', {{ height: 400, data: {}.map(row => ({{ a: row[0], b: row[1], c: row[2] }})),
+        columns: ['a', 'b', 'c'].map(field => ({{ field, title: field }})) }})</script>",
+        site.libraries(&["tabulator-tables/dist/js/tabulator.min.js", "tabulator-tables/dist/css/tabulator.min.css"]),
+        json!(source)
+    );
+    server.go(&site.page("/", &page).url("/"));
+    whole(&server).has("400 of 400");
+    assert!(saved(&server, "all.json") == source);
+}
+
+#[test]
+fn groups_icons_and_figures_are_kept_and_hidden_text_is_not() {
+    let tick =
+        "<span title=Paid style='display: inline-block; width: 9px; height: 9px; background: url(/tick.png)'></span>";
+    let (_site, server, page) = open(&format!(
+        "<table><thead><tr><th>Item<th>Price<th>State<tbody><tr><td colspan=3>North
+        <tr class=selected><td>Pump<div style='position: relative; left: -9999em'>Retire</div><td><del>120</del><ins>95</ins><td>{tick}
+        <tr><td colspan=3>South<tr><td>Hose<span hidden>Locked</span><td>12<td></table>"
+    ));
+    page.has("Paid");
+    let rows = |arguments| server.call("table", arguments).structured["rows"].take();
+    assert_eq!(rows(json!({})), json!([["North", "Pump", "120 (struck out) 95", "Paid"], ["South", "Hose", "12", ""]]));
+    assert_eq!(rows(json!({ "columns": ["Item", "group"] })), json!([["Pump", "North"], ["Hose", "South"]]));
+    server.refused("table", json!({ "columns": ["Cost"] })).has("\"Price\"");
+}
+
+#[test]
+fn neither_an_overlong_cell_nor_a_cancellation_loses_an_export() {
+    let (site, server) = (Site::start(), Server::start());
+    let table = format!("<table><tr><th>Id<th>Log<tr><td>1<td>{}<tr><td>2<td>last</table>", "word ".repeat(8000));
+    site.page("/", &format!("{table}<p class=pager><a href=/slow>Next</a>")).answer("/slow", Answer::page("").held());
+    server.go(&site.url("/"));
+    server.call("table", json!({ "save_as": "long.xlsx" })).has("Read 2 rows").has("Cut at 32,767 characters");
+
+    let call = server.begin("table", json!({ "all": true, "save_as": "part.json" }));
+    eventually("the next page is asked for", || site.was_asked("/slow"));
+    server.notify("notifications/cancelled", json!({ "requestId": call }));
+    eventually("the rows so far are saved", || server.root().join("part.json").exists());
+    site.release();
+    server.snapshot().has("part.json is incomplete: it has the first 2 rows");
+    assert_eq!(saved(&server, "part.json")[1], ["2", "last"]);
+}
+
+#[test]
+fn words_that_hint_at_more_rows_keep_a_table_from_being_called_complete() {
+    let (site, server) = (Site::start(), Server::pooled());
+    for (before, inside, after, complete) in [
+        ("<h2>Orders (57)</h2>", "", "", false),
+        ("<p>Total records: 57</p>", "", "", false),
+        ("<p>Only the first 2 matches are shown</p>", "", "", false),
+        ("", "<tfoot><tr><td colspan=2>57 orders", "", false),
+        ("", "<tr><td colspan=2><button aria-expanded=false>Closed</button>", "", false),
+        ("", "", "<a href=/all>Show all</a>", false),
+        ("<h2>Invoice 1042 (2)</h2>", "<tfoot><tr><td>Total<td>57", "<p>Total: $57.00</p>", true),
+    ] {
+        let html =
+            format!("{before}<table><tr><th>Id<th>Item<tr><td>1<td>Pump<tr><td>2<td>Hose{inside}</table>{after}");
+        server.go(&site.page("/", &html).url("/"));
+        assert_eq!(server.call("table", json!({ "all": true })).structured["complete"], complete, "{html}");
+    }
+}
+
+#[test]
+fn a_pager_that_is_busy_or_has_failed_is_not_the_end() {
+    let table = "<table id=t><tr><th>Id<th>Item<tr><td>1<td>Pump</table>";
+    let add = "t.insertRow().innerHTML = `<td>${t.rows.length}<td>Hose`; disabled = t.rows.length == 4";
+    let (site, server, _) = open(&format!(
+        "{table}<button onclick='disabled = true; setTimeout(() => {{ {add} }}, 1200)'>Load more</button>"
+    ));
+    server.call("table", json!({ "all": true })).has("Read 3 of 3");
+    server.go(&site
+        .page("/", &format!("{table}<button onclick=\"this.remove(); fetch('/missing')\">Load more</button>"))
+        .url("/"));
+    server.call("table", json!({ "all": true })).has("may be incomplete: a request failed");
+}
+
+#[test]
+fn another_tables_pager_is_left_alone_and_an_empty_page_is_no_end() {
+    let table = |id, rows| format!("<table id={id}><tr><th>Id<th>Item{}</table>", "<tr><td>1<td>Pump".repeat(rows));
+    let pager = "<nav class=pagination><a href=/expired>Next</a></nav>";
+    let (site, server, _) = open(&format!("{}{}{pager}", table("team", 3), table("log", 2)));
+    site.page("/expired", &table("log", 0));
+    server.call("table", json!({ "target": "#team", "all": true })).has("Read 3 of 3");
+    assert!(!site.was_asked("/expired"));
+    server.attempt("table", json!({ "target": "#log", "all": true })).has("Read 2 rows").has("incomplete");
 }

@@ -30,8 +30,11 @@ fn select2_takes_listed_fetched_and_several_options() {
         $('#a').select2({ width: 200 }); $('#b, #c').select2({ width: 200, minimumInputLength: 1, ajax: { delay: 250, transport } })</script>",
     );
     server.refused_fill(&[("label=City", "Osloo")]).has("no option \"Osloo\"").has("\"Oslo\", \"Oslo Airport\"");
-    let filled =
-        server.fill(&[("label=Country", "Norway"), ("label=City", "Oslo"), ("label=Tags", "[\"Bergen\", \"Tromsø\"]")]);
+    let filled = server.fill(&[
+        ("label=Country", "Norway"),
+        ("label=City", "Oslo"),
+        ("label=Tags", "[\"Bergen\", \"Tromsø, Norway\"]"),
+    ]);
     filled.has("Chose \"Bergen\", \"Tromsø, Norway\"");
     assert_eq!(sent(&site, &server), "a=Norway&b=Oslo&c=Bergen&c=Tromsø, Norway");
     let shown = server.snapshot().lacks("select \"").has("= \"Norway\" collapsed").find("combobox \"Country\"");

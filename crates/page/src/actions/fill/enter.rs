@@ -4,9 +4,9 @@ use serde_json::json;
 use webhelm_engine::{Button, FrameId};
 
 use super::{
-    entered::{Entered, read_back},
+    entered::{Entered, Standing, read_back},
     fields,
-    insert::{insert, retype},
+    insert::{insert, put_back, retype},
     widgets::{Widget, fill_widget},
 };
 use crate::{
@@ -15,8 +15,9 @@ use crate::{
     input::Presses,
     operation::{Field, OptionBy},
     parts::Parts,
+    pipeline::click_step,
     policy::{Denied, Expanded, Permit},
-    protocol::{Inspected, Way, request},
+    protocol::{Activity, Inspected, Way, request},
     resolve::{Aimed, Need},
     safeguards::Act,
     settle::Watch,
@@ -30,6 +31,9 @@ struct Entry {
     /// What it is to hold. For a select, the labels of the options at `indexes`.
     value: String,
     indexes: Vec<usize>,
+    before: String,
+    /// The page's, before a select is set.
+    activity: Option<Activity>,
     aimed: Aimed,
 }
 
@@ -41,8 +45,14 @@ pub(super) async fn fill_field(
     watch: &mut Option<Watch>,
     call: &Call,
 ) -> Result<Entered> {
-    let target = parts.resolver.resolve_unchecked(&field.target, frame, call).await?;
-    let inspected = parts.client.ask_about(&target, request::Inspect { widgets: true }).await?;
+    let mut target = parts.resolver.resolve_unchecked(&field.target, frame, call).await?;
+    let inspected = match parts.client.ask_about(&target, request::Inspect { widgets: true }).await {
+        Err(error) if error.may_pass() => {
+            target = parts.resolver.resolve(&field.target, frame, Need::Presence, call).await?.element;
+            parts.client.ask_about(&target, request::Inspect { widgets: true }).await?
+        }
+        inspected => inspected?,
+    };
     let element = parts.client.issue(&target.node.document, inspected.element.clone());
     let mut text = parts.policy.secrets().expand(&field.value, &element.node.document.url)?;
     if text.stand_in.is_none() {
@@ -61,7 +71,7 @@ pub(super) async fn fill_field(
 async fn plan_entry(
     parts: &Parts,
     mut element: Element,
-    inspected: Inspected,
+    mut inspected: Inspected,
     text: &Expanded,
     by: Option<OptionBy>,
     call: &Call,
@@ -83,11 +93,11 @@ async fn plan_entry(
         Some(point) => Aimed { element: element.clone(), point },
         None => parts.resolver.await_ready(opener.as_ref().unwrap_or(&element), need, call).await?,
     };
-    let mut indexes = Vec::new();
+    let (mut indexes, before, activity) = (Vec::new(), inspected.held.clone(), inspected.activity.take());
     if way == Way::Select {
         (indexes, value) = options(parts, &element, ready.map(|_| inspected), &value, by, call).await?;
     }
-    Ok(Entry { element, way, value, indexes, aimed })
+    Ok(Entry { element, way, value, indexes, before, activity, aimed })
 }
 
 async fn make_entry(
@@ -97,7 +107,7 @@ async fn make_entry(
     watch: &mut Option<Watch>,
     call: &Call,
 ) -> Result<Entered> {
-    let Entry { element, way, value, indexes, aimed } = entry;
+    let Entry { element, way, value, indexes, before, activity, aimed } = entry;
     let act = match way {
         Way::Toggle => Act::Click(&element, Button::Left),
         Way::Select => Act::Choose(&element, &value),
@@ -129,10 +139,28 @@ async fn make_entry(
         Err(error) if error.is_reaction() && way != Way::Keys => value,
         taken => taken?,
     };
-    let mut entered = Entered { element, holder: None, way, value, stand_in: text.stand_in, read: false };
+    let mut entered = Entered { stand_in: text.stand_in, ..Entered::new(element, way, value, &before) };
+    // A choice often loads the options of the next field, or draws the form anew.
+    if let (Way::Select | Way::Toggle, Some(watch)) = (way, &watch) {
+        parts.settler.settle(watch.since, call).await?;
+    }
     match read_back(parts, &mut entered).await {
+        Err(Error::NotKept { .. }) if way == Way::Select && entered.standing == Standing::Wiped => {
+            let (_, now) = parts.client.ask(entered.element.node.frame(), "the page", request::Activity {}).await?;
+            // With a message, the page may as well have refused the choice.
+            if activity.is_some_and(|before| now.digest != before.digest && now.messages == before.messages) {
+                entered.standing = Standing::Reset;
+            }
+        }
         // A mask may take its text only key by key.
-        Err(Error::NotKept { .. }) if way == Way::Keys => retype(parts, &permit, &entered, call).await?,
+        Err(Error::NotKept { .. }) if way == Way::Keys => {
+            retype(parts, &permit, &entered, call).await?;
+            parts.settler.settle(watch.as_ref().map_or(entered.at, |watch| watch.since), call).await?;
+            // Text that has become something else goes before the field is left, when a page may save it.
+            if let (Err(fault), Standing::Differs) = (read_back(parts, &mut entered).await, entered.standing) {
+                return Err(put_back(parts, &entered, fault, call).await);
+            }
+        }
         // Some pages take a moment to show the value. The second reading decides.
         Ok(()) | Err(Error::NotKept { .. }) => {}
         Err(error) => return Err(error),
@@ -166,10 +194,16 @@ fn toggle_goal(parts: &Parts, element: Element, inspected: &Inspected, value: &s
 }
 
 async fn toggle(parts: &Parts, permit: &Permit<FrameId>, aimed: &Aimed, value: &str, call: &Call) -> Result<()> {
-    if parts.client.ask_about(&aimed.element, request::Value { secret_too: false }).await?.value == value {
-        return Ok(());
+    let state = async || {
+        parts.client.ask_about(&aimed.element, request::Value { secret_too: false }).await.map(|read| read.value)
+    };
+    let mut now = state().await?;
+    // A box that is partly ticked may go either way.
+    if now == "mixed" {
+        click_step(parts, &aimed.element, call).await?;
+        now = state().await?;
     }
-    parts.input.press_on(permit, aimed, &Presses::UNTOLD, call).await
+    if now == value { Ok(()) } else { parts.input.press_on(permit, aimed, &Presses::UNTOLD, call).await }
 }
 
 /// The indexes of the options that a value means, and their labels as the select will read.

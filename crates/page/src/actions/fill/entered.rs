@@ -1,12 +1,14 @@
 //! Reads a field back, to see whether it holds what it was given.
 
-use super::{dates, fields};
+use std::time::Instant;
+
+use super::{dates, kept::kept};
 use crate::{
     Error, Result,
     element::Element,
     outcome::FieldResult,
     parts::Parts,
-    protocol::{Way, request},
+    protocol::{ReadBack, Way, request},
     text,
 };
 
@@ -18,33 +20,92 @@ pub(super) struct Entered {
     pub way: Way,
     /// What it should hold, as the page reads it. A list's options are a line each.
     pub value: String,
+    /// What it held before.
+    pub before: String,
     /// What to say in its place, if it has a secret.
     pub stand_in: Option<String>,
-    /// False if the field left, or a dialog hid it, before it could be read.
-    pub read: bool,
+    pub standing: Standing,
+    /// When it had been given the value.
+    pub at: Instant,
+}
+
+/// What the latest reading of a field has shown.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Standing {
+    /// Its page has left, or a dialog hides it.
+    Unread,
+    /// It has left a page that is still there.
+    Gone,
+    Holds,
+    /// It is empty, or as it was before.
+    Wiped,
+    Differs,
+    /// The page has acted on a select's choice, and set it back.
+    Reset,
 }
 
 impl Entered {
+    pub fn new(element: Element, way: Way, value: String, before: &str) -> Self {
+        Self {
+            element,
+            holder: None,
+            way,
+            value,
+            before: before.to_owned(),
+            stand_in: None,
+            standing: Standing::Unread,
+            at: Instant::now(),
+        }
+    }
+
     pub fn result(&self) -> FieldResult {
         let (element, way) = (self.element.clone(), self.way);
-        if !self.read {
-            let given = text::excerpt(self.stand_in.as_ref().unwrap_or(&self.value));
-            FieldResult::Unread { given: (!element.facts.is_confidential()).then_some(given), element }
-        } else if way == Way::List {
-            FieldResult::Chosen { element, labels: self.value.split('\n').map(text::excerpt).collect() }
-        } else {
+        match (self.standing, way) {
+            (Standing::Reset, _) => FieldResult::Reset { element, chosen: text::excerpt(&self.value) },
+            (Standing::Holds, Way::List) => {
+                FieldResult::Chosen { element, labels: self.value.split('\n').map(text::excerpt).collect() }
+            }
             // No engine has trusted input for a select's list or a date's picker.
-            FieldResult::Holds {
+            (Standing::Holds, _) => FieldResult::Holds {
                 element,
                 by_script: matches!(way, Way::Select | Way::Value),
                 toggle: way == Way::Toggle,
+            },
+            _ => {
+                let given = text::excerpt(self.stand_in.as_ref().unwrap_or(&self.value));
+                FieldResult::Unread { given: (!element.facts.is_confidential()).then_some(given), element }
             }
         }
     }
+
+    fn is_held_in(&self, read: &ReadBack) -> bool {
+        read.value == self.value
+            || match self.way {
+                Way::Keys => !self.element.is_password() && kept(&self.value, &read.value),
+                Way::List => self.value.split('\n').all(|label| shows_option(read, label)),
+                Way::Picked => self.value.parse().is_ok_and(|date| dates::shows(&read.value, date)),
+                Way::Slider => {
+                    read.now.as_ref().and_then(|now| now.parse::<f64>().ok()) == self.value.trim().parse().ok()
+                }
+                _ => false,
+            }
+    }
 }
 
-/// Updates the field's facts, and fails if it does not hold its value. A field that has left with its page, or that
-/// a dialog hides, keeps its last reading.
+/// A field may show an option without the remark that its list adds, as "Oslo" for "Oslo, Norway" or "Oslo (12)".
+pub(super) fn shows_option(read: &ReadBack, label: &str) -> bool {
+    let plain = |text: &str| text.trim_matches(|one: char| one.is_whitespace() || "×✕".contains(one)).to_lowercase();
+    let label = plain(label);
+    let is_remark = |rest: &str| {
+        rest.is_empty() || [",", " (", " <", " -", " –", " —", " |", ":"].iter().any(|start| rest.starts_with(start))
+    };
+    read.items
+        .iter()
+        .map(|item| plain(item))
+        .any(|item| !item.is_empty() && label.strip_prefix(&item).is_some_and(is_remark))
+}
+
+/// Finds the field afresh, updates its facts and its standing, and fails if it does not hold its value.
 pub(super) async fn read_back(parts: &Parts, entered: &mut Entered) -> Result<()> {
     let read = async {
         let holder = entered.holder.as_ref().unwrap_or(&entered.element);
@@ -60,27 +121,21 @@ pub(super) async fn read_back(parts: &Parts, entered: &mut Entered) -> Result<()
         parts.client.ask_about(&entered.element, request::Value { secret_too: false }).await
     };
     let read = match parts.tabs.unless_leaving(read).await {
-        Err(error) if error.is_reaction() || error.is_stale() => return Ok(()),
+        Err(error) if error.is_reaction() || error.is_stale() => {
+            entered.standing = if error.is_reaction() { Standing::Unread } else { Standing::Gone };
+            return Ok(());
+        }
         read => read?,
     };
-    entered.element = parts.client.issue(&entered.element.node.document, read.element);
-    let holds = match entered.way {
-        Way::Keys if !entered.element.is_password() => fields::kept(&entered.value, &read.value),
-        // A field may show less of an option than its list does.
-        Way::List => entered
-            .value
-            .split('\n')
-            .all(|label| read.value.contains(label) || (!read.value.is_empty() && label.contains(&read.value))),
-        Way::Picked => entered.value.parse().is_ok_and(|date| dates::shows(&read.value, date)),
-        Way::Slider => read.now.and_then(|now| now.parse::<f64>().ok()) == entered.value.trim().parse().ok(),
-        _ => false,
-    };
-    if holds || read.value == entered.value {
-        entered.read = true;
+    entered.element = parts.client.issue(&entered.element.node.document, read.element.clone());
+    if entered.is_held_in(&read) {
+        entered.standing = Standing::Holds;
         return Ok(());
     }
+    entered.standing =
+        if read.value.is_empty() || read.value == entered.before { Standing::Wiped } else { Standing::Differs };
     let secret = entered.element.facts.is_confidential() || entered.stand_in.is_some();
     let shown = entered.element.facts.value.as_ref().filter(|_| !parts.policy.secrets().is_empty());
     let holds = if secret { "something else".to_owned() } else { text::excerpt(shown.unwrap_or(&read.value)) };
-    Err(Error::NotKept { target: entered.element.to_string(), holds })
+    Err(Error::NotKept { target: entered.element.to_string(), holds, put_back: false })
 }

@@ -1,4 +1,4 @@
-//! What a field takes, and whether it holds what it was given.
+//! What a field takes.
 
 use std::fmt;
 
@@ -47,6 +47,11 @@ pub(super) fn read_switch(value: &str) -> Option<bool> {
     }
 }
 
+/// A name apart from its case, its spacing and a trailing `:` or `*`.
+fn loosely(name: &str) -> String {
+    name.trim_end_matches([' ', ':', '*']).split_whitespace().collect::<String>().to_lowercase()
+}
+
 fn squash(text: &str) -> String {
     text.split_whitespace().collect::<Vec<_>>().join(" ")
 }
@@ -57,7 +62,7 @@ pub(super) fn choose(choices: &[Choice], wanted: &str) -> Result<usize, (String,
     let label = squash(wanted);
     let tests: [&dyn Fn(&Choice) -> bool; 3] =
         [&|choice| choice.label == label, &|choice| choice.value == wanted, &|choice| {
-            choice.label.to_lowercase() == label.to_lowercase()
+            loosely(&choice.label) == loosely(&label)
         }];
     let matching =
         |test: &&dyn Fn(&Choice) -> bool| (0..choices.len()).filter(|&index| test(&choices[index])).collect::<Vec<_>>();
@@ -109,53 +114,5 @@ pub(super) fn split_choices(choices: &[Choice], value: &str) -> Vec<String> {
         Err(_) if value.is_empty() => Vec::new(),
         Err(_) if choose(choices, value).is_ok() => vec![value.to_owned()],
         Err(_) => value.split([',', '\n']).map(|piece| piece.trim().to_owned()).collect(),
-    }
-}
-
-/// Whether a text field holds what it was given. A page may change case and spacing, and add punctuation as a mask
-/// does. It may not drop or add a letter or digit, or make one number into another.
-pub(super) fn kept(given: &str, holds: &str) -> bool {
-    let plain = |text: &str| text.to_lowercase().split_whitespace().collect::<String>();
-    let (given, holds) = (plain(given), plain(holds));
-    let number = |text: &str| {
-        text.trim_start_matches(['$', '€', '£'])
-            .replace(',', "")
-            .parse::<f64>()
-            .ok()
-            .filter(|number| number.is_finite())
-    };
-    // Codes are not numbers: their leading zeros count, and they may be too long for a float.
-    let is_code = given.len() > 15 || (given.starts_with('0') && !given.contains('.')) || given.contains(',');
-    if let (false, Some(given), Some(holds)) = (is_code, number(&given), number(&holds)) {
-        return given == holds;
-    }
-    let mut wanted = given.chars().peekable();
-    holds.chars().all(|character| wanted.next_if_eq(&character).is_some() || !character.is_alphanumeric())
-        && wanted.next().is_none()
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_page_may_dress_a_value_but_not_change_it() {
-        for (given, holds) in [("5551234567", "(555) 123-4567"), ("ab c", "AB C"), ("1200", "$1,200.00"), ("", "__/__")]
-        {
-            assert!(kept(given, holds), "{given} {holds}");
-        }
-        let changed = [
-            ("1.5", "15"),
-            ("15", "0.15"),
-            ("-5", "5"),
-            ("abc1", "1"),
-            ("1,5", "15"),
-            ("ab", "abc"),
-            ("x", ""),
-            ("007", "7"),
-        ];
-        for (given, holds) in changed.into_iter().chain([("4111111111111111111", "4111111111111111112")]) {
-            assert!(!kept(given, holds), "{given} {holds}");
-        }
     }
 }

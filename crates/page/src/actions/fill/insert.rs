@@ -2,15 +2,16 @@
 
 use webhelm_engine::{FrameId, Input, Key};
 
-use super::entered::Entered;
+use super::entered::{Entered, Standing, read_back};
 use crate::{
     Call, Error, Result,
     element::Element,
     input::Presses,
     parts::Parts,
-    policy::Permit,
-    protocol::{Caret, request},
+    policy::{Expanded, Permit},
+    protocol::{Caret, Way, request},
     resolve::{Aimed, Need},
+    safeguards::Act,
 };
 
 pub(super) async fn insert(
@@ -20,7 +21,7 @@ pub(super) async fn insert(
     value: &str,
     call: &Call,
 ) -> Result<()> {
-    let focus = || parts.client.ask_about(element, request::Focus { select: Some(Caret::All) });
+    let focus = || parts.resolver.focus(element, Some(Caret::All));
     match focus().await {
         // WebKit lets no script take the focus into a frame of another origin before a click there.
         Err(Error::Unfocused { .. }) if !element.node.frame().id.is_top() => {
@@ -42,6 +43,13 @@ pub(super) async fn insert(
     Ok(())
 }
 
+/// The same for text of our own, such as a search or an earlier value. The policy judges it as any entry.
+pub(super) async fn insert_plain(parts: &Parts, field: &Element, text: &str, call: &Call) -> Result<()> {
+    let plain = Expanded { value: text.to_owned(), stand_in: None, whole: false };
+    let permit = parts.safeguards.authorize(field.node.frame(), Act::Enter(Some(field), &plain), call).await?;
+    insert(parts, &permit, field, text, call).await
+}
+
 /// Does nothing unless the field shows a mask's blanks, with less of the text than it was given.
 pub(super) async fn retype(parts: &Parts, permit: &Permit<FrameId>, entered: &Entered, call: &Call) -> Result<()> {
     let masked = entered.element.facts.value.as_ref().is_some_and(|shown| shown.contains("__"));
@@ -54,4 +62,16 @@ pub(super) async fn retype(parts: &Parts, permit: &Permit<FrameId>, entered: &En
         parts.input.send(permit, &key.stroke(), call).await?;
     }
     Ok(())
+}
+
+/// Text that the page has made into something else must not stay, where a later click would send it.
+pub(super) async fn put_back(parts: &Parts, entered: &Entered, fault: Error, call: &Call) -> Error {
+    let Error::NotKept { target, holds, .. } = fault else { return fault };
+    let put_back = entered.way == Way::Keys && entered.standing == Standing::Differs && {
+        let inserted = insert_plain(parts, &entered.element, &entered.before, call).await;
+        let _ = parts.client.ask_about(&entered.element, request::Leave { always: true }).await;
+        let mut earlier = Entered::new(entered.element.clone(), Way::Keys, entered.before.clone(), "");
+        inserted.is_ok() && read_back(parts, &mut earlier).await.is_ok() && earlier.standing == Standing::Holds
+    };
+    Error::NotKept { target, holds, put_back }
 }

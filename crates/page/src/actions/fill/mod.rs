@@ -6,28 +6,26 @@ mod enter;
 mod entered;
 mod fields;
 mod insert;
+mod kept;
 mod lists;
 mod slider;
+mod submit;
+mod verify;
 mod widgets;
-
-use futures::future::join_all;
-use webhelm_engine::{Button, Chord, Key};
 
 use self::{
     enter::fill_field,
-    entered::{Entered, read_back},
+    entered::{Entered, Standing},
+    submit::submit,
+    verify::verify,
 };
 use crate::{
     Call, Error, Result,
-    element::Element,
-    input::Presses,
     operation::Fill,
     outcome::{Done, FieldResult},
     parts::Parts,
     pipeline::{Action, Ending, Resolved, require_subject},
-    protocol::{Way, request},
-    resolve::Need,
-    safeguards::Act,
+    protocol::Departure,
     settle::Watch,
     snapshot::Report,
     text,
@@ -63,13 +61,8 @@ impl Action for Fill {
             }
             let result = fill_field(parts, field, self.frame.as_deref(), &mut watch, call).await;
             let blocked = matches!(&result, Err(Error::Engine(_) | Error::TimedOut { .. } | Error::Denied(_)));
-            let chose = matches!(&result, Ok(Entered { way: Way::Select | Way::Toggle | Way::List, .. }));
             results.push(result);
             tell(&results, self, call);
-            // A choice often loads the options of the next field.
-            if let Some(watch) = watch.as_ref().filter(|_| chose && results.len() < self.fields.len()) {
-                parts.settler.settle(watch.since, call).await?;
-            }
             if blocked {
                 break;
             }
@@ -78,54 +71,31 @@ impl Action for Fill {
             Some(watch) => watch,
             None => return Err(failure(results, self, call)),
         };
-
-        let last = results.iter().rev().flatten().next().map(|entered| (entered.element.clone(), entered.way));
-        if let (Some((element, Way::Keys)), false) = (&last, self.submit) {
-            let _ = parts.tabs.unless_leaving(parts.client.ask_about(element, request::Commit {})).await;
-        }
-        // The page has the last word: it may clear or change a field in its own time.
-        parts.settler.settle(whole.since, call).await?;
-        let confirm = |result: Result<Entered>| async move {
-            let mut entered = result?;
-            read_back(parts, &mut entered).await.map(|()| entered)
-        };
-        let results = join_all(results.into_iter().map(confirm)).await;
+        let departure = verify(parts, self, &mut results, whole.since, call).await?;
         tell(&results, self, call);
         let told: Vec<_> = results.iter().flatten().map(|entered| entered.element.clone()).collect();
-        let (complete, subject) = (told.len() == self.fields.len(), last.map(|(element, _)| element));
+        let (complete, subject) = (told.len() == self.fields.len(), told.last().cloned());
         let mut ending = Ending { subject, report: Report { told, ..Report::default() }, ..Ending::default() };
         if !complete {
-            (ending.failure, ending.report.reserve) = (Some(failure(results, self, call)), 600);
-            return Ok(ending);
+            ending.failure = Some(failure(results, self, call));
+        } else {
+            require_subject(&self.expect, ending.subject.as_ref())?;
+            let fields: Vec<_> = results.into_iter().flatten().collect();
+            if self.submits() {
+                ending.failure = submit(parts, self, &fields, whole, call).await?;
+            } else if let Some(last) = fields.last().filter(|last| last.standing == Standing::Holds) {
+                match departure {
+                    Departure::Left => parts.resolver.keep_for_keys(&last.element),
+                    Departure::Suggesting => call.say(
+                        "It still has the focus, for its suggestions. A page may not take the value until it is left.",
+                    ),
+                    Departure::Elsewhere => {}
+                }
+            }
         }
-        require_subject(&self.expect, ending.subject.as_ref())?;
-        if let Some(last) = ending.subject.as_ref().filter(|_| self.submit) {
-            submit(parts, last, call).await?;
-        }
+        ending.report.reserve = if ending.failure.is_some() { 1000 } else { 0 };
         Ok(ending)
     }
-}
-
-/// Enter in a text field; from any other, a click on its form's button.
-async fn submit(parts: &Parts, last: &Element, call: &Call) -> Result<()> {
-    let Parts { client, tabs, resolver, safeguards, input, .. } = parts;
-    let button = match tabs.unless_leaving(client.ask_about(last, request::Submitter {})).await {
-        Err(error) if error.is_reaction() => {
-            call.say("Not submitted: the page had already reacted.");
-            return Ok(());
-        }
-        button => button?,
-    };
-    if let Some(button) = button {
-        let aimed = resolver.await_ready(&client.issue(&last.node.document, button), Need::Click, call).await?;
-        let permit = safeguards.authorize(last.node.frame(), Act::Click(&aimed.element, Button::Left), call).await?;
-        return input.press_on(&permit, &aimed, &Presses::CLICK, call).await;
-    }
-    let enter = Chord { modifiers: Vec::new(), key: Key::typing('\n') };
-    let permit = safeguards.authorize(last.node.frame(), Act::Key(Some(last), &enter), call).await?;
-    client.ask_about(last, request::Focus { select: None }).await?;
-    call.did(Done::Pressed { key: Some("Enter".into()), on: None, sent: 1, total: 1 });
-    input.send(&permit, &enter.events(), call).await.map(drop)
 }
 
 /// Says how the fields stand, in place of what has been said of them so far.
@@ -155,7 +125,7 @@ fn failure(mut results: Vec<Result<Entered>>, fill: &Fill, call: &Call) -> Error
         _ => Error::FieldsFailed {
             failed,
             total: text::counted(total, "field"),
-            unsubmitted: if fill.submit { ", so the form was not submitted" } else { "" },
+            unsubmitted: if fill.submits() { ", so the form was not submitted" } else { "" },
         },
     }
 }

@@ -4,7 +4,7 @@ use super::{
     calendar::{self, Dated, pick_date},
     entered::Entered,
     fields,
-    lists::choose_in_list,
+    lists::{ListField, Taken, choose_in_list},
     slider::slide,
 };
 use crate::{
@@ -24,9 +24,9 @@ pub(super) enum Widget {
 }
 
 impl Widget {
-    fn filled(field: &Element, way: Way, value: String) -> Self {
-        let (element, holder) = (field.clone(), Some(field.clone()));
-        Self::Filled(Box::new(Entered { element, holder, way, value, stand_in: None, read: false }))
+    fn filled(field: &Element, inspected: &Inspected, way: Way, value: String) -> Self {
+        let entered = Entered::new(field.clone(), way, value, &inspected.held);
+        Self::Filled(Box::new(Entered { holder: Some(field.clone()), ..entered }))
     }
 }
 
@@ -45,6 +45,7 @@ pub(super) async fn fill_widget(
         None => None,
     };
     let several = serde_json::from_str::<Vec<String>>(value).ok();
+    let wants_items = several.is_some();
     let wanted = if inspected.multiple && several.is_none() {
         fields::split_choices(&inspected.choices, value)
     } else {
@@ -69,15 +70,18 @@ pub(super) async fn fill_widget(
     if let Some(date) = date {
         let picked = pick_date(parts, field, date, call).await?;
         return Ok(if picked {
-            Widget::filled(field, Way::Picked, date.to_string())
+            Widget::filled(field, inspected, Way::Picked, date.to_string())
         } else {
             Widget::Takes(value.to_owned())
         });
     }
     let Some(list) = list else {
-        return slide(parts, field, value, call).await.map(|()| Widget::filled(field, Way::Slider, value.to_owned()));
+        return slide(parts, field, value, call)
+            .await
+            .map(|()| Widget::filled(field, inspected, Way::Slider, value.to_owned()));
     };
     let (typed, mut labels) = (inspected.way == Some(Way::Keys) && !inspected.readonly, Vec::new());
+    let list = ListField { opener: &shown, typed, open: list.open, wants_items, before: &inspected.held };
     for one in &wanted {
         // To click a chosen option would take it out.
         if inspected.multiple
@@ -86,10 +90,10 @@ pub(super) async fn fill_widget(
             labels.push(one.clone());
             continue;
         }
-        match choose_in_list(parts, &shown, typed, list.open, one, call).await? {
-            Some(label) => labels.push(label),
-            None => return Ok(Widget::filled(field, Way::Keys, one.clone())),
+        match choose_in_list(parts, &list, one, call).await? {
+            Taken::Items(items) => labels.extend(items),
+            Taken::Text => return Ok(Widget::filled(field, inspected, Way::Keys, one.clone())),
         }
     }
-    Ok(Widget::filled(field, Way::List, labels.join("\n")))
+    Ok(Widget::filled(field, inspected, Way::List, labels.join("\n")))
 }

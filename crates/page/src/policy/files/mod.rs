@@ -15,8 +15,8 @@ use webhelm_engine::FileScope;
 
 pub(crate) use self::saving::Destination;
 use self::saving::Saved;
-pub use self::{saving::Unwritten, sensitive::Sensitive};
-use super::Denied;
+pub use self::saving::Unwritten;
+use super::{Denied, Sensitive};
 
 const DOWNLOADS: &str = "downloads";
 

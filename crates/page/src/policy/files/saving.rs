@@ -91,8 +91,18 @@ impl Destination {
 
     /// If someone has made or changed the file while the draft was written, the draft gets a numbered name.
     pub fn keep(self, draft: NamedTempFile) -> Result<String, Unwritten> {
+        let replaces = self.saved.is_unchanged(&self.path);
+        self.persist(draft, replaces)
+    }
+
+    /// The same, but it replaces nothing.
+    pub fn keep_beside(self, draft: NamedTempFile) -> Result<String, Unwritten> {
+        self.persist(draft, false)
+    }
+
+    fn persist(self, draft: NamedTempFile, replaces: bool) -> Result<String, Unwritten> {
         let version = Version::of(draft.path()).map_err(|source| self.failed(source))?;
-        let kept = match self.saved.is_unchanged(&self.path) {
+        let kept = match replaces {
             true => draft.persist(&self.path).map(|_| self.path.clone()).map_err(|fault| fault.error),
             false => keep_under_free_name(draft, &self.path),
         };

@@ -4,6 +4,8 @@ use std::{fs::File, io::Read, path::Path, sync::LazyLock};
 
 use regex_lite::Regex;
 
+use crate::policy::Sensitive;
+
 /// How much of a file is searched for a key.
 const SEARCHED_BYTES: u64 = 32 << 10;
 
@@ -32,18 +34,6 @@ const PROFILE_SIGNS: [&[&str]; 7] = [
     &["prefs.js", "times.json"],
     &["profiles.ini"],
 ];
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-pub enum Sensitive {
-    #[error("hidden, or in a hidden folder")]
-    Hidden,
-    #[error("a private key")]
-    Key,
-    #[error("part of a browser's profile")]
-    Profile,
-    #[error("a saved sign-in, which only browser_storage can load")]
-    SignIn,
-}
 
 /// Judges the part of `path` below `base`, by its names and its folders.
 pub(super) fn by_place(path: &Path, base: &Path) -> Option<Sensitive> {

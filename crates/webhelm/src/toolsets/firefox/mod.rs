@@ -65,7 +65,7 @@ fn operation(name: &str, given: &Given) -> Result<Operation, String> {
         "click" => Operation::Click(Click { target: Some(needed()?), ..Click::default() }),
         "fill" => {
             let field = Field { target: needed()?, value: given.word("value").unwrap_or_default(), option: None };
-            Operation::Fill(Fill { fields: vec![field], submit: false, frame, expect })
+            Operation::Fill(Fill { fields: vec![field], submit: false, submit_with: None, frame, expect })
         }
         "type" => Operation::Type(Type { text: given.word("text").unwrap_or_default(), target, frame, expect }),
         "navigate" => Operation::Navigate(Navigate { url: given.word("url"), history: given.history(), expect }),

@@ -47,6 +47,7 @@ impl Asked<'_> {
                 fields,
                 frame: self.frame(),
                 submit: false,
+                submit_with: None,
                 expect: Default::default(),
             }))
         };

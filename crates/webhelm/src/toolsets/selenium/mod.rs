@@ -148,7 +148,13 @@ async fn send_keys(given: &Given<'_>) -> Outcome {
     let field = Field { target: target.clone(), value: if typed { String::new() } else { text.clone() }, option: None };
     let filled = run(
         given,
-        Operation::Fill(Fill { fields: vec![field], frame: None, submit: false, expect: Default::default() }),
+        Operation::Fill(Fill {
+            fields: vec![field],
+            frame: None,
+            submit: false,
+            submit_with: None,
+            expect: Default::default(),
+        }),
     )
     .await?;
     if filled.facts["is_field"] != false && (filled.failed || !typed) {

@@ -26,7 +26,13 @@ impl Asked<'_> {
 
     fn filling(&self, option: Option<OptionBy>) -> Result<Operation, String> {
         let field = Field { target: self.needed_target()?, value: self.word("value").unwrap_or_default(), option };
-        Ok(Operation::Fill(Fill { fields: vec![field], frame: None, submit: false, expect: self.expect() }))
+        Ok(Operation::Fill(Fill {
+            fields: vec![field],
+            frame: None,
+            submit: false,
+            submit_with: None,
+            expect: self.expect(),
+        }))
     }
 
     pub(super) async fn navigate(&self) -> Outcome {

@@ -2,7 +2,6 @@
 
 use std::{fs, process::Command};
 
-use super::Dice;
 use crate::harness::*;
 
 fn limit_files(server: &Server, bytes: &str) {

@@ -1,12 +1,13 @@
 //! Fuzzes the reading of the in-page script's answers, from a page that has got hold of that script.
 
-use super::Dice;
+use super::rounds;
 use crate::harness::*;
 
 #[test]
 #[ignore = "scripts/test --engines runs it"]
 fn damaged_answers_end_in_a_reply_that_forges_nothing() {
-    let (site, server, mut dice) = (Site::start(), Server::on(Engine::Rdp, |command| command), Dice::new());
+    let (site, server, mut dice) =
+        (Site::start(), Server::on(Engine::Rdp, |command| command), Dice::seeded("FAULT_SEED"));
     let form = "<input id=a aria-label=A><select id=b><option>One<option>Two</select><input id=c type=checkbox><a href=#>Link</a>";
     site.page(
         "/",
@@ -22,7 +23,7 @@ fn damaged_answers_end_in_a_reply_that_forges_nothing() {
         ("table", json!({})),
         ("scroll", json!({ "dy": 10 })),
     ];
-    for _ in 0..Dice::rounds() {
+    for _ in 0..rounds() {
         server.go(&site.url("/")).has("Link");
         for _ in 0..70 {
             server.js(&format!("lie({})", 1 + dice.below(1 << 30)));

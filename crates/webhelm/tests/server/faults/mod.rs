@@ -41,25 +41,8 @@ const FORM: &str = "<body onload=point('load')><input aria-label=Item onfocus=po
 /// The points of the page, in the order in which the calls reach them.
 const POINTS: [&str; 7] = ["parse", "load", "focus", "input", "press", "click", "timer"];
 
-struct Dice(u64);
-
-impl Dice {
-    fn setting(name: &str) -> u64 {
-        std::env::var(name).map_or(1, |number| number.parse().unwrap())
-    }
-
-    fn rounds() -> u64 {
-        Self::setting("FAULT_ROUNDS")
-    }
-
-    fn new() -> Self {
-        Self(Self::setting("FAULT_SEED"))
-    }
-
-    fn below(&mut self, limit: usize) -> usize {
-        self.0 = self.0.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1_442_695_040_888_963_407);
-        (self.0 >> 33) as usize % limit
-    }
+fn rounds() -> u64 {
+    setting("FAULT_ROUNDS", 1)
 }
 
 impl Fault {
@@ -159,9 +142,9 @@ fn play(rig: &mut Rig, fault: Fault, at: usize, hold: bool) {
 }
 
 fn survives(engine: Engine, faults: &[&[Fault]]) {
-    let (mut rig, mut dice) = (Rig::new(engine), Dice::new());
+    let (mut rig, mut dice) = (Rig::new(engine), Dice::seeded("FAULT_SEED"));
     (0..engine as usize).for_each(|_| _ = dice.below(1));
-    for _ in 0..Dice::rounds() {
+    for _ in 0..rounds() {
         let mut left = faults.concat();
         while !left.is_empty() {
             match left.swap_remove(dice.below(left.len())) {
@@ -189,7 +172,7 @@ fn attached_cdp_survives() {
 #[ignore = "scripts/test --engines runs it"]
 fn bidi_survives() {
     // Many containers forbid this cut, so only longer runs have it.
-    survives(Engine::Bidi, &[&ANYWHERE, if Dice::rounds() > 1 { &[Cut] } else { &[] }]);
+    survives(Engine::Bidi, &[&ANYWHERE, if rounds() > 1 { &[Cut] } else { &[] }]);
 }
 
 #[test]
