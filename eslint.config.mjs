@@ -30,6 +30,7 @@ export default [
   { files: ["**/*.mjs"], languageOptions: { globals: globals.node } },
   { files: ["crates/{engine,webhelm}/**/*.js"], languageOptions: { sourceType: "script", globals: globals.browser } },
   { files: ["crates/webhelm/src/console/page/*.js"], languageOptions: { sourceType: "module" } },
+  { files: ["crates/webhelm/tests/server/generated/*.js"], languageOptions: { globals: readonly("plan log") } },
   {
     files: ["crates/engine/js/firefox/*.js"],
     languageOptions: { globals: readonly("Services ChromeUtils BrowsingContext WindowGlobalChild Debugger Cc Ci Cr Cu Components") },

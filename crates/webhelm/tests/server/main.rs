@@ -22,6 +22,7 @@ mod faults;
 mod files;
 mod firefox;
 mod firefox_toolset;
+mod generated;
 mod http;
 mod ie_mode;
 mod ie_toolset;
