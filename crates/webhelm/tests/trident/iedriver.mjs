@@ -79,8 +79,8 @@ async function script({ script: body, args }) {
   } catch (error) {
     throw fault(`a script is not ES3, and IE would show its dialog for errors: ${error.message}`);
   }
-  // The long ones install something.
-  if (options.keepScripts && body.length > 5000 && !seen.scripts.some((kept) => Math.abs(kept.length - body.length) < 300)) seen.scripts.push(body);
+  // Those that install something make it a configurable property.
+  if (options.keepScripts && body.includes("configurable") && !seen.scripts.some((kept) => Math.abs(kept.length - body.length) < 300)) seen.scripts.push(body);
   if (options.noTrident) return execute(body, ...args);
   const wrapped = `if (!window.__trident) return "bare"; document.designMode = "off"; ${run(`function () {\n${body}\n}`)}
     return { result, faults: __trident.faults.splice(0).join("; ") };`;

@@ -65,8 +65,8 @@ try {
   var requests = [
     { op: "snapshot", pauses: true, budget: 1000, skip: 0, ranked: true },
     { op: "read", pauses: true, format: "text" },
-    { op: "find", pauses: true, locator: { by: "css", value: "body > h1 + p.big:nth-child(2n)" } },
-    { op: "find", pauses: true, locator: { by: "xpath", value: "//*[starts-with(text(), 'Sa') and not(@class)][last()]" } }
+    { op: "find", pauses: true, locator: { row: null, by: "css", value: "body > h1 + p.big:nth-child(2n)" } },
+    { op: "find", pauses: true, locator: { row: null, by: "xpath", value: "//*[starts-with(text(), 'Sa') and not(@class)][last()]" } }
   ];
   for (n = 0; n < requests.length; n++) WScript.Echo(window.__webhelm(requests[n]).replace(/\u00e9/g, "e'"));
   WScript.Echo("installed: " + [typeof window.__webhelmPageEvents, typeof window.__webhelmHooks, typeof window.__webhelmSyntheticInput].join(" "));
