@@ -44,7 +44,7 @@ export class Client {
   async call(name, given = {}) {
     const { content, isError } = await this.request("tools/call", { name, arguments: given });
     const text = content.map((/** @type {{text?: string}} */ block) => block.text ?? "").join("\n");
-    if (process.env.BENCH_VERBOSE) console.error(`> ${name} ${JSON.stringify(given)}\n${text.slice(0, 5000)}\n`);
+    if (process.env.BENCH_VERBOSE) console.error(`> ${name} ${JSON.stringify(given)}\n${text}\n`);
     if (isError) throw new Error(`${name}: ${text}`);
     this.replies.push(text);
     return text;

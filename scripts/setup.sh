@@ -104,6 +104,28 @@ need_python_packages() {
   cp "$wanted" target/venv/requirements.txt
 }
 
+# What a job of scripts/apps runs: Debian's packages, or Python's in target/apps-venv.
+need_app() {
+  local packages="" php="php-cli php-mbstring php-xml php-intl" wanted
+  case $1 in
+    redmine) packages="redmine-sqlite redmine sqlite3" ;;
+    wordpress) packages="$php php-mysql mariadb-server wordpress wordpress-theme-twentytwentythree" ;;
+    roundcube) packages="$php php-sqlite3 sqlite3 dovecot-imapd roundcube-sqlite3 roundcube-core" ;;
+    jupyterlab | streamlit)
+      has sqlite3 || install SQLite sqlite3 sqlite sqlite
+      wanted=$(grep "^$1==" crates/webhelm/tests/apps/requirements.txt)
+      [ -d target/apps-venv ] || python3 -m venv target/apps-venv
+      target/apps-venv/bin/pip install --quiet --disable-pip-version-check "$wanted"
+      ;;
+  esac
+  # shellcheck disable=SC2086 # The list is meant to split.
+  if [ -z "$packages" ] || dpkg -s $packages >/dev/null 2>&1; then return 0; fi
+  has apt-get || { say "The job in $1 needs Debian's packages: $packages."; exit 1; }
+  as_root debconf-set-selections <<<"redmine redmine/instances/default/database-type select sqlite3
+roundcube-core roundcube/dbconfig-install boolean false"
+  install "$1" "$packages" "" ""
+}
+
 # The servers that the benchmark compares, and a tokeniser, in target/peers.
 need_peers() {
   local folder=$PWD/target/peers
