@@ -63,8 +63,8 @@ export default [
   { files: ["crates/page/js/listens.js"], languageOptions: { sourceType: "script" } },
   {
     files: ["crates/page/js/{injected,legacy,legacy-hooks}/*.js", "crates/page/js/*.js"],
-    // The last two test for what mode 9 adds, and use it.
-    ignores: ["**/dom-modern.js", "**/legacy/{layout,listening}.js"],
+    // Only the hooks run the editors' adapters. The last two test for what mode 9 adds, and use it.
+    ignores: ["**/dom-modern.js", "crates/page/js/editors.js", "**/legacy/{layout,listening}.js"],
     rules: {
       "no-restricted-globals": ["error", "JSON", "Promise", "Proxy", "WeakMap", "WeakRef", "WeakSet", "getComputedStyle"],
       "no-restricted-properties": ["error", ...es3Library, ...restricted(newerDom, "Go through the DOM adapter.")],

@@ -16,6 +16,9 @@ declare namespace protocol {
     spot: { node: number, };
     through: { node: number, point: Point, test: boolean, reveal: boolean, };
     carry: { node: number, from: Point, point: Point | null, goal: number | null, };
+    revealer: { node: number, };
+    tray: { node: number, };
+    drop: { node: number, };
     guard: { node: number, synthetic: boolean, };
     prepare: { node: number, synthetic: boolean, };
     hovered: { node: number, };
@@ -35,6 +38,12 @@ declare namespace protocol {
     select: { node: number, text: string, };
     before: { node: number, };
     options: { node: number, };
+    turnList: { node: number, to_top: boolean, };
+    members: { node: number, };
+    cellField: { node: number, };
+    write: { node: number, text: string, };
+    holdForm: { node?: number, held: boolean, };
+    keyed: { };
     chosen: { node: number, };
     calendar: { node: number, day: number, };
     readouts: { node: number, };
@@ -76,6 +85,9 @@ declare namespace protocol {
     spot: Point | null;
     through: Point;
     carry: boolean;
+    revealer: Facts | null;
+    tray: Facts | null;
+    drop: Dropped;
     guard: Guard;
     prepare: [Point, Guard] | null;
     hovered: boolean;
@@ -95,6 +107,12 @@ declare namespace protocol {
     select: number | null;
     before: boolean;
     options: ShownOptions;
+    turnList: boolean;
+    members: Array<Choice>;
+    cellField: Facts | null;
+    write: boolean;
+    holdForm: boolean;
+    keyed: boolean;
     chosen: ReadBack;
     calendar: Calendar | null;
     readouts: Array<string>;
@@ -129,7 +147,7 @@ declare namespace protocol {
 
   type HookRequest =
     | { op: "arm", if_idle: boolean, }
-    | { op: "wait", slice: number, ahead: boolean, }
+    | { op: "wait", slice: number, ahead: boolean, streams: boolean, }
     | { op: "drawn", }
     | { op: "alive", }
     | { op: "halt", }
@@ -142,7 +160,7 @@ declare namespace protocol {
   type Caption = { node: number, text: string, };
   type Caret = "all" | "end";
   type Cell = { key: Key, text: string, };
-  type Choice = { label: string, value: string, disabled: boolean, element?: Facts | null, };
+  type Choice = { label: string, value: string, disabled: boolean, element?: Facts | null, chosen?: boolean, indent?: number, expander?: Facts | null, };
   type Column = { key: Key, name: string, };
   type Complaint = { field: Facts, message: string, };
   type Control = { element: Facts, aliases: Array<string>, };
@@ -150,10 +168,11 @@ declare namespace protocol {
   type Departure = "left" | "suggesting" | "elsewhere";
   type Described = { element: Facts, visible: boolean, };
   type Direction = "start" | "on" | "back" | "across";
+  type Dropped = "zone" | "page" | "refused";
   type Edge = "top" | "bottom";
   type Evaluated = { type?: string, value?: unknown, thrown?: string, complaint?: string, };
   type Evaluation = { hooks: string | null, literal: boolean, bodies: Array<string>, };
-  type Facts = { id?: number, kind: string, name: string, value?: string, state: Array<string>, options?: Array<string>, count?: number, row?: string, test_id?: string, code?: boolean, first_box?: boolean, fingerprint?: Fingerprint, };
+  type Facts = { id?: number, kind: string, name: string, value?: string, state: Array<string>, options?: Array<string>, count?: number, row?: string, test_id?: string, code?: boolean, first_box?: boolean, editor?: boolean, fingerprint?: Fingerprint, };
   type Fingerprint = { tag: string, kind: string, name: string, marks: string, in_menu: boolean, headings: Array<string>, keys: string, lasting_key: string, pieces: Array<Piece>, words: Array<string>, weight: Weight, };
   type Format = "text" | "markdown" | "html" | "value" | "attribute";
   type Found = { visible: boolean, rank: number, count: number, matches: Array<Facts>, frames: Array<ListedFrame>, };
@@ -161,15 +180,15 @@ declare namespace protocol {
   type GridRows = { id: string | null, columns: number, rows: Array<Array<string>>, headers: Array<string>, total: number, notes: Array<string>, virtual: boolean, };
   type Guard = { stops: boolean, rests_at?: Point | null, };
   type Hint = { words: string, count: number | null, };
-  type Inspected = { element: Facts, way?: Way | null, type: string, held: string, activity?: Activity | null, readonly: boolean, multiple: boolean, max_length?: number | null, choices: Array<Choice>, list?: List | null, dates?: DateHints | null, point?: Point | null, };
+  type Inspected = { element: Facts, way?: Way | null, type: string, held: string, activity?: Activity | null, readonly: boolean, multiple: boolean, max_length?: number | null, choices: Array<Choice>, list?: List | null, group?: Facts | null, dates?: DateHints | null, point?: Point | null, };
   type Item = { name: string, value: string, };
   type Key = number | string;
   type Label = { kind: string, text: string, hint?: boolean, };
-  type Line = { anchor?: number, depth: number, row?: boolean, fresh?: boolean, parts?: Array<Part>, gap?: Gap | null, };
+  type Line = { anchor?: number, depth: number, row?: boolean, fresh?: boolean, covered?: boolean, parts?: Array<Part>, gap?: Gap | null, };
   type List = { opener: Facts, open: boolean, };
   type ListedFrame = { element: Facts, visible: boolean, aliases: Array<string>, src: string, };
   type Marked = { element: Facts, from: Point, to: Point, };
-  type Message = { text: string, marked: boolean, };
+  type Message = { text: string, marked: boolean, aside: boolean, };
   type Metrics = { x: number, y: number, width: number, height: number, page_width: number, page_height: number, ratio: number, };
   type News = { messages: Array<Message>, complaints: Array<Complaint>, };
   type Pager = { next?: Facts | null, appends: boolean, back?: Facts | null, stated?: number | null, says: string, pages_left: boolean, stray?: Facts | null, hints: Array<Hint>, };
@@ -179,15 +198,17 @@ declare namespace protocol {
   type Point = { x: number, y: number, };
   type Problem = { "kind": "replaced" } | { "kind": "gone" } | { "kind": "changed", now: Facts, unsure: boolean, } | { "kind": "hidden" } | { "kind": "disabled" } | { "kind": "moving" } | { "kind": "option" } | { "kind": "unreachable" } | { "kind": "covered", by: Facts, selector: string, } | { "kind": "crowded", by: Facts, } | { "kind": "astray", by: Facts, } | { "kind": "outside", width: number, height: number, } | { "kind": "unfocused", instead?: Facts, } | { "kind": "format" } & ValueFormat | { "kind": "secret" } | { "kind": "attribute", present: Array<string>, } | { "kind": "syntax", message: string, } | { "kind": "fault", message: string, };
   type Progress = { ready: boolean, elements: number, chars: number, sample: string, url: string, busy?: string, usable?: boolean, password?: boolean, };
+  type Prompt = { kind: PromptKind, detail: string, };
+  type PromptKind = "print" | "program" | "permission" | "folder";
   type Purpose = { labels: Array<Label>, submits: boolean, downloads: boolean, editing: boolean, secret: boolean, dialog: string, language: string, page_text: string, command: boolean, };
   type Query = { by: string, value: string, name?: string, cased: boolean, part: boolean, words: boolean, new_since: Start | null, row: string | null, };
-  type ReadBack = { value: string, now?: string | null, items?: Array<string>, element: Facts, };
+  type ReadBack = { value: string, now?: string | null, items?: Array<string>, chips?: Array<string>, typed?: string, element: Facts, };
   type Row = { order: number, cells: Array<Cell>, whole: boolean, };
   type ScrollOutcome = { "outcome": "scrolled", element?: Facts | null, moved: boolean, at: number, end: number, } | { "outcome": "frame", element: Facts, } | { "outcome": "fixed" };
-  type ShownOptions = { choices: Array<Choice>, search?: Facts | null, };
+  type ShownOptions = { choices: Array<Choice>, chips: Array<Choice>, opener: Facts, floats: boolean, search?: Facts | null, };
   type Sort = "text" | "button" | "field" | "mark";
   type Start = { serial: number, in_menu: boolean, };
-  type Status = { waiting: boolean, stirred?: boolean, download?: boolean, idle?: boolean, pause?: number, busy: Array<string>, sent?: string, later?: Array<string>, };
+  type Status = { waiting: boolean, stirred?: boolean, download?: boolean, idle?: boolean, pause?: number, busy: Array<string>, sent?: string, later?: Array<string>, prompts?: Array<Prompt>, };
   type StorageChange = { origin: string, set: Array<Item>, remove: Array<string>, };
   type Stretch = { columns: Array<Column>, rows: Array<Row>, gap: boolean, more: boolean, notes: Array<string>, stated?: number | null, width: number, virtual: boolean, count: number, end_seen: boolean, };
   type Submitter = { button: Facts | null, by_enter: boolean, sent_itself: boolean, buttons: Array<Facts>, activity: Activity, };
@@ -197,6 +218,6 @@ declare namespace protocol {
   type ValueFormat = { input: string, min: string, max: string, step: string, };
   type Verdict = "landed" | "slipped" | "moved" | "missed";
   type Walked = { title: string, lines: Array<Line>, matches: number, news: News, touched: boolean, restyled: boolean, vanished: Array<number>, };
-  type Way = "keys" | "toggle" | "select" | "value" | "file" | "list" | "slider" | "picked";
+  type Way = "keys" | "toggle" | "select" | "value" | "file" | "list" | "slider" | "picked" | "group" | "segments" | "cell";
   type Weight = "title" | "details" | "subtitle" | "caption";
 }

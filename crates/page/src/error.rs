@@ -101,6 +101,14 @@ pub enum Error {
 
     #[error("{0} is not a field that can be filled.")]
     NotAField(String),
+    #[error("{0} was clicked, and no options came up.")]
+    NoList(String),
+    #[error("{0} was clicked and double-clicked, and no field came up in it.")]
+    NoCellField(String),
+    #[error(
+        "The page did not receive the first key, so the rest were not sent. A prompt of the browser's may be in the way."
+    )]
+    KeysLost,
     #[error("{target} does not have the text {wanted}, in that case.")]
     NoText { target: String, wanted: String },
     #[error("{0} states no value, and no number near it follows its arrow keys.")]
@@ -137,7 +145,9 @@ pub enum Error {
     SliderMissed { target: String, goal: f64, now: f64 },
     #[error("{failed} of {total} failed{unsubmitted}. Fill only those again.")]
     FieldsFailed { failed: usize, total: String, unsubmitted: &'static str },
-    #[error("{0} opened no file chooser. Give the file input itself, or the button that opens it.")]
+    #[error(
+        "{0} opened no file chooser, and takes no dropped files. Give the file input itself, or the button that opens it."
+    )]
     NoChooser(String),
     #[error(
         "{0} holds a password, a code or a secret, and its value is never shown. A snapshot says whether it is filled."
@@ -209,7 +219,7 @@ impl Error {
             Self::Astray { .. } => Advice::Look(" to see what it did"),
             Self::IsOption(_) => Advice::FillSelect,
             Self::Unfocused { .. } => Advice::ClickThenType,
-            Self::NotAField(_) => Advice::ClickThenKeys,
+            Self::NotAField(_) | Self::NoCellField(_) => Advice::ClickThenKeys,
             Self::NoText { .. } => Advice::ReadText,
             Self::NoReadout(_) => Advice::Drag,
             Self::IsFileInput(_) => Advice::Upload,

@@ -14,6 +14,7 @@ use crate::{
     Call, Error, Result,
     client::{NodeScript, PageClient},
     element::{Element, Frame, Node},
+    machine,
     protocol::{ListedFrame, request},
     tabs::{PROBE_PATIENCE, TabTracker},
     text,
@@ -204,12 +205,21 @@ impl FrameTree {
         Ok(point)
     }
 
-    /// Whether the current tab's thread is free. Any answer will do, even an error.
+    /// Whether the current tab's thread is free. On a machine that is short of processors, it gets longer.
     pub async fn responds(&self) -> bool {
+        self.probe(PROBE_PATIENCE).await || (machine::is_overloaded().await && self.probe(PROBE_PATIENCE * 4).await)
+    }
+
+    pub async fn responds_at_once(&self) -> bool {
+        self.probe(STUCK_FRAME_PATIENCE[0]).await
+    }
+
+    /// Any answer will do, even an error.
+    async fn probe(&self, patience: Duration) -> bool {
         let top = FrameId::top(&self.tabs.current());
         let probe = Script { world: World::Page, function: "function () { return null; }", argument: &Value::Null };
         let call = self.tabs.unless_leaving(async { Ok(self.client.engine.call(&top, probe).await?) });
-        let responds = tokio::time::timeout(PROBE_PATIENCE, call).await.is_ok();
+        let responds = tokio::time::timeout(patience, call).await.is_ok();
         if responds {
             self.stuck.lock().remove(&top);
         }

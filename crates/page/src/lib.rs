@@ -16,6 +16,7 @@ mod extras;
 mod frames;
 mod input;
 mod listeners;
+mod machine;
 mod news;
 mod observe;
 pub mod operation;

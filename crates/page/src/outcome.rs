@@ -88,6 +88,7 @@ pub(crate) enum Done {
     Uploaded {
         names: Vec<String>,
         to: String,
+        dropped: bool,
     },
     Answered {
         dialog: String,
@@ -131,6 +132,8 @@ pub(crate) enum FieldResult {
         element: Element,
         given: Option<String>,
     },
+    /// Into a terminal.
+    Typed(Element),
     Failed(Error),
 }
 
@@ -147,6 +150,13 @@ pub enum Event {
     },
     DialogInTab(String),
     ChooserOpened,
+    PrintSkipped,
+    /// The address that was for another program.
+    ProgramSkipped(String),
+    PermissionLacking(String),
+    FolderRefused,
+    /// The action scrolled to its element, and was then refused.
+    ScrolledInVain,
     Invalid {
         field: String,
         message: String,

@@ -5,7 +5,7 @@ use std::time::Instant;
 use futures::{FutureExt, future::BoxFuture};
 
 use crate::{
-    Call, Error, Operation, REPLY_CHARS, Result,
+    Call, Delivery, Error, Event, Operation, REPLY_CHARS, Result,
     actions::{self, SelectText},
     extras,
     listeners::Listener,
@@ -27,7 +27,13 @@ impl Performer {
     pub fn perform<'a>(&'a self, operation: &'a Operation, call: &'a Call) -> BoxFuture<'a, ()> {
         async move {
             self.listeners.iter().for_each(|listener| listener.before(operation));
-            let error = call.bound(self.parts.frames.grace(), self.attempt(operation, call)).await.err();
+            let mut error = call.bound(self.parts.frames.grace(), self.attempt(operation, call)).await.err();
+            if matches!(error, Some(Error::Unresponsive)) && self.parts.frames.responds_at_once().await {
+                error = Some(call.timed_out("the page, which is slow but answers".into()));
+            }
+            if self.parts.resolver.take_scrolled() && error.is_some() && call.outcome().input == Delivery::NotSent {
+                call.event(Event::ScrolledInVain);
+            }
             let outcome = &mut *call.outcome();
             outcome.error = error;
             self.listeners.iter().for_each(|listener| listener.after(operation, outcome, &call.consent));

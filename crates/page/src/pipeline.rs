@@ -5,7 +5,7 @@ use std::sync::{
     atomic::{AtomicU64, Ordering},
 };
 
-use webhelm_engine::Button;
+use webhelm_engine::{Button, Input};
 
 use crate::{
     Call, Error, Event, Result,
@@ -15,7 +15,7 @@ use crate::{
     operation::Expect,
     parts::Parts,
     protocol::{Start, request},
-    resolve::Need,
+    resolve::{Aimed, Need},
     safeguards::Act,
     settle::Watch,
     snapshot::Report,
@@ -23,6 +23,8 @@ use crate::{
 
 /// How many windows in a row one action is followed through.
 const HOPS: usize = 3;
+
+const MENU_LEVELS: usize = 4;
 
 static ACTIONS: AtomicU64 = AtomicU64::new(0);
 
@@ -141,12 +143,41 @@ pub(crate) async fn run<A: Action>(action: &A, expect: &Expect, parts: &Parts, c
 
 /// Clicks a part of a widget on the way to something else, and waits for the effect. The policy judges it as any click.
 pub(crate) async fn click_step(parts: &Parts, control: &Element, call: &Call) -> Result<()> {
-    let aimed = parts.resolver.await_ready(control, Need::Click, call).await?;
+    press_step(parts, control, &Presses::UNTOLD, call).await
+}
+
+pub(crate) async fn press_step(parts: &Parts, control: &Element, presses: &Presses, call: &Call) -> Result<()> {
+    let aimed = match reach(parts, control, call).await {
+        Some(aimed) => aimed,
+        None => parts.resolver.await_ready(control, Need::Click, call).await?,
+    };
     let frame = aimed.element.node.frame();
     let permit = parts.safeguards.authorize(frame, Act::Click(&aimed.element, Button::Left), call).await?;
     let since = parts.settler.arm(frame, call).await?;
-    parts.input.press_on(&permit, &aimed, &Presses::UNTOLD, call).await?;
+    parts.input.press_on(&permit, &aimed, presses, call).await?;
     parts.settler.settle(since, call).await.map(drop)
+}
+
+/// Aims at an element without waiting for it. If it is out of reach, the pointer goes over what holds it, level by level.
+pub(crate) async fn reach(parts: &Parts, element: &Element, call: &Call) -> Option<Aimed> {
+    let frame = element.node.frame();
+    for _ in 0..MENU_LEVELS {
+        match parts.resolver.aim(element, Need::Click).await {
+            Ok(point) => return Some(Aimed { element: element.clone(), point }),
+            Err(Error::Hidden(_) | Error::Unreachable(_) | Error::Covered { .. }) => {}
+            Err(_) => break,
+        }
+        let holder = parts.client.ask_about(element, request::Revealer {}).await.ok()??;
+        let point = parts.resolver.aim(&parts.client.issue(&element.node.document, holder), Need::Hover).await.ok()?;
+        let (permit, since) =
+            (parts.safeguards.authorize_moving(frame).ok()?, parts.settler.arm(frame, call).await.ok()?);
+        // A move is nothing that a second call would do twice.
+        let before = call.outcome().input;
+        parts.input.send(&permit, &[Input::Move(point)], call).await.ok()?;
+        call.outcome().input = before;
+        parts.settler.settle(since, call).await.ok()?;
+    }
+    None
 }
 
 /// Refuses an expectation that there would be no element to check.

@@ -67,11 +67,19 @@ pub(crate) struct Resolver {
     frames: Arc<FrameTree>,
     /// The field that a fill has left last.
     left: Mutex<Option<Element>>,
+    /// Aiming has scrolled since this was last asked.
+    scrolled: Mutex<bool>,
 }
 
 impl Resolver {
     pub fn new(client: &Arc<PageClient>, tabs: &Arc<TabTracker>, frames: &Arc<FrameTree>) -> Self {
-        Self { client: client.clone(), tabs: tabs.clone(), frames: frames.clone(), left: Mutex::default() }
+        Self {
+            client: client.clone(),
+            tabs: tabs.clone(),
+            frames: frames.clone(),
+            left: Mutex::default(),
+            scrolled: Mutex::default(),
+        }
     }
 
     pub async fn resolve(&self, target: &Target, frame: Option<&str>, need: Need, call: &Call) -> Result<Aimed> {
@@ -167,6 +175,7 @@ impl Resolver {
             let enabled = need != Need::Hover;
             let request = request::Aim { enabled, field: need == Need::Entry, centre };
             let mut aim = self.client.ask_about(element, request).await?;
+            *self.scrolled.lock() |= aim.scrolled;
             if aim.scrolled && need != Need::Entry {
                 // Scroll handlers may move things, and the browser routes input by what it last drew.
                 self.client.await_drawn(&Frame::top(element.node.tab()).id).await?;
@@ -179,6 +188,10 @@ impl Resolver {
                 outcome => return outcome.map(|in_tab| self.frames.input_point(point, in_tab)),
             }
         }
+    }
+
+    pub fn take_scrolled(&self) -> bool {
+        std::mem::take(&mut self.scrolled.lock())
     }
 
     pub async fn matches(&self, locator: &Locator, frame: Option<&str>, call: &Call) -> Result<Matches> {

@@ -14,13 +14,13 @@ use webhelm_engine::{
 };
 
 use crate::{
-    Call, Error, Result,
+    Call, Error, Event, Result,
     call::Patience,
     client::PageClient,
     element::Frame,
     frames::FrameTree,
     news,
-    protocol::{Status, request},
+    protocol::{Prompt, PromptKind, Status, request},
     tabs::TabTracker,
     text,
 };
@@ -151,6 +151,11 @@ impl Settler {
 
     /// Returns when the current tab has finished what began at or after `since`, or can go no further.
     pub async fn settle(&self, since: Instant, call: &Call) -> Result<Unsettled> {
+        self.settle_with(false, since, call).await
+    }
+
+    /// With `streams`, an answer that is still coming in pieces is among what is busy.
+    pub async fn settle_with(&self, streams: bool, since: Instant, call: &Call) -> Result<Unsettled> {
         let monitor = self.client.engine.monitor();
         let (tab, began) = (&self.tabs.current(), Instant::now());
         let mut download_asked = false;
@@ -179,7 +184,7 @@ impl Settler {
             call.waiting_for(None);
             let statuses = match self.tabs.fetching() {
                 Some(_) => Vec::new(),
-                None => match self.tabs.unless_leaving(self.statuses(call)).await {
+                None => match self.tabs.unless_leaving(self.statuses(streams, call)).await {
                     Err(Error::Engine(webhelm_engine::Error::DocumentGone))
                         if self.tabs.fetching().is_some() || between_pages.again().await =>
                     {
@@ -194,6 +199,14 @@ impl Settler {
             let active = statuses.iter().any(|status| status.waiting || (status.stirred && statuses.len() > 1));
             if let Some(sent) = statuses.iter().find_map(|status| status.sent.as_deref()) {
                 call.outcome().sent = Some(text::brief(sent, 40));
+            }
+            for Prompt { kind, detail } in statuses.iter().flat_map(|status| status.prompts.iter().take(5)) {
+                call.event(match kind {
+                    PromptKind::Print => Event::PrintSkipped,
+                    PromptKind::Program => Event::ProgramSkipped(text::excerpt(detail)),
+                    PromptKind::Permission => Event::PermissionLacking(text::brief(detail, 40)),
+                    PromptKind::Folder => Event::FolderRefused,
+                });
             }
             // The page may yet leave, and take its messages with it.
             if active && (!self.client.quirks().slow_scripts || statuses.iter().any(|status| status.stirred)) {
@@ -225,9 +238,9 @@ impl Settler {
         Ok(Unsettled::default())
     }
 
-    async fn statuses(&self, call: &Call) -> Result<Vec<Status>> {
+    async fn statuses(&self, streams: bool, call: &Call) -> Result<Vec<Status>> {
         let frames = self.watched_frames(&self.tabs.current(), None).await?;
-        let request = request::Wait { slice: SLICE_MS, ahead: !self.client.quirks().late_input };
+        let request = request::Wait { slice: SLICE_MS, ahead: !self.client.quirks().late_input, streams };
         let wait = |frame| self.frames.if_it_answers(frame, call, self.client.ask_hooks(frame, request.clone()));
         join_all(frames.iter().map(wait)).await.into_iter().filter_map(Result::transpose).collect()
     }

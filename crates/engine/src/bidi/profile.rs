@@ -46,6 +46,11 @@ fn joined(own: Value, launch: &Launch) -> serde_json::Map<String, Value> {
 /// For a temporary profile, on top of those that Firefox sets for any remote session.
 pub(crate) fn preferences(launch: &Launch) -> Value {
     let own = json!({
+        // The agent could not answer these prompts.
+        "permissions.default.geo": 2,
+        "permissions.default.desktop-notification": 2,
+        "permissions.default.camera": 2,
+        "permissions.default.microphone": 2,
         // No traffic but the pages' own.
         "app.normandy.enabled": false,
         "browser.newtabpage.enabled": false,

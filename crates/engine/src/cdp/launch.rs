@@ -16,6 +16,7 @@ const FLAGS: &[&str] = &[
     "--disable-search-engine-choice-screen",
     "--hide-crash-restore-bubble",
     "--disable-prompt-on-repost",
+    "--deny-permission-prompts",
     // No traffic but the pages' own.
     "--disable-background-networking",
     "--disable-component-update",

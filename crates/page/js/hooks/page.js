@@ -10,8 +10,29 @@ const SHADOW_ROOTS = 500;
 
 /** Neither observers nor `getAnimations` look into shadow roots. @type {WeakRef<ShadowRoot>[]} */
 let shadows = [];
+/** The roots that the page has asked to be closed. They are open to the isolated world, and look closed here.
+ * @type {WeakSet<object> | null} */
+let closed = null;
+
+/** @param {object} owner @param {string} name @param {(self: any, value: any) => unknown} change */
+function patchGetter(owner, name, change) {
+  const property = Object.getOwnPropertyDescriptor(owner, name);
+  patch(property, "get", (original, self, args) => change(self, original.apply(self, args)));
+  if (property) Object.defineProperty(owner, name, property);
+}
+
+/** @param {ShadowRoot} root */
+function close(root) {
+  if (closed) return closed.add(root);
+  const all = (closed = new WeakSet([root]));
+  patchGetter(Element.prototype, "shadowRoot", (_, value) => all.has(value) ? null : value);
+  patchGetter(ShadowRoot.prototype, "mode", (self, value) => all.has(self) ? "closed" : value);
+}
+
 patch(window.WeakRef && Element.prototype, "attachShadow", (original, self, args) => {
-  const root = original.apply(self, args);
+  const closes = !!args[0] && args[0].mode === "closed";
+  const root = original.apply(self, closes ? [{ __proto__: args[0], mode: "open" }] : args);
+  if (closes) close(root);
   if (shadows.push(new WeakRef(root)) > 2 * SHADOW_ROOTS) shadows = shadows.slice(-SHADOW_ROOTS);
   return root;
 });

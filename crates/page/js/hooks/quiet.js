@@ -4,6 +4,8 @@ import * as util from "../util.js";
 import * as ahead from "./ahead.js";
 import * as page from "./page.js";
 import { natives } from "./patch.js";
+import * as prompts from "./prompts.js";
+import * as streams from "./streams.js";
 import * as tasks from "./tasks.js";
 
 const ANIMATION_MS = 1500;
@@ -86,6 +88,7 @@ export function wait(request) {
     (request.ahead ? ahead.afterFrame : page.afterFrame)(function look() {
       const moving = motion();
       const status = tasks.status(moving.ripples);
+      if (request.streams && streams.flow()) status.busy.push("more of a streamed answer");
       if (status.waiting) lastWait = tasks.now();
       // An animation that has ended by the clock gets its events only in the next frame.
       if ((moving.matters || wasMoving) && tasks.now() < lastWait + ANIMATION_MS) status.waiting = true;
@@ -96,6 +99,7 @@ export function wait(request) {
       if (!status.waiting && observer) observer.disconnect();
       status.stirred = seen !== first && tasks.now() < lastWait + CHURN_MS;
       status.download = download;
+      status.prompts = prompts.take();
       resolve(util.encode(status));
     });
   });

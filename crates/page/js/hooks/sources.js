@@ -1,6 +1,6 @@
 // Wraps the page's timers and requests, so that `tasks` hears of each. Behaviour stays as it was.
 
-import { natives, patch } from "./patch.js";
+import { patch } from "./patch.js";
 import * as tasks from "./tasks.js";
 /** @import { Task } from "./tasks.js" */
 
@@ -12,7 +12,8 @@ const FRAME_MS = 50;
 /** A page that shows something may hold a request open for good. */
 const REQUEST_ON_LOAD_MS = 2000;
 const QUICK_ANSWER_MS = 500;
-const LONG_POLL = /poll|comet|socket\.io|sockjs|signalr/i;
+/** A request that was open for this long, and is made again by itself this soon, is a long poll. */
+const POLL_MS = 1000;
 
 const runGlobally = window.eval;
 const then = window.Promise && Promise.prototype.then;
@@ -70,15 +71,28 @@ patchCanceller("clearInterval", "t");
 patchCanceller("cancelAnimationFrame", "f");
 patchCanceller("cancelIdleCallback", "i");
 
+/** Of each address that was read, less its figures: when a slow reading ended, and whether it is a long poll.
+ * @type {Record<string, {ended: number, polls: boolean}>} */
+let reads = {};
+let readCount = 0;
+
 /** @param {unknown} method @param {unknown} url @param {string} [stage] */
 function beginRequest(method, url, stage) {
   const path = ("" + url).replace(/[?#].*/, "").substring(0, 120);
   const verb = ("" + (method || "GET")).toUpperCase();
+  const key = " " + ("" + url).substring(0, 300).replace(/[\w.-]*\d[\w.-]*/g, "");
+  if (!reads[key] && ++readCount % 500 === 0) reads = {};
+  const read = (reads[key] = reads[key] || { ended: 0, polls: false });
+  read.polls = read.polls || (!stage && tasks.now() < read.ended + POLL_MS && tasks.isFollowing());
+  const polls = read.polls && verb === "GET";
   const shows = tasks.isLoad() && document.body && document.body.getElementsByTagName("*")[20];
-  const patience = verb === "GET" && LONG_POLL.test(path) ? QUICK_ANSWER_MS : shows ? REQUEST_ON_LOAD_MS : Infinity;
-  const task = tasks.begin((stage || "") + verb + path, 0, patience, stage ? stage + path : verb + " " + path);
-  if (!stage) tasks.noteSent(task, "a request");
-  return task;
+  const patience = polls ? QUICK_ANSWER_MS : shows ? REQUEST_ON_LOAD_MS : Infinity;
+  const begun = tasks.begin((stage || "") + verb + path, 0, patience, polls ? "" : stage ? stage + path : verb + " " + path, !stage);
+  const start = tasks.now();
+  if (!stage) tasks.noteSent(begun, "a request");
+  return tasks.afterwards(begun, () => {
+    if (!stage && tasks.now() > start + POLL_MS) read.ended = tasks.now();
+  });
 }
 
 /** A promise that ends the task, and passes on its cause. @param {unknown} promise @param {Task} task */
@@ -133,26 +147,6 @@ patch(xhr, "send", (original, self, args) => {
     if (self.readyState !== 1) tasks.end(task);
   }
 });
-
-/** Waits a little for the answer to a message, which may have none. @param {any} owner @param {string} name */
-function patchSender(owner, name) {
-  patch(owner, name, (original, self, args) => {
-    const result = original.apply(self, args);
-    const task = tasks.begin("message", 0, QUICK_ANSWER_MS, "");
-    if (task.background) return result;
-    if (name === "send") tasks.noteSent(task, "a message on a WebSocket");
-    tasks.own(self, task);
-    self.addEventListener("message", () => {
-      tasks.end(task);
-      natives.setTimeout.call(window, () => { task.background = true; }, FRAME_MS);
-    }, { once: true });
-    return result;
-  });
-}
-
-// Server-driven pages answer a click over their socket.
-patchSender(window.WebSocket && WebSocket.prototype, "send");
-patchSender(window.Worker && Worker.prototype, "postMessage");
 
 /** Waits for what a method returns to fire one of two events. @param {any} owner @param {string} name
  * @param {string} done @param {string} failed */

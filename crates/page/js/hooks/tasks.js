@@ -12,6 +12,7 @@ import * as util from "../util.js";
  * @property {number} until When we stop waiting for it.
  * @property {number} due In how many milliseconds it was to end; 0 if unknown.
  * @property {number} [loop] Since when it has gone round, if it is a loop that may be an animation.
+ * @property {() => void} [ended]
  * @property {string} label What to tell the agent while it is unfinished.
  * @property {{key: unknown, since: number}[]} trail What led to it, to notice a loop.
  */
@@ -20,6 +21,7 @@ import * as util from "../util.js";
 export const LOOP_MS = 1000;
 /** A loop that changes nothing for this long is no animation. */
 const IDLE_LOOP_MS = 200;
+const LOAD_MS = 10000;
 const TRAIL_LENGTH = 8;
 /** How many promise steps after a callback still count as its doing. */
 const MICROTASKS = 100;
@@ -27,6 +29,9 @@ const MICROTASKS = 100;
 const Clock = Date;
 const resolved = window.Promise && Promise.resolve();
 const then = resolved && resolved.then;
+const born = +new Clock();
+/** The keys of what has been asked for during the load. @type {unknown[]} */
+const asked = [];
 let epoch = 0;
 let advances = 0;
 /** What the action has sent to a server, in words. @type {string | undefined} */
@@ -69,13 +74,17 @@ function isOurs(task) {
  * @param {number} due In how many milliseconds it should end, if that is known.
  * @param {number} patience How long to wait for it; 0 for not at all.
  * @param {string} label
+ * @param {boolean} [asks] It asks a server for something.
  * @returns {Task}
  */
-export function begin(key, due, patience, label) {
+export function begin(key, due, patience, label, asks) {
   const parent = cause();
-  if (!isOurs(parent)) return UNASKED;
+  // An application may start itself through any number of timers, so whatever it asks for the first time is part of its load.
+  const starts = !!asks && isLoad() && age() < LOAD_MS && asked.length < 200 && util.indexOf(asked, key) < 0;
+  if (starts) asked.push(key);
+  if (!starts && !isOurs(parent)) return UNASKED;
   const start = now();
-  const trail = parent ? parent.trail : [];
+  const trail = parent && !starts ? parent.trail : [];
   let since = start;
   let rounds = 0;
   for (let i = 0; i < trail.length; i++) {
@@ -101,6 +110,14 @@ export function end(task) {
   const index = task ? util.indexOf(pending, task) : -1;
   if (index >= 0) pending.splice(index, 1);
   if (task && isOurs(task)) advances++;
+  if (task && task.ended) task.ended();
+}
+
+/** The same task, with something to do at its end. @param {Task} task @param {() => void} ended @returns {Task} */
+export function afterwards(task, ended) {
+  if (task === UNASKED) return { epoch: -1, background: true, until: 0, due: 0, label: "", trail: [], ended };
+  task.ended = ended;
+  return task;
 }
 
 /** Makes `task` the cause of what runs now, and of the promise steps that follow. @param {Task} task */
@@ -147,6 +164,30 @@ export function status(ignored) {
 export function idle() {
   const found = status([]);
   return !found.waiting && !found.busy.length && !found.later.length;
+}
+
+/** The number of the action under way. The load is 0. */
+export function action() {
+  return epoch;
+}
+
+/** Whether what runs now is the doing of an action, and not of the load. */
+export function isAction() {
+  return epoch > 0 && isOurs(cause());
+}
+
+/** Whether what runs now follows from a timer or an answer, and not straight from input. */
+export function isFollowing() {
+  return !!cause();
+}
+
+/** How long the document has been there. */
+export function age() {
+  return now() - born;
+}
+
+export function changeCount() {
+  return changes;
 }
 
 export function isLoad() {

@@ -2,11 +2,15 @@
 
 import * as dom from "#dom";
 import * as util from "../util.js";
-import * as facts from "./facts.js";
+import * as casings from "./casings.js";
+import * as edits from "./edits.js";
 import * as kinds from "./kinds.js";
+import * as layers from "./layers.js";
 import * as nodes from "./nodes.js";
 import { problem } from "./nodes.js";
+import * as reach from "./reach.js";
 import * as roles from "./roles.js";
+import * as states from "./states.js";
 
 /** Where to try within a box, as shares of its width and height. */
 const SPOTS = [[0.5, 0.5], [0.2, 0.5], [0.8, 0.5], [0.5, 0.15], [0.5, 0.85], [0.04, 0.1], [0.96, 0.9]];
@@ -14,48 +18,10 @@ const SPOTS = [[0.5, 0.5], [0.2, 0.5], [0.8, 0.5], [0.5, 0.15], [0.5, 0.85], [0.
 /** Where the pointer is to go next. @type {Point | null} */
 let aimed = null;
 
-/** Whether an event at `hit` is an event for `el`. @param {El} el @param {El} hit */
-export function reaches(el, hit) {
-  for (let labels = dom.labels(el), i = 0; i < labels.length; i++) if (dom.contains(labels[i], hit)) return true;
-  const area = dom.tag(el) === "area" && areaBox(el);
-  if (area && area.image === hit) return true;
-  // Text that takes no pointer events is clicked through what holds it.
-  return dom.contains(el, hit) || (dom.style(el).pointerEvents === "none" && !kinds.control(el) && dom.contains(hit, el));
-}
-
-/** The control between `el` and a point inside it, which would take the click for itself.
- * @param {El} el @param {El} hit */
-function intercepting(el, hit) {
-  for (let /** @type {El | null} */ node = hit; node && node !== el; node = dom.parent(node)) {
-    if (dom.tag(el) === "area" || (dom.tag(node) === "label" && dom.labelled(node) === el)) return null;
-    if (roles.declared(node) || dom.attr(node, "onclick") || (kinds.control(node) && !kinds.isLeaf(el))) return node;
-  }
-  return null;
-}
-
-/** An image map's area has no box of its own. @param {El} area @returns {{image: El, box: Box} | null} */
-function areaBox(area) {
-  const map = dom.parent(area);
-  const images = dom.query("img[usemap]");
-  const numbers = (dom.attr(area, "coords") || "").split(/[\s,]+/);
-  const pairs = /circ/i.test(dom.attr(area, "shape") || "") ? 1 : numbers.length >> 1;
-  for (let i = 0; map && pairs && i < images.length; i++) {
-    if (dom.attr(images[i], "usemap") !== "#" + dom.attr(map, "name")) continue;
-    let x = dom.box(images[i]).left;
-    let y = dom.box(images[i]).top;
-    for (let j = 0; j < pairs; j++) {
-      x += Number(numbers[2 * j]) / pairs;
-      y += Number(numbers[2 * j + 1]) / pairs;
-    }
-    return { image: images[i], box: { left: x - 2, top: y - 2, right: x + 2, bottom: y + 2 } };
-  }
-  return null;
-}
-
 /** Hit-tests the part of an element that is in the viewport. @param {El} el @param {El} surface */
 function probe(el, surface) {
   const view = dom.viewport();
-  const area = dom.tag(el) === "area" && areaBox(el);
+  const area = dom.tag(el) === "area" && reach.areaBox(el);
   const boxes = area ? [area.box] : dom.boxes(surface);
   /** @type {{point: Point | null, cover: El | null}} */
   const result = { point: null, cover: null };
@@ -70,7 +36,7 @@ function probe(el, surface) {
     for (let j = 0; width >= 1 && height >= 1 && j < SPOTS.length; j++) {
       const point = { x: Math.floor(left + width * SPOTS[j][0]), y: Math.floor(top + height * SPOTS[j][1]) };
       const hit = dom.at(point.x, point.y);
-      const inner = hit && reaches(el, hit) ? intercepting(el, hit) : hit;
+      const inner = hit && reach.reaches(el, hit) ? reach.intercepting(el, hit) : hit;
       if (hit && !inner) return { point, cover: null };
       // A wrapper that one control fills is another name for that control.
       if (inner && dom.contains(el, inner)) shared = shared || point;
@@ -92,7 +58,7 @@ export function missing(el, hit) {
   }
   // A backdrop says less than the dialog that it belongs to.
   for (let dialogs = dom.query("dialog,[aria-modal]"), i = 0; i < dialogs.length; i++) {
-    if (facts.modal(dialogs[i]) && kinds.visible(dialogs[i]) && !dom.contains(dialogs[i], el)) layer = dialogs[i];
+    if (layers.isModal(dialogs[i]) && kinds.visible(dialogs[i]) && !dom.contains(dialogs[i], el)) layer = dialogs[i];
   }
   const id = dom.attr(layer, "id");
   const classes = util.squash(dom.attr(layer, "class")).split(" ")[0];
@@ -122,23 +88,27 @@ function isInert(el) {
  * @returns {Reply<"aim">} */
 export function at(request) {
   const el = nodes.get(request.node);
-  if (request.enabled && facts.disabled(roles.standsFor(el) || el)) throw problem({ kind: "disabled" });
+  if (request.enabled && states.disabled(roles.standsFor(el) || el)) throw problem({ kind: "disabled" });
   if (dom.tag(el) === "option") throw problem({ kind: "option" });
-  const surfaces = kinds.visible(el) ? [el] : [];
+  const casing = casings.of(el);
+  const surfaces = !kinds.visible(el) ? [] : casing ? [el, casing] : [el];
   const labels = /^(checkbox|radio|file)$/.test(el.type) ? dom.labels(el) : [];
   for (let i = 0; i < labels.length; i++) if (kinds.visible(labels[i])) surfaces.push(labels[i]);
   if (!surfaces.length) throw problem({ kind: "hidden" });
   if (dom.moving(el)) throw problem({ kind: "moving" });
 
-  const area = dom.tag(el) === "area" && areaBox(el);
+  const area = dom.tag(el) === "area" && reach.areaBox(el);
   const start = dom.box(area ? area.image : surfaces[0]);
-  /** @type {(ScrollLogicalPosition | null)[]} */
-  const moves = request.centre ? ["center", "end", "start"] : [null, "center", "end", "start"];
+  const places = scrollPlaces(el);
+  /** A number is how far past the middle to go, as a share of the window: a sticky bar may cover the middle and both ends.
+   * @type {(ScrollLogicalPosition | number | null)[]} */
+  const moves = [null, "center", "end", "start", 0.25, -0.25, 0.12, -0.12, 0.37, -0.37];
   let cover = null;
-  for (let move = 0; move < moves.length; move++) {
+  for (let move = request.centre ? 1 : 0; move < moves.length; move++) {
     for (let i = 0; i < surfaces.length; i++) {
       const where = moves[move];
-      if (where) dom.reveal(area ? area.image : surfaces[i], where);
+      if (where) dom.reveal(area ? area.image : surfaces[i], typeof where === "number" ? "center" : where);
+      if (typeof where === "number" && places[0]) dom.scrollTo(places[0].el, places[0].el.scrollLeft, places[0].el.scrollTop - where * places[0].height);
       const result = probe(el, surfaces[i]);
       const now = dom.box(area ? area.image : surfaces[0]);
       const benign = request.field && where && (!result.cover || dom.contains(result.cover, el) && !isInert(el) ||
@@ -150,12 +120,41 @@ export function at(request) {
       cover = cover || result.cover;
     }
   }
-  throw missing(el, cover);
+  const refusal = missing(el, cover);
+  for (let i = 0; i < places.length; i++) dom.scrollTo(places[i].el, places[i].x, places[i].y);
+  // A person who goes on to this field leaves the last, and its suggestions close.
+  const last = dom.focused();
+  if (cover && roles.isField(roles.declared(el)) && last && last !== el && roles.way(last) === "keys" && edits.isCurrent(last) && !dom.contains(layers.floats(cover, 10) || el, last)) last.blur();
+  throw refusal;
+}
+
+/** How far each box around an element that scrolls has done so, the innermost first. @param {El} el */
+function scrollPlaces(el) {
+  const found = [];
+  for (let box = dom.parent(el); box; box = dom.parent(box)) {
+    const scrolls = box === dom.scroller() || (!/^visible/.test(dom.style(box).overflow) && (box.scrollHeight > box.clientHeight + 4 || box.scrollWidth > box.clientWidth + 4));
+    if (scrolls) found.push({ el: box, x: box.scrollLeft, y: box.scrollTop, height: Math.min(box.clientHeight, dom.viewport().height) });
+  }
+  return found;
+}
+
+/** What to hover over, in case that brings an element out: the nearest box around it that the pointer can reach.
+ * @param {Asked<"revealer">} request @returns {Reply<"revealer">} */
+export function revealer(request) {
+  const view = dom.viewport();
+  let found = null;
+  for (let box = dom.parent(nodes.any(request.node)), up = 0; box && up < 10 && box !== document.body; box = dom.parent(box), up++) {
+    const area = box.offsetWidth * box.offsetHeight;
+    if (area > view.width * view.height / 2) break;
+    if (!area || !kinds.visible(box) || layers.isPutAway(box, dom.style(box), dom.scroller())) found = null;
+    else found = found || box;
+  }
+  return found && !dom.hovered(found) ? nodes.describe(found) : null;
 }
 
 /** The point that `at` would give without having to scroll or refuse, if any. @param {El} el */
 export function ready(el) {
-  const still = dom.tag(el) !== "option" && !facts.disabled(roles.standsFor(el) || el) && kinds.visible(el) && !dom.moving(el);
+  const still = dom.tag(el) !== "option" && !states.disabled(roles.standsFor(el) || el) && kinds.visible(el) && !dom.moving(el);
   return (aimed = still ? probe(el, el).point : null);
 }
 

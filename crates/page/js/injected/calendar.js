@@ -4,7 +4,9 @@ import * as dom from "#dom";
 import * as util from "../util.js";
 import * as facts from "./facts.js";
 import * as kinds from "./kinds.js";
+import * as layers from "./layers.js";
 import * as nodes from "./nodes.js";
+import * as states from "./states.js";
 
 const FORMAT = /^(d{1,2}|m{1,2}|y{2,4}|tt|jjjj)[-\x2f. ]+(d{1,2}|m{1,2}|tt)[-\x2f. ]+(d{1,2}|y{2,4}|jjjj)$/i;
 const BACK = /prev|earlier|zur\u00fcck|pr\u00e9c|anterior|^[<\u2039\u2190]$/i;
@@ -43,7 +45,7 @@ function caption(el, days) {
   if (/^(select|input)$/.test(dom.tag(el))) return " " + facts.value(el) + " ";
   const all = dom.children(el);
   let text = " ";
-  for (let i = 0; i < all.length; i++) text += all[i].nodeType === 1 ? caption(all[i], days) : all[i].nodeValue || "";
+  for (let i = 0; i < all.length; i++) text += all[i].nodeType === 1 ? caption(all[i], days) : all[i].nodeType === 3 ? all[i].nodeValue : "";
   return text + " ";
 }
 
@@ -51,10 +53,10 @@ function caption(el, days) {
 function turner(box, fits, days) {
   for (let all = dom.byTag(box, "*"), i = 0; i < all.length; i++) {
     const el = all[i];
-    if (dom.contains(days, el) || dom.contains(el, days) || !dom.shown(el) || !el.offsetWidth) continue;
+    if (dom.contains(days, el) || dom.contains(el, days) || !dom.shown(el) || !el.offsetWidth || dom.byTag(el, "button")[1]) continue;
     const text = util.squash(dom.text(el));
     const said = [dom.attr(el, "aria-label"), dom.attr(el, "title"), dom.attr(el, "class"), text.length < 20 ? text : ""].join(" ");
-    if ((fits.test(said) || fits.test(text)) && text.length < 20 && !/\d{4}/.test(text) && !(BACK.test(text) && ON.test(text)) &&
+    if ((fits.test(said) || fits.test(text)) && text.length < 20 && !/\d{4}|^\d+$/.test(text) && !(BACK.test(text) && ON.test(text)) &&
       !/year|jahr|super|decade/i.test(said)) return isOff(el) ? null : nodes.describe(el);
   }
   return null;
@@ -64,7 +66,7 @@ function turner(box, fits, days) {
 function isOff(el) {
   const cell = dom.parent(el);
   const classes = dom.attr(el, "class") + " " + (cell && dom.tag(cell) === "td" ? dom.attr(cell, "class") : "");
-  return facts.disabled(el) || /disabled|unselectable/i.test(classes);
+  return states.disabled(el) || /disabled|unselectable/i.test(classes);
 }
 
 /** The calendar that is nearest to the field.
@@ -81,14 +83,16 @@ export function look(request) {
   if (!nearest) return null;
   let days = nearest[0];
   while (!dom.contains(days, nearest[27])) days = /** @type {El} */ (dom.parent(days));
+  // Of two months side by side, each has one of the arrows.
+  const popup = layers.floats(days, 14);
   let title = "";
   let back = null;
   let on = null;
   let year = null;
-  for (let box = dom.parent(days), up = 0; box && up < 7 && dom.tag(box) !== "body" && !(title && (back || on)); box = dom.parent(box), up++) {
+  for (let box = dom.parent(days), up = 0; box && up < 14 && dom.tag(box) !== "body" && !(title && (back || on) && (!popup || (back && on) || !dom.contains(popup, box))); box = dom.parent(box), up++) {
     title = title || (/\d{4}/.test(caption(box, days)) ? util.cut(util.squash(caption(box, days)), 300) : "");
-    back = turner(box, BACK, days);
-    on = turner(box, ON, days);
+    back = back || turner(box, BACK, days);
+    on = on || turner(box, ON, days);
     for (let all = dom.byTag(box, "select"), j = 0; j < all.length; j++) {
       if (/^\d{4}$/.test(facts.value(all[j]))) year = nodes.describe(all[j]);
     }

@@ -32,6 +32,7 @@ let submittedAt = -1;
 /** @type {El | null} */
 let typedInto = null;
 let restyled = false;
+let heardKey = false;
 /** @type {El[]} */
 let shown = [];
 
@@ -80,6 +81,15 @@ function typed(event) {
   typedInto = field;
 }
 
+function hearKey() {
+  heardKey = true;
+}
+
+/** Whether a key has arrived since the watch began, or that cannot be known. */
+export function keyed() {
+  return heardKey;
+}
+
 export function start() {
   dom.listen("invalid", invalid);
   // Without a capture phase, `submit` is heard only at its form.
@@ -87,7 +97,9 @@ export function start() {
   if (dom.captures) {
     dom.listen("toggle", toggled);
     dom.listen("beforeinput", typed);
+    for (let names = ["keydown", "keyup", "input"], i = 0; i < names.length; i++) dom.listen(names[i], hearKey);
   }
+  heardKey = !dom.captures || !dom.hears();
   typedInto = null;
   flush();
   refused = [];

@@ -72,7 +72,9 @@ export function shown(el) {
   if (style.visibility !== "visible") return false;
   if (style.display === "contents" || /^(option|optgroup)$/.test(el.localName)) return !!above && shown(above);
   if (el.localName === "area") return true;
-  return el.checkVisibility ? el.checkVisibility() : el.getClientRects().length > 0;
+  if (el.checkVisibility ? el.checkVisibility() : el.getClientRects().length > 0) return true;
+  // What a canvas holds stands for what is drawn on it.
+  return style.display !== "none" && !!above && !!above.closest("canvas") && shown(above);
 }
 
 /** The innermost element at a point of the viewport. @param {number} x @param {number} y @returns {El | null} */
@@ -178,6 +180,31 @@ export function drag(source, from, goal, to) {
   send(goal, send(goal, "dragover", to) ? "dragleave" : "drop", to);
   send(source, "dragend", to);
 }
+
+/** Plays the drop of files with synthetic events, and says what took it.
+ * @type {((goal: El, at: Point, files: FileList) => protocol.Dropped) | null} */
+export const drop = (goal, at, files) => {
+  const data = new DataTransfer();
+  for (let i = 0; i < files.length; i++) data.items.add(files[i]);
+  /** @param {string} name @returns {boolean} Whether the page took it. */
+  function send(name) {
+    return !goal.dispatchEvent(new DragEvent(name, { bubbles: true, cancelable: true, composed: true, clientX: at.x, clientY: at.y, dataTransfer: data }));
+  }
+  let pastZone = false;
+  /** @param {Event} event */
+  function passing(event) {
+    pastZone = !event.defaultPrevented;
+  }
+  send("dragenter");
+  if (!send("dragover")) {
+    send("dragleave");
+    return "refused";
+  }
+  document.documentElement.addEventListener("drop", passing);
+  send("drop");
+  document.documentElement.removeEventListener("drop", passing);
+  return pastZone ? "page" : "zone";
+};
 
 /** Calls back with each node that is added or changed, until the returned function is called.
  * @param {(node: El, attribute?: string | null) => void} changed @returns {() => void} */
@@ -330,11 +357,41 @@ export function modal(dialog) {
   return dialog.matches(":modal");
 }
 
-/** The text that style sheets put before and after an element's own. @param {El} el */
-export function generated(el) {
-  const content = getComputedStyle(el, "::before").content + getComputedStyle(el, "::after").content;
-  return (content.match(/"[^"]*"/g) || []).join(" ").replace(/"/g, "");
+/** The text that a style sheet puts before or after an element's own. @param {El} el @param {"::before" | "::after"} side */
+export function generated(el, side) {
+  const style = getComputedStyle(el, side);
+  if (style.content.indexOf('"') < 0 || style.display === "none" || style.visibility !== "visible") return "";
+  const tokens = style.content.replace(/url\("[^"]*"\)/g, "").match(/"(\\.|[^"\\])*"|\x2f|attr\([\w-]+\)/g) || [];
+  let text = "";
+  // What follows a slash is said in place of what is drawn.
+  for (let i = 0; i < tokens.length; i++) {
+    if (tokens[i] === "/") text = " ";
+    else text += /^attr/.test(tokens[i]) ? attr(el, tokens[i].slice(5, -1)) || "" : tokens[i].slice(1, -1).replace(/\\[0-9a-f]+ ?/g, " ").replace(/\\(.)/g, "$1");
+  }
+  return style.display === "inline" && util.indexOf(tokens, "/") < 0 ? text : " " + text + " ";
 }
+
+/** What may be an open dialog. @returns {El[]} */
+export function dialogs() {
+  const selector = "dialog[open],[role=dialog],[role=alertdialog],[aria-modal=true]";
+  let found = util.toArray(document.querySelectorAll(selector));
+  for (let i = 0; i < shadows.length; i++) found = found.concat(util.toArray(shadows[i].querySelectorAll(selector)));
+  return /** @type {El[]} */ (found);
+}
+
+/** Puts a question about an element to the hooks. Null if they give no answer.
+ * @type {((el: El, name: string, detail: string) => string | null) | null} */
+export const askHooks = (el, name, detail) => {
+  let answer = null;
+  /** @param {any} event */
+  function hear(event) {
+    answer = event.detail;
+  }
+  window.addEventListener("webhelm-answer", hear, true);
+  el.dispatchEvent(new CustomEvent(name, { detail, composed: true }));
+  window.removeEventListener("webhelm-answer", hear, true);
+  return answer;
+};
 
 export function viewport() {
   return { width: window.innerWidth, height: window.innerHeight };

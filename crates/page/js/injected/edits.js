@@ -2,6 +2,7 @@
 
 import * as dom from "#dom";
 import * as util from "../util.js";
+import * as casings from "./casings.js";
 import * as facts from "./facts.js";
 import * as hidden from "./hidden.js";
 import * as roles from "./roles.js";
@@ -63,7 +64,7 @@ export function holdsValue(el) {
 /** @param {El} el */
 export function shows(el) {
   if (!holdsValue(el)) return util.squash((dom.tag(el) === "input" ? el.value : dom.text(el)).substring(0, 500));
-  return hidden.isPassword(el) || hidden.standIn(el) ? "" : util.squash(facts.trueValue(el).substring(0, 500));
+  return hidden.isPassword(el) || hidden.standIn(el) ? "" : util.squash((facts.trueValue(el) || casings.shown(el).join(", ")).substring(0, 500));
 }
 
 /** What a control is known by once it has been drawn anew. @param {El} el */

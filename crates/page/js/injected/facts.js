@@ -2,45 +2,50 @@
 
 import * as dom from "#dom";
 import * as util from "../util.js";
+import * as casings from "./casings.js";
 import * as codes from "./codes.js";
+import * as editors from "./editors.js";
+import * as face from "./face.js";
 import * as hidden from "./hidden.js";
 import * as kinds from "./kinds.js";
 import * as names from "./names.js";
 import * as roles from "./roles.js";
+import * as segments from "./segments.js";
 import * as selects from "./selects.js";
 import * as sliders from "./sliders.js";
+import * as states from "./states.js";
 import * as tables from "./tables.js";
 
 const VALUE_LENGTH = 200;
 const ALL_OPTIONS = 12;
 const FIRST_OPTIONS = 5;
 export const TEST_IDS = ["data-testid", "data-test-id", "data-test", "data-cy", "data-qa"];
-const ARIA_STATES = ["selected", "pressed", "required", "readonly", "invalid", "busy"];
 
 /** @param {El} option */
 export function optionLabel(option) {
   return util.squash(dom.attr(option, "label") || option.text);
 }
 
-/** @param {El} el */
-function checked(el) {
-  const stated = dom.attr(el, "aria-checked");
-  // A switch that states its state may leave its input's own behind.
-  return dom.tag(el) === "input" && !(stated && roles.role(el) === "switch") ? !!el.checked : stated === "true";
-}
-
-/** @param {El} el */
-function isMixed(el) {
-  return el.indeterminate === true || dom.attr(el, "aria-checked") === "mixed";
-}
-
-/** @param {El} el */
-export function disabled(el) {
-  for (let /** @type {El | null} */ node = el; node; node = dom.parent(node)) {
-    if (dom.attr(node, "aria-disabled") === "true") return true;
-    if (node !== el && dom.tag(node) === "button" && node.disabled) return true;
+/** The text of what may be a rich-text editor. `innerText` would count a paragraph's edges, and an empty line twice.
+ * @param {El} el @returns {string} */
+function linesOf(el) {
+  /** @type {string[]} */
+  const lines = [];
+  for (let all = dom.editable(el) && dom.captures ? dom.children(el) : [], inline = false, i = 0; i < all.length; i++) {
+    const node = all[i];
+    const style = node.nodeType === 1 && dom.style(node);
+    if (style ? style.display === "none" : node.nodeType !== 3 || (!inline && !/\S/.test(node.nodeValue || ""))) continue;
+    const block = !!style && kinds.isBlock(style);
+    if (block && inline) lines.push(("" + lines.pop()).replace(/\n$/, ""));
+    const text = block ? linesOf(node) : !style ? node.nodeValue || "" : dom.tag(node) === "br" ? "\n" : dom.shownText(node) || "";
+    lines.push(inline && !block ? lines.pop() + text : text);
+    inline = !block;
+    if (block && i === all.length - 1) return lines.join("\n");
   }
-  return dom.disabled(el);
+  for (let all = lines.length ? dom.children(el) : [], i = 0; i < all.length; i++) {
+    if (all[i].nodeType === 1 && kinds.isBlock(dom.style(all[i]))) return lines.join("\n");
+  }
+  return (dom.shownText(el) || "").replace(/\n\n/g, dom.byTag(el, "p")[0] ? "\n" : "$&").replace(/\n$/, "");
 }
 
 /** What a field holds, with the stand-in for one of the user's secrets. @param {El} el @returns {string} */
@@ -58,62 +63,49 @@ export function trueValue(el) {
     for (let i = 0; i < el.options.length; i++) if (el.options[i].selected) labels.push(optionLabel(el.options[i]));
   } else if (tag === "input" && el.type === "file") {
     labels = dom.files(el);
-  } else if (/^(checkbox|radio|switch|menuitemcheckbox|menuitemradio)$/.test(roles.declared(el))) {
-    return isMixed(el) ? "mixed" : "" + checked(el);
+  } else if (roles.way(el) === "toggle") {
+    return states.isMixed(el) ? "mixed" : "" + states.checked(el);
+  } else if (segments.of(el).length) {
+    return segments.value(el);
+  } else if (editors.is(el)) {
+    return editors.read(el, false).text;
   } else if (tag === "input" || tag === "textarea") {
     return el.value.replace(/\r\n/g, "\n");
   } else {
-    // `innerText` puts an empty line between paragraphs, which are an editor's lines.
-    const shown = (dom.shownText(el) || "").replace(/\n\n/g, dom.byTag(el, "p")[0] ? "\n" : "$&").replace(/\n$/, "");
-    return dom.attr(el, "aria-valuetext") || sliders.now(el) || shown;
+    return dom.attr(el, "aria-valuetext") || sliders.now(el) || linesOf(el);
   }
   return labels.join(", ");
 }
 
-/** @param {El} el */
-export function modal(el) {
-  return dom.attr(el, "aria-modal") === "true" || (dom.tag(el) === "dialog" && dom.modal(el));
-}
-
-/** @param {El} el @param {string} kind */
-function state(el, kind) {
-  const words = [];
-  const builtIn = /^(input|select|textarea)$/.test(dom.tag(el));
-  if (kind === "password" && el.value) words.push("filled");
-  if (isMixed(el)) words.push("mixed");
-  else if (checked(el)) words.push("checked");
-  const above = dom.tag(el) === "summary" && dom.parent(el);
-  const expanded = above ? "" + !!above.open : dom.attr(el, "aria-expanded");
-  if (!expanded && kind === "menuitem" && /^(true|menu)$/.test(dom.attr(el, "aria-haspopup") || "")) words.push("has a submenu");
-  if (expanded) words.push(expanded === "true" ? "expanded" : "collapsed");
-  if (builtIn && el.multiple) words.push("multiple");
-  for (let i = 0; i < ARIA_STATES.length; i++) {
-    const name = ARIA_STATES[i];
-    const own = builtIn && (name === "required" ? dom.attr(el, name) !== null : name === "readonly" && el.readOnly);
-    if (own || dom.attr(el, "aria-" + name) === "true") words.push(name);
-  }
-  if (/^(page|step|true)$/.test(dom.attr(el, "aria-current") || "")) words.push("current");
-  if (dom.disabled(el) || dom.attr(el, "aria-disabled") === "true") words.push("disabled");
-  if (modal(el)) words.push("modal");
-  if (kind === "table" && tables.isVirtual(el)) words.push("(only some are in the page: scroll it for others)");
-  if (kind === "slider" && builtIn) words.push((Number(el.min) || 0) + ".." + (el.max ? Number(el.max) : 100));
-  return words;
+/** A terminal's screen is told as lines of the page. @param {Facts} found @param {El} el */
+function describeEditor(found, el) {
+  found.editor = true;
+  if (editors.isTerminal(el)) return found.state.push("terminal");
+  const read = editors.read(el, false);
+  const count = read.text.split("\n").length;
+  found.value = util.cut((read.text && hidden.standIn(el)) || read.text, VALUE_LENGTH) || undefined;
+  if (!read.whole) found.state.push("(the lines in view)");
+  else if (read.text.length > VALUE_LENGTH) found.state.push(count + (count > 1 ? " lines" : " line"));
 }
 
 /** @param {El} el @param {string} kind @returns {Facts} */
 export function of(el, kind) {
   let field = roles.standsFor(el) || el;
+  const name = names.of(el, kind);
   /** @type {Facts} */
-  const found = { kind, name: names.of(el, kind), state: state(field, kind) };
+  const found = { kind, name, state: states.of(field, kind, name) };
   const select = kind === "combobox" && selects.backing(el);
-  if (select) found.state = found.state.concat(state(field = select, "select"));
-  if (roles.isField(kind) && !/^(password|checkbox|radio|switch)$/.test(kind)) {
-    found.value = util.cut(value(field).replace(/\u200b/g, ""), VALUE_LENGTH) || undefined;
+  if (select) found.state = found.state.concat(states.of(field = select, "", name));
+  if (kind === "textbox" && editors.is(el)) {
+    describeEditor(found, el);
+  } else if (roles.isField(kind) && !/^(password|checkbox|radio|switch)$/.test(kind)) {
+    found.value = util.cut(value(field).replace(/\u200b/g, "") || casings.shown(field).join(", "), VALUE_LENGTH) || undefined;
   } else if (dom.attr(el, "aria-label") && /^(button|link|clickable|tab)$/.test(kind) && kinds.isLeaf(el)) {
     // A label can hide what the control shows, such as a count or the present choice.
-    const shown = names.text(el);
+    const shown = face.text(el);
     if (util.speaks(shown) && found.name.toLowerCase().indexOf(shown.toLowerCase()) < 0) found.value = shown;
   }
+  if (kind === "group" && segments.of(el).length) found.value = segments.value(el) || undefined;
   if (codes.takes(field)) {
     found.code = true;
     found.first_box = codes.isFirstBox(field);

@@ -4,31 +4,58 @@ import * as dom from "#dom";
 import * as util from "../util.js";
 import * as aim from "./aim.js";
 import * as calendar from "./calendar.js";
+import * as casings from "./casings.js";
+import * as cells from "./cells.js";
 import * as changes from "./changes.js";
+import * as editors from "./editors.js";
 import * as edits from "./edits.js";
 import * as facts from "./facts.js";
 import * as hidden from "./hidden.js";
 import * as kinds from "./kinds.js";
 import * as lists from "./lists.js";
+import * as members from "./members.js";
 import * as nodes from "./nodes.js";
 import { problem } from "./nodes.js";
 import * as roles from "./roles.js";
+import * as segments from "./segments.js";
 import * as sliders from "./sliders.js";
 
 /** The field whose `change` we have fired, and its value then. @type {{el: El, value: string} | null} */
 let announced = null;
 
-/** The field that an element is, labels, or alone holds. @param {El} el */
+/** The field that an element is, labels, or alone holds. @param {El} el @returns {El} */
 export function fieldOf(el) {
   const labelled = dom.tag(el) === "label" && dom.labelled(el);
-  if (labelled || roles.way(el)) return labelled || el;
+  if (labelled || roles.way(el) || editors.around(el)) return editors.around(labelled || el) || labelled || el;
   const inner = [];
   for (let queue = [el], i = 0; i < queue.length && i < 100; i++) {
     if (queue[i].nodeType !== 1) continue;
-    if (!roles.way(queue[i])) queue = queue.concat(dom.children(queue[i]));
+    if (!roles.way(queue[i]) && !(i && /^(slider|combobox)$/.test(roles.role(queue[i])))) queue = queue.concat(dom.children(queue[i]));
     else if (kinds.visible(queue[i]) || queue[i].type === "file") inner.push(queue[i]);
   }
   return inner.length === 1 ? inner[0] : el;
+}
+
+/** The field that one which is kept off the screen hands its focus to, or else itself. @param {El} el */
+function delegate(el) {
+  if (roles.way(el) !== "keys" || editors.is(el) || !kinds.isOffScreen(el, dom.style(el)) || !dom.shown(el)) return el;
+  dom.focus(el);
+  const now = dom.focused();
+  return now && roles.way(now) === "keys" && hidden.isPassword(now) === hidden.isPassword(el) ? now : el;
+}
+
+/** What the page draws itself that takes a value, and how. @param {El} el @returns {{el: El, way: protocol.Way} | null} */
+function drawnField(el) {
+  // A date's own input may be kept out of sight behind its parts.
+  const behind = dom.tag(el) === "input" && dom.attr(el, "aria-hidden") === "true" && dom.parent(el);
+  if (behind && segments.of(behind).length) return { el: behind, way: "segments" };
+  if (dom.tag(el) !== "input" && /^(slider|spinbutton)$/.test(roles.declared(el))) return { el, way: "slider" };
+  if (roles.way(el)) return null;
+  if (segments.of(el).length) return { el, way: "segments" };
+  const cell = cells.editable(el);
+  if (cell) return { el: cell, way: "cell" };
+  const group = members.of(el).length ? el : members.groupOf(el);
+  return group && { el: group, way: "group" };
 }
 
 /** The radio buttons that share a name with this one. @param {El} el */
@@ -44,10 +71,14 @@ function radioGroup(el) {
  * @returns {Reply<"inspect">} */
 export function inspect(request) {
   const target = nodes.get(request.node);
-  let el = fieldOf(target);
+  let el = request.widgets ? delegate(fieldOf(target)) : fieldOf(target);
   const list = request.widgets ? lists.widget(target, el) : null;
-  el = list ? list.field : el;
-  const slides = dom.tag(el) !== "input" && roles.declared(el) === "slider";
+  const drawn = request.widgets && !list ? drawnField(el) : null;
+  el = list ? list.field : drawn ? drawn.el : el;
+  const group = request.widgets && roles.way(el) === "toggle" && members.groupOf(el);
+  const text = request.widgets && editors.is(el) && !editors.isTerminal(el) ? editors.read(el, true) : null;
+  // What cannot be read whole cannot be checked, or put back.
+  const way = drawn ? drawn.way : text && !text.whole ? "" : roles.way(el) || (list ? "list" : "");
   const choices = [];
   const all = dom.tag(el) === "select" ? el.options : el.type === "radio" ? radioGroup(el) : [];
   for (let i = 0; i < all.length; i++) {
@@ -60,8 +91,9 @@ export function inspect(request) {
     element: nodes.describe(el), list: list && { opener: nodes.describe(list.opener), open: list.open },
     point: request.widgets && !list && roles.way(el) ? aim.ready(el) : undefined,
     dates: request.widgets && el.type === "text" ? calendar.hints(el) : undefined,
-    way: roles.way(el) || (list ? "list" : slides && request.widgets ? "slider" : undefined), type: dom.tag(el) === "input" ? el.type : dom.tag(el),
-    held: !edits.holdsValue(el) || hidden.isPassword(el) || hidden.standIn(el) ? "" : facts.trueValue(el),
+    group: group ? nodes.describe(group) : undefined,
+    way: way || undefined, type: dom.tag(el) === "input" ? el.type : dom.tag(el),
+    held: !edits.holdsValue(el) || hidden.isPassword(el) || hidden.standIn(el) ? "" : text ? text.text : facts.trueValue(el),
     activity: request.widgets && dom.tag(el) === "select" ? changes.activity() : undefined,
     readonly: !!el.readOnly || dom.attr(el, "aria-readonly") === "true", multiple: !!el.multiple,
     max_length: el.maxLength >= 0 && dom.attr(el, "maxlength") !== null && el.type !== "number" ? el.maxLength : undefined, choices
@@ -73,12 +105,19 @@ export function inspect(request) {
 export function value(request) {
   const el = nodes.any(request.node);
   edits.note(el);
-  return { value: (request.secret_too ? facts.trueValue : facts.value)(roles.standsFor(el) || el), now: sliders.now(el), element: nodes.describe(el) };
+  const whole = editors.is(el) && (request.secret_too || !hidden.standIn(el)) && editors.read(el, !editors.isTerminal(el));
+  const held = whole ? whole.text : (request.secret_too ? facts.trueValue : facts.value)(roles.standsFor(el) || el);
+  const ends = casings.inputs(casings.of(el, 2) || el) || [];
+  const items = held ? [] : casings.shown(el);
+  for (let i = 0; ends.length === 2 && i < 2; i++) items.push(facts.value(ends[i]));
+  return { value: held, now: sliders.now(el), items, element: nodes.describe(el) };
 }
 
 /** Code editors and terminals draw their own text, and take keys in a textarea that they keep out of sight.
  * @param {El} el */
 function keyTaker(el) {
+  const editor = editors.around(el);
+  if (editor) return /** @type {El} */ (editors.input(editor));
   const holder = !roles.way(el) && !roles.declared(el) && (dom.byTag(el, "textarea")[0] ? el : dom.parent(el));
   const areas = holder && holder !== document.body ? dom.byTag(holder, "textarea") : [];
   return areas.length === 1 && dom.shown(areas[0]) && !kinds.visible(areas[0]) ? areas[0] : el;
@@ -100,14 +139,15 @@ export function focus(request) {
     if (!kinds.visible(el)) throw problem({ kind: "hidden" });
     throw problem({ kind: "unfocused", instead: now && now !== document.body ? nodes.describe(now) : undefined });
   }
-  if (request.select === "all" || (request.select && !had)) dom.select(el, request.select === "all");
+  // An editor keeps its own selection.
+  if (!editors.around(el) && (request.select === "all" || (request.select && !had))) dom.select(el, request.select === "all");
   return true;
 }
 
 /** The element that has the focus, unless that is just the page. */
 export function focused() {
   const el = dom.focused();
-  return el && el !== document.documentElement && (el !== document.body || dom.editable(el)) ? nodes.describe(el) : null;
+  return el && el !== document.documentElement && (el !== document.body || dom.editable(el)) ? nodes.describe(editors.around(el) || el) : null;
 }
 
 /** @param {El} el */
@@ -195,6 +235,8 @@ export function readout(request) {
  * @param {Asked<"leave">} request @returns {Reply<"leave">} */
 export function leave(request) {
   const el = nodes.any(request.node);
+  // An editor's shortcuts need the focus.
+  if (editors.is(el)) return "elsewhere";
   if (roles.way(el) === "keys") commit(request);
   if (dom.focused() !== el || el === document.body) return "elsewhere";
   if (!request.always && roles.way(el) === "keys" && lists.suggests(el)) return "suggesting";
@@ -210,4 +252,26 @@ export function comeBack(request) {
   dom.focus(el);
   if (roles.way(el) === "keys") dom.select(el, false);
   return true;
+}
+
+/** @param {Asked<"write">} request @returns {Reply<"write">} */
+export function write(request) {
+  return editors.write(nodes.any(request.node), request.text);
+}
+
+/** Until when Enter is kept from sending a form. */
+let heldUntil = 0;
+
+/** @param {Event} event */
+function holdBack(event) {
+  const sends = event.type === "submit" || /^(submit|image)$/.test(dom.target(event).type);
+  if (sends && +new Date() < heldUntil) dom.swallow(event);
+}
+
+/** @param {Asked<"holdForm">} request @returns {Reply<"holdForm">} */
+export function holdForm(request) {
+  heldUntil = request.held ? +new Date() + 3000 : 0;
+  if (dom.captures) dom.listen("click", holdBack);
+  if (dom.captures) dom.listen("submit", holdBack);
+  return dom.captures || !request.node || !nodes.any(request.node).form;
 }

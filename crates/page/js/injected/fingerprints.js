@@ -7,6 +7,7 @@ import * as facts from "./facts.js";
 import * as flatLists from "./flat-lists.js";
 import * as identity from "./identity.js";
 import * as keys from "./keys.js";
+import * as names from "./names.js";
 import * as priority from "./priority.js";
 import * as records from "./records.js";
 import * as sections from "./sections.js";
@@ -51,7 +52,7 @@ export function marks(el) {
 export function read(el, kind, name, record) {
   /** @type {protocol.Fingerprint} */
   const print = {
-    tag: dom.tag(el), kind, name, marks: marks(el), in_menu: leadsAway(el) && priority.isInMenu(el), headings: [], keys: "",
+    tag: dom.tag(el), kind, name: names.lasting(el, kind, name), marks: marks(el), in_menu: leadsAway(el) && priority.isInMenu(el), headings: [], keys: "",
     lasting_key: "", pieces: [], words: [], weight: "title"
   };
   if (isContainer(kind) || print.in_menu) return { print, record: null, box: null };

@@ -3,10 +3,12 @@
 import * as dom from "#dom";
 import * as aim from "./aim.js";
 import * as changes from "./changes.js";
+import * as drawnState from "./drawn-state.js";
 import * as edits from "./edits.js";
 import * as kinds from "./kinds.js";
 import * as nodes from "./nodes.js";
 import { problem } from "./nodes.js";
+import * as reach from "./reach.js";
 import * as roles from "./roles.js";
 
 const CLICK_EVENTS = ["pointerdown", "mousedown", "pointerup", "mouseup", "click", "auxclick", "dblclick", "contextmenu"];
@@ -28,7 +30,7 @@ export function hovered() {
   const press = guarded;
   if (!press || !press.hovered || !aim.point() || stops(press)) return !press || press.hovered;
   press.wrong = aim.hit();
-  if (!press.wrong || !aim.reaches(press.el, press.wrong) || nodes.place(press.el) !== "same") throw refusal(press);
+  if (!press.wrong || !reach.reaches(press.el, press.wrong) || nodes.place(press.el) !== "same") throw refusal(press);
   press.wrong = null;
   return true;
 }
@@ -50,10 +52,10 @@ function check(event) {
   const hit = dom.target(event);
   if (press.reached) {
     if (/up$/.test(event.type)) press.slipped = true;
-    else if (/click|menu/.test(event.type) && aim.reaches(press.el, hit)) press.slipped = false;
+    else if (/click|menu/.test(event.type) && reach.reaches(press.el, hit)) press.slipped = false;
   } else if (event.type === "mousemove") {
     press.hovered = true;
-  } else if (!press.wrong && aim.reaches(press.el, hit) && (!stops(press) || nodes.place(press.el) === "same")) {
+  } else if (!press.wrong && reach.reaches(press.el, hit) && (!stops(press) || nodes.place(press.el) === "same")) {
     press.reached = true;
   } else {
     press.wrong = press.wrong || hit;
@@ -84,6 +86,7 @@ export function start(request) {
     reached: false, slipped: false, wrong: null
   };
   edits.begin(guarded.el);
+  drawnState.watch(guarded.el);
   dom.listen("mousemove", check, guarded.el);
   for (let i = 0; i < CLICK_EVENTS.length; i++) dom.listen(CLICK_EVENTS[i], check, guarded.el);
   // Where scripts are forbidden, only an isolated world has listeners. Nor can such a page change under the pointer.
@@ -105,7 +108,7 @@ function hasMoved(el) {
   if (!point || !dom.connected(el) || !kinds.visible(el) || !/^(button|link|checkbox|radio)$/.test(roles.declared(el))) return false;
   const box = dom.box(el);
   const left = point.x < box.left || point.x > box.right || point.y < box.top || point.y > box.bottom;
-  return left && !dom.attr(el, "aria-haspopup") && !(dom.labels(el)[0] && aim.reaches(el, aim.hit() || el));
+  return left && !dom.attr(el, "aria-haspopup") && !(dom.labels(el)[0] && reach.reaches(el, aim.hit() || el));
 }
 
 /** Ends the guard. Throws if it stopped the click; else says what became of it. */

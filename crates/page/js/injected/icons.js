@@ -2,8 +2,9 @@
 
 import * as dom from "#dom";
 import * as util from "../util.js";
+import * as face from "./face.js";
 import * as facts from "./facts.js";
-import * as names from "./names.js";
+import * as looks from "./looks.js";
 
 /** @param {El} el */
 function isDrawn(el) {
@@ -22,9 +23,9 @@ export function meaning(cell) {
     const state = dom.attr(el, "aria-checked");
     if (state || /^(checkbox|radio)$/.test(el.type)) return state || facts.value(el);
     drawn = drawn || (i && isDrawn(el) && el);
-    const label = i && (dom.attr(el, "aria-label") || dom.attr(el, "alt") || names.title(el));
+    const label = i && (dom.attr(el, "aria-label") || dom.attr(el, "alt") || face.title(el));
     if (label) return util.squash(label);
   }
   // Its words may be there for a screen reader alone.
-  return drawn ? names.text(cell) || util.squash(dom.text(drawn)) || names.title(cell) || names.looks(drawn) || "(icon)" : "";
+  return drawn ? face.text(cell) || util.squash(dom.text(drawn)) || face.title(cell) || looks.of(drawn) || looks.classWords(drawn) || "(icon)" : "";
 }

@@ -24,18 +24,24 @@ function handles(el) {
   return dom.listens(el) || hasInlineHandler(el);
 }
 
+/** Whether a part of a control that listens does something of its own, as the cross on a tab does. @param {El} part */
+function actsApart(part) {
+  return hasInlineHandler(part) || !!dom.attr(part, "title") || !!dom.attr(part, "aria-label") || /close|remove|delete|edit/i.test(dom.attr(part, "class") || "");
+}
+
 /** The controls inside an element, or null if it is too large to be one itself. @param {El} el */
 function within(el) {
   /** @type {El[]} */
   const controls = [];
   const queue = [el];
+  const whole = /^(button|link|tab|option|menuitem\w*|checkbox|radio|switch|slider)$/.test(roles.declared(el));
   for (let i = 0; i < queue.length; i++) {
     const nodes = dom.children(queue[i]);
     for (let j = 0; j < nodes.length; j++) {
       const node = nodes[j];
       if (node.nodeType !== 1) continue;
       if (queue.length > LEAF_ELEMENTS || roles.isFrame(dom.tag(node))) return null;
-      if (roles.declared(node) || handles(node)) controls.push(node);
+      if (roles.declared(node) || (handles(node) && (!whole || actsApart(node)))) controls.push(node);
       else if (dom.tag(node) !== "svg") queue.push(node);
     }
   }
@@ -52,6 +58,24 @@ function wraps(el, controls) {
   return (!!el.shadowRoot && !el.contains(controls[0])) || util.squash(dom.text(el)) === util.squash(dom.text(controls[0]));
 }
 
+/** The control that a declared one only wraps. @param {El} el */
+export function wrapped(el) {
+  const controls = /^(menuitem|tab|treeitem|option|link|button)$/.test(roles.declared(el)) && dom.byTag(el, "*")[0] ? within(el) : null;
+  return controls && wraps(el, controls) && util.speaks(dom.text(el)) ? controls[0] : null;
+}
+
+/** Whether there is anything to see of it. @param {El} el */
+function isDrawn(el) {
+  if (util.squash(dom.text(el)) || dom.attr(el, "title") || dom.attr(el, "aria-label") || !dom.captures) return true;
+  for (let all = [el].concat(util.toArray(dom.byTag(el, "*"))), i = 0; i < all.length; i++) {
+    const style = dom.style(all[i]);
+    if (/^(img|svg|canvas|video)$/.test(dom.tag(all[i])) || all[i].shadowRoot || style.backgroundImage !== "none") return true;
+    if (!/, 0\)$|^transparent$/.test(style.backgroundColor) || parseFloat(style.borderBottomWidth) > 0 || /resize/.test(style.cursor)) return true;
+    if (dom.generated(all[i], "::before") + dom.generated(all[i], "::after") || /url/.test(style.maskImage)) return true;
+  }
+  return false;
+}
+
 /** Whether `el` has nothing but several controls in it, and no listener of its own. @param {El} el @param {El[] | null} controls */
 function isToolbar(el, controls) {
   if (!controls || controls.length < 2 || handles(el)) return false;
@@ -64,7 +88,7 @@ function isToolbar(el, controls) {
 export function isLeaf(el) {
   const controls = within(el);
   if (!controls || util.squash(dom.text(el)).length > LEAF_TEXT) return false;
-  return !controls.length || (wraps(el, controls) && !roles.isField(roles.declared(controls[0])));
+  return !controls.length || (wraps(el, controls) && (!roles.isField(roles.declared(controls[0])) || roles.way(el) === "toggle"));
 }
 
 /** Whether the element sets this cursor, rather than inheriting it.
@@ -103,7 +127,7 @@ function isClickable(el, cursor) {
   // Frameworks listen on containers, for the sake of what is inside.
   const controls = within(el);
   if (item) return !wraps(el, controls);
-  if (!controls || controls.length || !isLeaf(el)) return false;
+  if (!controls || controls.length || !isLeaf(el) || !isDrawn(el)) return false;
   const box = dom.box(el);
   const view = dom.viewport();
   return tag === "canvas" || (box.right - box.left) * (box.bottom - box.top) < view.width * view.height / 2;
@@ -124,6 +148,15 @@ export function scrolls(el, style) {
   return el.scrollHeight > el.clientHeight + 4 || el.scrollWidth > el.clientWidth + 4;
 }
 
+/** Whether it has several things that are set together. @param {El} el */
+function holdsFields(el) {
+  let count = 0;
+  for (let all = dom.byTag(el, "*"), i = 0; i < 60 && all[i] && count < 2; i++) {
+    if (all[i].nodeType === 1 && (roles.way(all[i]) === "toggle" || roles.role(all[i]) === "spinbutton")) count++;
+  }
+  return count > 1;
+}
+
 /** The kind of something that holds other things, or "". @param {El} el */
 export function group(el) {
   const tag = dom.tag(el);
@@ -131,7 +164,7 @@ export function group(el) {
   if (isGroupRole(named)) return named;
   if (tag === "dialog") return tag;
   if (tag === "nav" || named === "navigation") return "nav";
-  if (tag === "fieldset") return "group";
+  if (tag === "fieldset" || (named === "group" && holdsFields(el))) return "group";
   if (/^(table|grid|treegrid)$/.test(named) || (tag === "table" && tables.holdsData(el))) return "table";
   return "";
 }
@@ -145,6 +178,7 @@ export function of(el) {
   if (/^h[1-6]$/.test(tag) || roles.role(el) === "heading") return "heading";
   if (tag === "img" || roles.role(el) === "img") return "img";
   if (tag === "canvas") return tag;
+  if (tables.isRow(el) && (dom.attr(el, "aria-level") || dom.attr(el, "aria-expanded") || dom.attr(el, "aria-selected"))) return "row";
   return scrolls(el, dom.style(el)) ? "region" : "element";
 }
 
@@ -157,16 +191,34 @@ export function hides(el, style) {
   // Where an editor catches what is pasted.
   if (style.position === "absolute" && dom.attr(el, "contenteditable") !== null && el.offsetHeight < 2) return true;
   if (style.opacity === "0" && style.pointerEvents === "none" && dom.tag(el) !== "input") return true;
+  return isFolded(el, style) && !escaping(el).length;
+}
+
+/** Whether it is a panel with no room for what is in it. @param {El} el @param {CSSStyleDeclaration} style */
+function isFolded(el, style) {
   if (!/^(hidden|clip)/.test(style.overflow) || /^(inline|contents)$/.test(style.display)) return false;
-  // A folded panel.
   return !/^(html|body|input)$/.test(dom.tag(el)) && (el.offsetHeight === 0 || el.offsetWidth === 0);
+}
+
+/** What a folded panel cannot clip, since it is placed from further out, as a toast is. @param {El} panel */
+function escaping(panel) {
+  const found = [];
+  for (let queue = dom.children(panel), i = 0; i < queue.length && i < 60; i++) {
+    const style = queue[i].nodeType === 1 && dom.style(queue[i]);
+    if (!style || style.display === "none") continue;
+    if (style.position === "fixed" && !dom.contains(panel, /** @type {El} */ (queue[i].offsetParent))) found.push(queue[i]);
+    else queue = queue.concat(dom.children(queue[i]));
+  }
+  return found;
 }
 
 /** Whether a person could see the element by scrolling. @param {El} el */
 export function visible(el) {
   if (!dom.shown(el)) return false;
-  for (let /** @type {El | null} */ node = el; node; node = dom.parent(node)) {
-    if (dom.tag(node) !== "area" && hides(node, dom.style(node))) return false;
+  for (let /** @type {El | null} */ node = el, fixed = false; node; node = dom.parent(node)) {
+    const style = dom.style(node);
+    if (dom.tag(node) !== "area" && (hides(node, style) || (!fixed && node !== el && isFolded(node, style)))) return false;
+    fixed = fixed || style.position === "fixed";
   }
   return true;
 }
@@ -192,6 +244,7 @@ export function withoutClear(el, text) {
 export function drawn(el, style) {
   const tag = dom.tag(el);
   if (tag === "details" && !el.open) return util.toArray(dom.byTag(el, "summary")).slice(0, 1);
+  if (isFolded(el, style)) return escaping(el);
   return style.contentVisibility === "hidden" || /^(video|audio|object)$/.test(tag) ? [] : dom.children(el);
 }
 
@@ -205,7 +258,7 @@ export function isOffScreen(el, style) {
   if (!/absolute|relative/.test(style.position)) return false;
   const box = dom.box(el);
   const speck = style.position === "absolute" && style.overflow !== "visible" && box.right - box.left < 2 && box.bottom - box.top < 2;
-  return speck || (parseFloat(style.left) < -900 && box.left < -900);
+  return speck || (parseFloat(style.left) < -900 && box.left < -900) || (parseFloat(style.top) < -900 && box.top < -900 && !/translate/.test(el.style.cssText) && el.offsetHeight < 900);
 }
 
 /** Whether a text in this element can be read. It looks no further than a cell's depth. @param {El} el */

@@ -16,12 +16,13 @@ import * as roles from "./roles.js";
  * @property {boolean} row
  * @property {number} [index] A row's place, where its grid states it.
  * @property {boolean} fresh
+ * @property {boolean} covered
  * @property {boolean} prose It has words, between which elements may stand.
  * @property {Part[]} parts
  * @property {number} size
  */
 /** Nodes that are put off. Once they are walked, `out` has their lines.
- * @typedef {{depth: number, noun: string, count: number, out: Entry[] | null}} Gap */
+ * @typedef {{depth: number, covered: boolean, noun: string, count: number, out: Entry[] | null}} Gap */
 /** @typedef {Line | Gap} Entry */
 /** Where the walk writes. @typedef {{out: Entry[], line: Line | null}} Sink */
 
@@ -51,7 +52,7 @@ export function writer(budget, free) {
     if (blank && !line) return;
     let size = 3;
     if (!line) {
-      line = { el: scope.el, depth: scope.depth, row: scope.row, fresh: false, parts: [], size: 0, prose: false };
+      line = { el: scope.el, depth: scope.depth, row: scope.row, covered: scope.covered, fresh: false, parts: [], size: 0, prose: false };
       sink.out.push(sink.line = line);
       size += scope.depth * 2;
       free--;
@@ -89,6 +90,12 @@ function tidy(line) {
     if (part !== "" && !filler) parts.push(part);
     if (part && !filler) filled = true;
   }
+  const named = line.row && parts[0];
+  // A row that takes clicks is named by its first words.
+  if (named && typeof named !== "string" && named.facts.name && typeof parts[1] === "string" && (parts[1] + " ").indexOf(named.facts.name + " ") === 0) {
+    parts[1] = parts[1].substring(named.facts.name.length + 1);
+    if (!parts[1]) parts.splice(1, 1);
+  }
   line.parts = parts;
   return filled;
 }
@@ -97,10 +104,12 @@ function tidy(line) {
  * @param {Entry | undefined} text @param {Entry | undefined} element @param {boolean} fieldsOnly */
 function repeats(text, element, fieldsOnly) {
   if (!text || !element || !("parts" in text) || !("parts" in element) || text.row) return false;
-  const words = text.parts[0];
+  const first = text.parts[0];
   const item = element.parts[0];
-  if (text.parts.length > 1 || typeof words !== "string" || !item || typeof item === "string") return false;
-  const field = roles.isField(item.facts.kind);
+  // A label that is no `<label>` takes clicks for its field.
+  const words = !first || typeof first === "string" ? first : fieldsOnly && first.facts.kind === "clickable" && first.facts.name;
+  if (text.parts.length > 1 || !words || !item || typeof item === "string") return false;
+  const field = roles.isField(item.facts.kind) || /^(radiogroup|group|listbox)$/.test(item.facts.kind);
   return (field || (!fieldsOnly && text.depth > element.depth)) &&
     words.replace(/^\* ?|[ :*]+$/g, "") === item.facts.name;
 }
@@ -150,7 +159,7 @@ export function flatten(out) {
 /** A line or gap as the server takes it. Only now do its elements get their numbers. @param {Entry} entry
  * @param {boolean} [testIds] */
 export function report(entry, testIds) {
-  if (!("parts" in entry)) return { depth: entry.depth, gap: { noun: entry.noun, count: entry.count } };
+  if (!("parts" in entry)) return { depth: entry.depth, covered: entry.covered || undefined, gap: { noun: entry.noun, count: entry.count } };
   const parts = [];
   for (let i = 0; i < entry.parts.length; i++) {
     const part = entry.parts[i];
@@ -159,6 +168,6 @@ export function report(entry, testIds) {
   }
   return {
     anchor: changes.anchor(entry.el), depth: entry.depth, row: entry.row || undefined,
-    fresh: entry.fresh || undefined, parts
+    fresh: entry.fresh || undefined, covered: entry.covered || undefined, parts
   };
 }

@@ -2,10 +2,14 @@
 
 import * as dom from "#dom";
 import * as util from "../util.js";
+import * as accname from "./accname.js";
+import * as captions from "./captions.js";
 import * as changes from "./changes.js";
 import * as chunks from "./chunks.js";
+import * as editors from "./editors.js";
 import * as edits from "./edits.js";
 import * as expected from "./expected.js";
+import * as face from "./face.js";
 import * as facts from "./facts.js";
 import * as kinds from "./kinds.js";
 import * as names from "./names.js";
@@ -46,7 +50,7 @@ function fit(text, wanted) {
 
 /** How well a control's words match, with those of its pictures or without. @param {El} el @param {string} wanted */
 function fitOfFace(el, wanted) {
-  return Math.max(fit(names.text(el), wanted), fit(util.squash(dom.shownText(el)), wanted));
+  return Math.max(fit(face.text(el), wanted), fit(util.squash(dom.shownText(el)), wanted));
 }
 
 /** @param {El[]} elements @param {(el: El) => number | boolean} judge @returns {Match[]} */
@@ -109,15 +113,15 @@ function byText(wanted) {
   function consider(el, own) {
     const drawn = dom.shownText(el);
     const shown = util.squash(drawn || (drawn === undefined || !dom.shown(el) ? dom.text(el) : ""));
-    const face = lift(el);
-    let quality = Math.max(fit(shown, wanted), fit(own, wanted), fit(names.text(el), wanted));
+    const control = lift(el);
+    let quality = Math.max(fit(shown, wanted), fit(own, wanted), fit(face.text(el), wanted));
     if (inPart) quality = shown.replace(/ /g, "").toLowerCase().indexOf(needle) >= 0 ? Math.max(quality, 1) : 0;
     // A word of a control's name is not its name.
-    const kind = !inPart && quality && kinds.control(face);
-    if (kind && kinds.isLeaf(face) && !edits.holdsValue(face)) {
-      quality = Math.max(fit(names.of(face, kind), wanted), fitOfFace(face, wanted));
+    const kind = !inPart && quality && kinds.control(control);
+    if (kind && kinds.isLeaf(control) && !edits.holdsValue(control)) {
+      quality = Math.max(fit(names.of(control, kind), wanted), fitOfFace(control, wanted));
     }
-    if (!/^(option|textarea)$/.test(dom.tag(el))) add(face, quality);
+    if (!/^(option|textarea)$/.test(dom.tag(el))) add(control, quality);
   }
   /** @param {El} host */
   function enterShadow(host) {
@@ -129,9 +133,9 @@ function byText(wanted) {
   chunks.each(dom.query("*"), (el) => {
     if (el.shadowRoot) return enterShadow(el);
     if (!/^(input|img|area)$/.test(dom.tag(el)) && !dom.attr(el, "aria-label") && !dom.attr(el, "title")) return;
-    const face = lift(el);
-    const kind = kinds.control(face);
-    if (kind && !roles.isField(kind)) add(face, fit(names.of(face, kind), wanted));
+    const control = lift(el);
+    const kind = kinds.control(control);
+    if (kind && !roles.isField(kind)) add(control, fit(names.of(control, kind), wanted));
   });
   chunks.each(queue, (el) => {
     const before = queue.length;
@@ -159,9 +163,31 @@ function ownLabel(el) {
   let own = "";
   for (let all = label ? dom.children(label) : [], i = 0; i < all.length; i++) {
     if (all[i].nodeType === 3) own += all[i].nodeValue;
-    else if (all[i].nodeType === 1 && !roles.declared(all[i])) own += names.text(all[i]);
+    else if (all[i].nodeType === 1 && !roles.declared(all[i])) own += face.text(all[i]);
   }
   return util.squash(own);
+}
+
+/** A field goes by its label alone too, and one without any by what stands in it or beside it.
+ * @param {El} el @param {string} kind @param {string} wanted */
+function fitOfAlias(el, kind, wanted) {
+  const others = accname.of(el, false, false) ? [ownLabel(el)] : [dom.attr(el, "placeholder"), names.caption(el, kind)];
+  return Math.min(2, Math.max(fit(util.squash(others[0]), wanted), fit(util.squash(others[1]), wanted)));
+}
+
+/** Whether a label can mean it. @param {string} kind @param {El} el */
+function takesLabel(kind, el) {
+  const groups = /^(radiogroup|group|listbox)$/.test(kind) && dom.attr(el, "aria-hidden") !== "true";
+  return roles.isField(kind) || groups || !!dom.attr(el, "aria-label") || (kind === "element" && !!captions.pointingAt(el));
+}
+
+/** The selector of what a `<label for>` points at. */
+function pointedAt() {
+  let selector = "";
+  for (let all = dom.query("label"), i = 0; i < all.length && i < 500; i++) {
+    if (/^[\w:.-]+$/.test(all[i].htmlFor) && !dom.labelled(all[i])) selector += ',[id="' + all[i].htmlFor + '"]';
+  }
+  return selector;
 }
 
 /** @param {string} selector @param {(kind: string, el: El) => boolean} accepts @param {string | undefined} name */
@@ -169,8 +195,11 @@ function byName(selector, accepts, name) {
   const wanted = util.squash(name);
   return judged(dom.query(selector), (el) => {
     const kind = kinds.of(el);
+    if (kind === "textbox" && (editors.around(el) || el) !== el) return false;
     if (!accepts(kind, el) || name === undefined) return accepts(kind, el);
-    if (roles.isField(kind)) return fit(names.of(el, kind), wanted) || (wanted ? Math.min(2, fit(ownLabel(el), wanted)) : 0);
+    if (roles.isField(kind)) return fit(names.of(el, kind), wanted) || (!!wanted && fitOfAlias(el, kind, wanted));
+    if (kind === "element" && captions.pointingAt(el)) return fit(captions.pointingAt(el), wanted);
+    if (kind === "radiogroup" && fit(captions.pointingAt(el), wanted)) return 2;
     return fit(names.of(el, kind), wanted) || (!!roles.declared(el) && fitOfFace(el, wanted));
   });
 }
@@ -189,7 +218,7 @@ function byRegion(value) {
 function search(locator) {
   const value = locator.value;
   inPart = locator.part;
-  const fields = "input,select,textarea,label,[role],[contenteditable]";
+  const fields = "input,select,textarea,label,[role],[contenteditable]," + editors.SELECTOR;
   switch (locator.by) {
     case "id": return byAttribute(["id"], value);
     case "name": return byAttribute(["name"], value);
@@ -198,8 +227,7 @@ function search(locator) {
     case "class": return byClass(util.squash(value));
     case "text": return locator.cased ? inSameCase(byText(util.squash(value)), value) : byText(util.squash(value));
     case "link": return byName("a,area,[role]", (kind) => kind === "link", value);
-    case "label":
-      return byName(fields + ",[aria-label]", (kind, el) => roles.isField(kind) || !!dom.attr(el, "aria-label"), value);
+    case "label": return byName(fields + ",fieldset,[aria-label]" + pointedAt(), takesLabel, value);
     case "role": {
       const covered = util.oneOf(typeof ROLE_KINDS[value] === "string" ? ROLE_KINDS[value] : value);
       const narrow = /^(button|link)$/.test(value) || roles.isField(value);
@@ -246,7 +274,7 @@ function inWords(matches, wanted, start) {
   changes.flush();
   return chunks.each(matches, (match, found) => {
     const el = match.el;
-    const texts = [dom.shownText(el) || dom.text(el), names.text(el), kinds.control(el) ? names.of(el, kinds.of(el)) : ""];
+    const texts = [dom.shownText(el) || dom.text(el), face.text(el), kinds.control(el) ? names.of(el, kinds.of(el)) : ""];
     for (let i = 0; i < texts.length; i++) texts[i] = kinds.withoutClear(el, texts[i]);
     if (util.hasWords(texts.join(" . "), wanted) && !kinds.isClear(el) && (!start || expected.isNew(el, start))) found.push(match);
   });
@@ -276,6 +304,8 @@ export function find(request) {
     const kind = worded ? kinds.control(match.el) : "";
     const apt = locator.by === "label" ? roles.isField(kind) : !!kind;
     let rank = match.fit * 2 + (apt ? 1 : 0);
+    // Of groups that are named alike, the innermost is meant.
+    if (locator.by === "label" && rank + 100 === best.rank && !apt && dom.contains(best.all[best.all.length - 1], match.el)) best.all.pop();
     if (rank + 100 < best.rank) return;
     if (kinds.visible(match.el)) rank += 100;
     if (rank > best.rank) best.all = [];

@@ -4,8 +4,10 @@ import * as dom from "#dom";
 import * as util from "../util.js";
 import * as aim from "./aim.js";
 import * as calendar from "./calendar.js";
+import * as cells from "./cells.js";
 import * as changes from "./changes.js";
 import * as chunks from "./chunks.js";
+import * as drop from "./drop.js";
 import * as fields from "./fields.js";
 import * as grid from "./grid.js";
 import * as guard from "./guard.js";
@@ -13,6 +15,7 @@ import * as hidden from "./hidden.js";
 import * as kinds from "./kinds.js";
 import * as lists from "./lists.js";
 import * as locate from "./locate.js";
+import * as members from "./members.js";
 import * as nodes from "./nodes.js";
 import { problem } from "./nodes.js";
 import { pager } from "./pager.js";
@@ -47,6 +50,8 @@ let reading = 0;
 const operations = {
   snapshot, read: read.pieces, findGrid: grid.find, grid: grid.readBest,
   survey: rows.survey, rows: rows.readRows, turn: rows.turn, pager,
+  members: members.list, cellField: cells.field, write: fields.write, holdForm: fields.holdForm, turnList: lists.turn,
+  tray: drop.tray, drop: drop.drop, revealer: aim.revealer, keyed: changes.keyed,
   options: lists.options, before: lists.before, chosen: lists.chosen, blur: lists.blur, calendar: calendar.look,
   find: locate.find, frames: locate.frames, controls: locate.controls,
   aim: aim.at, carry: aim.carry, spot: aim.spot, through: aim.through, under: aim.under,

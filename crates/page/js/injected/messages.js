@@ -3,8 +3,9 @@
 import * as dom from "#dom";
 import * as util from "../util.js";
 import * as edits from "./edits.js";
+import * as face from "./face.js";
 import * as kinds from "./kinds.js";
-import * as names from "./names.js";
+import * as layers from "./layers.js";
 import * as roles from "./roles.js";
 
 const MOST_MESSAGES = 8;
@@ -24,37 +25,36 @@ const known = dom.store();
 let surveyed = false;
 
 /** @param {El} el */
+export function isLive(el) {
+  return /^(alert|status)$/.test(roles.role(el)) || /^(polite|assertive)$/.test(dom.attr(el, "aria-live") || "");
+}
+
+/** @param {El} el */
 export function isMessage(el) {
-  if (/^(alert|status)$/.test(roles.role(el)) || /^(polite|assertive)$/.test(dom.attr(el, "aria-live") || "")) return true;
+  if (isLive(el)) return true;
   return /^(div|p|span|ul|output|small|strong|section)$/.test(dom.tag(el)) && CALLED.test(dom.attr(el, "class") + " " + dom.attr(el, "id"));
 }
 
 /** What a person can read in it. One with a field in it is a part of a form that is marked as wrong. @param {El} el */
 function said(el) {
-  if (dom.text(el).length > LONGEST * 4 || dom.byTag(el, "input")[0] || !util.speaks(dom.text(el)) || !kinds.visible(el)) return "";
-  return util.cut(kinds.withoutClear(el, names.text(el)), LONGEST);
+  if (dom.text(el).length > LONGEST * 4 || dom.byTag(el, "input")[0] || dom.byTag(el, "label")[0] || !util.speaks(dom.text(el)) || !kinds.visible(el)) return "";
+  return util.cut(kinds.withoutClear(el, face.text(el)), LONGEST);
 }
 
-/** @param {string} text @param {boolean} marked */
-function add(text, marked) {
+/** Whether only a screen reader has it as a message. @param {El} el */
+function isAside(el) {
+  return (!!dom.attr(el, "aria-live") && !/^(alert|status)$/.test(roles.role(el)) && !CALLED.test(dom.attr(el, "class") || "")) || (dom.connected(el) && !kinds.isInSight(el));
+}
+
+/** @param {El} el @param {string} text @param {boolean} marked */
+function add(el, text, marked) {
   let alike = 0;
   for (let i = 0; i < heard.length; i++) {
     if (heard[i].marked === marked && heard[i].text.indexOf(text) >= 0) return;
     if (heard[i].marked === marked) alike++;
   }
   if (marked) count++;
-  if (alike < (marked ? MOST_MESSAGES : MOST_TEXTS)) heard.push({ text, marked });
-}
-
-/** Whether it is fixed outside the window, as in a drawer that is shut, or a toast that has yet to slide in. @param {El} el */
-function isShutAway(el) {
-  const box = dom.box(el);
-  const view = dom.viewport();
-  if (box.top < view.height && box.left < view.width && box.bottom > 0 && box.right > 0) return false;
-  for (let /** @type {El | null} */ node = el; node && node !== document.body; node = dom.parent(node)) {
-    if (dom.style(node).position === "fixed") return true;
-  }
-  return false;
+  if (alike < (marked ? MOST_MESSAGES : MOST_TEXTS)) heard.push({ text, marked, aside: isAside(el) });
 }
 
 /** @param {El} message @param {boolean} written Its text is new, even if it is the same. */
@@ -67,8 +67,8 @@ function look(message, written) {
 /** @param {El} el @param {string} text @param {boolean} marked */
 function hear(el, text, marked) {
   const clear = kinds.isClear(el);
-  if (clear || isShutAway(el)) waiting = waiting.slice(-MOST_MESSAGES).concat([{ el, text, marked, clear }]);
-  else add(text, marked);
+  if (clear || layers.isShut(el)) waiting = waiting.slice(-MOST_MESSAGES).concat([{ el, text, marked, clear }]);
+  else add(el, text, marked);
 }
 
 /** Looks at the innermost messages in an element. @param {El} root @param {number} most @param {boolean} written */
@@ -97,7 +97,7 @@ function isProse(el) {
  * @param {boolean} [wasHidden] The last snapshot found it hidden. */
 export function changed(node, attribute, wasHidden) {
   const el = node.nodeType === 1 ? node : dom.parent(node);
-  if (!el || !dom.connected(el)) return;
+  if (!el || node.nodeType === 8 || !dom.connected(el)) return;
   if (node === el && roles.role(el) !== "alert" && lookInside(el, 60, !attribute)) return;
   for (let /** @type {El | null} */ holder = el, up = 0; holder && up < 4; holder = dom.parent(holder), up++) {
     // In a tray of messages, only the one that came is news.
@@ -139,8 +139,8 @@ export function take() {
   survey();
   for (let i = 0; i < waiting.length; i++) {
     const one = waiting[i];
-    if (dom.connected(one.el) ? kinds.isClear(one.el) || isShutAway(one.el) : one.clear) continue;
-    add(one.text, one.marked);
+    if (dom.connected(one.el) ? kinds.isClear(one.el) || layers.isShut(one.el) : one.clear) continue;
+    add(one.el, one.text, one.marked);
     known.set(one.el, one.text);
     waiting.splice(i--, 1);
   }

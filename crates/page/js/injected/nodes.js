@@ -2,6 +2,7 @@
 
 import * as dom from "#dom";
 import * as util from "../util.js";
+import * as casings from "./casings.js";
 import * as chunks from "./chunks.js";
 import * as edits from "./edits.js";
 import * as facts from "./facts.js";
@@ -51,6 +52,7 @@ export function problem(report) {
 /** Comes before each request. */
 export function refresh() {
   sections.forget();
+  casings.forget();
   heirs = {};
 }
 
@@ -161,7 +163,7 @@ function having(print, shown) {
     const el = all[i];
     if (fingerprints.marks(el) !== print.marks || !dom.shown(el)) continue;
     if (++tried > MOST_CANDIDATES) return null;
-    if (kinds.of(el) !== print.kind || (print.name && names.of(el, print.kind) !== print.name)) continue;
+    if (kinds.of(el) !== print.kind || (print.name && names.lasting(el, print.kind, names.of(el, print.kind)) !== print.name)) continue;
     const now = read(el, undefined, print.kind, print.name);
     if (fingerprints.judgePlace(print, now, el, { sightings: {}, shown }) === "same") found.push({ el, now });
   }

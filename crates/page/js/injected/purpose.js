@@ -3,8 +3,10 @@
 import * as dom from "#dom";
 import * as util from "../util.js";
 import * as aim from "./aim.js";
+import * as face from "./face.js";
 import * as hidden from "./hidden.js";
 import * as kinds from "./kinds.js";
+import * as looks from "./looks.js";
 import * as names from "./names.js";
 import * as nodes from "./nodes.js";
 import * as roles from "./roles.js";
@@ -41,11 +43,12 @@ function addControl(found, el) {
   const kind = kinds.of(el);
   if (roles.way(el) === "keys" || kind === "select") return;
   const name = names.of(el, kind);
-  const shown = kinds.isLeaf(el) ? names.text(el) : "";
+  const shown = kinds.isLeaf(el) ? face.text(el) : "";
   // An icon says little, so the author's own names for it count too.
   const hints = util.speaks(shown) || dom.tag(el) === "input" ? [] : ["data-testid", "id", "name"];
   const texts = [name, shown, dom.attr(el, "title")];
   for (let i = 0; i < hints.length; i++) texts.push(dom.attr(el, hints[i]));
+  if (hints.length) texts.push(looks.classWords(el));
   for (let i = 0; i < texts.length; i++) if (texts[i]) found.labels.push({ kind, text: util.cut(texts[i] || "", 200), hint: i > 2 });
   found.command = found.command || /^(button|link|menuitem)$/.test(kind) || (kind === "clickable" && dom.tag(el) !== "canvas" && kinds.isLeaf(el));
   found.submits = found.submits || (isSubmitter(el) && sends(el, el));
@@ -80,7 +83,7 @@ function addEnter(found, el) {
 function question(el) {
   let nearest = "";
   for (let /** @type {El | null} */ node = el, depth = 0; node; node = dom.parent(node), depth++) {
-    if (isDialog(kinds.group(node))) return names.of(node, "dialog") + " " + util.cut(names.text(node), 400);
+    if (isDialog(kinds.group(node))) return names.of(node, "dialog") + " " + util.cut(face.text(node), 400);
     const text = nearest || depth > 4 ? "" : util.squash(dom.text(node));
     if (text.length < 400 && text.indexOf("?") >= 0) nearest = text.slice(0, text.lastIndexOf("?"));
   }

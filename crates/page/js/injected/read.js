@@ -3,6 +3,7 @@
 import * as dom from "#dom";
 import * as util from "../util.js";
 import * as chunks from "./chunks.js";
+import * as editors from "./editors.js";
 import * as facts from "./facts.js";
 import * as fields from "./fields.js";
 import * as hidden from "./hidden.js";
@@ -49,6 +50,12 @@ function isStruck(el, style) {
 /** @param {string} url */
 function linkTarget(url) {
   return url.replace(/\(/g, "%28").replace(/\)/g, "%29").replace(/ /g, "%20");
+}
+
+/** @param {El} el */
+function editorText(el) {
+  const read = editors.read(el, true);
+  return hidden.standIn(el) || read.text + (read.whole ? "" : "\n(Only the lines in view can be read. Scroll it for more.)");
 }
 
 /** @param {El} root @param {boolean} markdown @param {boolean} [cell] Leave out what is off the screen. */
@@ -126,6 +133,7 @@ function prose(root, markdown, cell) {
       frames.push(nodes.describe(el));
       return BREAK + FRAME + BREAK;
     }
+    if (editors.is(el)) return BREAK + editorText(el).replace(MARKS, "").replace(/ /g, KEPT) + BREAK;
     if (/^(input|select|textarea)$/.test(tag)) {
       const told = style.visibility === "visible" && !/^(password|checkbox|radio|switch|)$/.test(roles.declared(el));
       return told ? " " + facts.value(el).replace(MARKS, "") + " " : "";
@@ -173,14 +181,15 @@ function html(el) {
  * @param {Asked<"read">} request @returns {Reply<"read">} */
 export function pieces(request) {
   const whole = request.format === "html" ? /** @type {El} */ (document.documentElement) : dom.root();
-  const el = request.node ? nodes.get(request.node) : whole;
+  const named = request.node ? nodes.get(request.node) : null;
+  const el = named ? (/^(html|attribute)$/.test(request.format) ? null : editors.around(named)) || named : whole;
   if (!el) return { pieces: [""], frames: [] };
   if (request.format === "html") return { pieces: [html(el)], frames: [] };
   const field = request.format === "value" ? fields.fieldOf(el) : el;
   const isValue = request.format !== "attribute" || (request.attribute || "").toLowerCase() === "value";
   if (isValue && (hidden.isPassword(field) || hidden.standIn(field))) throw problem({ kind: "secret" });
   if (request.only_shown && request.node && !kinds.visible(el)) throw problem({ kind: "hidden" });
-  if (request.format === "value") return { pieces: [facts.value(field)], frames: [] };
+  if (request.format === "value") return { pieces: [editors.is(field) ? editorText(field) : facts.value(field)], frames: [] };
   if (request.format === "attribute") {
     const value = dom.attr(el, request.attribute || "");
     if (value !== null) return { pieces: [value], frames: [] };

@@ -2,6 +2,7 @@
 
 import * as dom from "#dom";
 import * as util from "../util.js";
+import * as casings from "./casings.js";
 import * as edits from "./edits.js";
 import * as facts from "./facts.js";
 import * as identity from "./identity.js";
@@ -69,6 +70,8 @@ function gather(found, record, own) {
     // The items of a sub-list are records of their own; a row's cells may well be made of lists.
     const nested = isItem(node) && parent !== record && (tag === "tr" || !tables.isRow(record));
     if (isSilent(tag) || nested || isRemark(node)) return;
+    // What a casing shows is its field's value.
+    node = (!dom.contains(node, own) || casings.fieldIn(node) === own) && casings.fieldIn(node) || node;
     const kind = roles.declared(node);
     const before = found.pieces.length;
     if (kind && edits.holdsValue(node)) add(node, "field", edits.shows(node), true);

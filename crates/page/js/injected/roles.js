@@ -2,6 +2,7 @@
 
 import * as dom from "#dom";
 import * as util from "../util.js";
+import * as editors from "./editors.js";
 import * as hidden from "./hidden.js";
 
 const isControlRole = util.oneOf(
@@ -57,7 +58,7 @@ export function declared(el) {
   if (isControlRole(named)) return named === "searchbox" ? "textbox" : named;
   if (tag === "button" || tag === "summary") return "button";
   if (tag === "a" || tag === "area") return dom.attr(el, "href") === null ? "" : "link";
-  if (dom.attr(el, "contenteditable") !== null && dom.editable(el)) return "textbox";
+  if ((dom.attr(el, "contenteditable") !== null && dom.editable(el)) || editors.is(el)) return "textbox";
   if (isHandle(el)) return "slider";
   const field = standsFor(el);
   return field ? inputKind(field) : "";
@@ -68,7 +69,7 @@ export function way(el) {
   const tag = dom.tag(el);
   const kind = declared(el);
   if (tag === "select" || kind === "file") return /** @type {protocol.Way} */ (kind);
-  if (isToggle(kind)) return "toggle";
+  if (isToggle(kind) || (kind === "button" && dom.attr(el, "aria-pressed"))) return "toggle";
   if (tag === "input" && isSetByValue(el.type)) return "value";
-  return tag === "textarea" || (tag === "input" && isField(kind)) || dom.editable(el) ? "keys" : "";
+  return tag === "textarea" || (tag === "input" && isField(kind)) || dom.editable(el) || (kind === "textbox" && editors.is(el)) ? "keys" : "";
 }

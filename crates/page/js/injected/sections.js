@@ -2,6 +2,7 @@
 
 import * as dom from "#dom";
 import * as util from "../util.js";
+import * as casings from "./casings.js";
 import * as edits from "./edits.js";
 import * as kinds from "./kinds.js";
 import * as messages from "./messages.js";
@@ -138,7 +139,7 @@ function opening(box) {
     if (node.nodeType === 1) {
       const labels = dom.tag(node) === "label" || isHeading(node);
       const remarks = (records.isRemark(node) || messages.isMessage(node)) && roles.role(box) !== "alertdialog";
-      return !(labels || roles.declared(node) || (remarks && !holdsRecord(node)) || kinds.group(node) === "table");
+      return !(labels || roles.declared(node) || casings.fieldIn(node) || (remarks && !holdsRecord(node)) || kinds.group(node) === "table");
     }
     const text = util.cut(util.squash(node.nodeValue), 200);
     if (util.speaks(text) && !/^\d+ (\w+ )?selected$/i.test(text) && found.words.push(text)) found.places.push(placeIn(box, node));

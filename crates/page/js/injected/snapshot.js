@@ -4,6 +4,7 @@ import * as dom from "#dom";
 import * as util from "../util.js";
 import * as changes from "./changes.js";
 import * as chunks from "./chunks.js";
+import * as drawnState from "./drawn-state.js";
 import * as edits from "./edits.js";
 import * as lines from "./lines.js";
 import * as nodes from "./nodes.js";
@@ -17,13 +18,21 @@ const MAX_MATCHES = 500;
 function matches(entry, needle) {
   if (!entry || !("parts" in entry)) return false;
   const words = [];
+  const printed = [];
   for (let i = 0; i < entry.parts.length; i++) {
     const part = entry.parts[i];
-    if (typeof part === "string") words.push(part);
-    else if (!part) words.push("|");
-    else words.push(part.facts.name, part.facts.value || "", part.facts.kind === "select" ? dom.text(part.el) : "");
+    const item = typeof part !== "string" && part;
+    const told = item && item.facts;
+    const text = typeof part === "string" ? part : "|";
+    words.push(item && told ? [told.name, told.value, told.kind === "select" ? dom.text(item.el) : ""].join(" ") : text);
+    printed.push(told ? [told.kind, told.name, told.value ? "= " + told.value : "", told.state.join(" ")].join(" ") : text);
   }
-  return util.squash(words.join(" ")).toLowerCase().indexOf(needle) >= 0;
+  return plain(words.join(" ")).indexOf(needle) >= 0 || plain(printed.join(" ")).indexOf(needle) >= 0;
+}
+
+/** Words as a search compares them: without their case, quotes and refs. @param {string} text */
+function plain(text) {
+  return util.squash(text.replace(/\\?"|\[e\d+\]/g, "")).toLowerCase();
 }
 
 /** Whether there may be matches in it that this walk cannot see. @param {Entry} entry */
@@ -71,18 +80,19 @@ function search(all, needle, limit) {
 /** @param {Asked<"snapshot">} request @returns {Reply<"snapshot">} */
 export function snapshot(request) {
   const job = chunks.keep(() => {
+    drawnState.learn();
     const root = request.node ? nodes.get(request.node) : dom.root();
     const taken = request.node || request.find ? { touched: [], restyled: false, news: { messages: [], complaints: [] } } : changes.take();
     const step = root && walk(root, {
       budget: request.find ? Infinity : request.budget, skip: request.skip, ranked: request.ranked,
-      fill: request.fill, touched: taken.touched
+      fill: request.fill, touched: taken.touched, searching: !!request.find
     });
     return { seen: taken, step, all: /** @type {Entry[] | null} */ (root ? null : []) };
   });
   const seen = job.seen;
   const all = (job.all = job.all || (job.step && job.step()));
   if (!all) throw chunks.PAUSE;
-  const found = request.find ? search(all, util.squash(request.find).toLowerCase(), MAX_MATCHES + request.skip) :
+  const found = request.find ? search(all, plain(request.find) || request.find, MAX_MATCHES + request.skip) :
     { lines: chunks.each(all, (entry, out) => { out.push(lines.report(entry, request.test_ids)); }), matches: 0 };
   if (request.ranked) edits.reported();
   const starts = [];

@@ -3,6 +3,7 @@
 import * as dom from "#dom";
 import * as util from "../util.js";
 import * as changes from "./changes.js";
+import * as facts from "./facts.js";
 import * as kinds from "./kinds.js";
 import * as names from "./names.js";
 import * as nodes from "./nodes.js";
@@ -20,6 +21,13 @@ const SAVES = /^(submit|send|save|(ab)?senden|speichern|envoyer|enregistrer|envi
 /** @param {El} el */
 function nameOf(el) {
   return names.of(el, "button");
+}
+
+/** A field that the page draws has no `form` of its own. @param {El} field @returns {El | null} */
+function formOf(field) {
+  let box = /^(input|select|textarea|button)$/.test(dom.tag(field)) ? field.form : field;
+  while (box && dom.tag(box) !== "form") box = dom.parent(box);
+  return box || null;
 }
 
 /** @param {El} el @param {El | null} form */
@@ -84,13 +92,13 @@ function hasOwnTopic(button, last) {
 /** @param {Asked<"submitter">} request @returns {Reply<"submitter">} */
 export function submitter(request) {
   const last = nodes.any(request.node);
-  const form = last.form || null;
+  const form = formOf(last);
   const fields = [last];
   let apart = false;
   for (let i = 0; i < request.others.length; i++) {
     const field = nodes.any(request.others[i]);
-    if ((field.form || null) === form) fields.push(field);
-    else apart = apart || !!field.form;
+    if (formOf(field) === form) fields.push(field);
+    else apart = apart || !!formOf(field);
   }
   const shown = [];
   const likely = [];
@@ -100,7 +108,7 @@ export function submitter(request) {
     const isScripted = dom.tag(el) === "a" && /^javascript:|^#?$/i.test(dom.attr(el, "href") || "") && SENDS.test(util.squash(dom.text(el)));
     if ((roles.declared(el) !== "button" && !isScripted) || (el.form && el.form !== form)) continue;
     if (!kinds.visible(el)) unseen = unseen || (submits(el, form) && !!(el.name || dom.attr(el, "formaction")));
-    else if (shown.push(el) && !ASIDE.test(nameOf(el)) && (submits(el, form) || SENDS.test(nameOf(el)) || isAnswer(el))) likely.push(el);
+    else if (shown.push(el) && !ASIDE.test(nameOf(el)) && (submits(el, form) || SENDS.test(nameOf(el)) || isAnswer(el) || /submit/i.test(facts.testId(el) || ""))) likely.push(el);
   }
   let near = nearest(likely, fields);
   const own = [];
@@ -121,7 +129,9 @@ export function submitter(request) {
   if (button && !own.length && (!isNearest || (hasOwn && !dom.contains(form, button)) || !isBeside(button, fields))) button = null;
   if (button && !own.length && !(form && dom.contains(form, button)) && hasOwnTopic(button, last)) button = null;
   const listed = [];
-  for (let all = near.length > 1 ? near : rivals.concat(near), i = 0; i < all.length && listed.length < LISTED; i++) {
+  const following = [];
+  for (let i = 0; rivals.length > LISTED && i < rivals.length; i++) if (tables.follows(rivals[i], last)) following.push(rivals[i]);
+  for (let all = near.length > 1 ? near : following.concat(rivals, near), i = 0; i < all.length && listed.length < LISTED; i++) {
     if (util.indexOf(all, all[i]) === i) listed.push(nodes.describe(all[i]));
   }
   return {

@@ -2,6 +2,7 @@
 
 import * as dom from "#dom";
 import * as kinds from "./kinds.js";
+import * as layers from "./layers.js";
 import * as nodes from "./nodes.js";
 import { problem } from "./nodes.js";
 import * as roles from "./roles.js";
@@ -39,6 +40,14 @@ function largest(root, sideways) {
 /** What scrolls when a person turns the wheel over this element. @param {El | null} el @param {boolean} sideways */
 function scrollerFor(el, sideways) {
   const root = dom.root();
+  const dialog = !el && layers.dialog();
+  if (dialog) {
+    for (let /** @type {El | null} */ node = dialog; node && node !== root; node = dom.parent(node)) {
+      const inner = node === dialog ? largest(dialog, sideways) : canScroll(node, sideways) && node;
+      if (inner) return inner;
+    }
+    if (layers.fixedAround(dialog)) return null;
+  }
   if (!el) return canScroll(dom.scroller(), sideways) || !root ? dom.scroller() : largest(root, sideways);
   if (dom.tag(el) === "canvas") return null;
   let found = largest(el, sideways);

@@ -3,13 +3,21 @@
 
 import * as dom from "#dom";
 import * as util from "../util.js";
+import * as casings from "./casings.js";
 import * as changes from "./changes.js";
 import * as chunks from "./chunks.js";
+import * as editors from "./editors.js";
+import * as face from "./face.js";
 import * as facts from "./facts.js";
+import * as hidden from "./hidden.js";
 import * as icons from "./icons.js";
 import * as kinds from "./kinds.js";
+import * as layers from "./layers.js";
 import * as lines from "./lines.js";
+import * as members from "./members.js";
+import * as messages from "./messages.js";
 import * as names from "./names.js";
+import * as noise from "./noise.js";
 import * as priority from "./priority.js";
 import * as roles from "./roles.js";
 import * as tables from "./tables.js";
@@ -27,6 +35,11 @@ import * as tables from "./tables.js";
  * @property {boolean} fresh The last action changed it.
  * @property {boolean} mute Its text is hidden, or is told as a name elsewhere.
  * @property {boolean} label
+ * @property {boolean} covered It is behind the open dialog.
+ * @property {boolean} away It has been marked as off the screen.
+ * @property {boolean} fixed It is in a bar that no scrolling moves.
+ * @property {boolean} cased It is in a canvas, or in a field's label or casing, whose parts are no controls of their own.
+ * @property {El | null} clip What cuts it off for good, if it is moved out of that.
  * @property {El} el The element that it is in.
  * @property {CSSStyleDeclaration} style That element's style.
  */
@@ -34,7 +47,7 @@ import * as tables from "./tables.js";
 
 /**
  * @param {El} root
- * @param {{budget: number, skip: number, ranked: boolean, fill: boolean, touched: El[]}} options `skip` lines cost
+ * @param {{budget: number, skip: number, ranked: boolean, fill: boolean, touched: El[], searching: boolean}} options `skip` lines cost
  *   nothing. Unless `ranked`, the walk goes in page order. Unless `fill`, a long table is left short.
  * @returns {() => Entry[] | null} Walks one chunk. It gives null until the walk has ended.
  */
@@ -51,6 +64,10 @@ export function walk(root, options) {
   const HALTED = queues.length - 1;
   let rank = priority.WANTED;
   let reserved = false;
+  let dialogTold = false;
+  const dialog = options.ranked ? layers.dialog() : null;
+  /** The texts of the rows' controls that are off the screen, and have been listed once. @type {Record<string, boolean>} */
+  const listedAway = {};
   /** @type {Store<boolean>} */
   const touched = dom.store();
   for (let t = 0; t < options.touched.length; t++) touched.set(options.touched[t], true);
@@ -59,7 +76,8 @@ export function walk(root, options) {
   function copy(scope) {
     return {
       depth: scope.depth, calls: scope.calls, table: scope.table, row: scope.row, joined: scope.joined,
-      menu: scope.menu, fresh: scope.fresh, mute: scope.mute, label: scope.label, el: scope.el, style: scope.style
+      menu: scope.menu, fresh: scope.fresh, mute: scope.mute, label: scope.label, covered: scope.covered,
+      away: scope.away, fixed: scope.fixed, cased: scope.cased, clip: scope.clip, el: scope.el, style: scope.style
     };
   }
 
@@ -93,7 +111,7 @@ export function walk(root, options) {
     }
     if (!content) return;
     /** @type {Gap} */
-    const gap = { depth: scope.depth, noun, count, out: null };
+    const gap = { depth: scope.depth, covered: scope.covered, noun, count, out: null };
     sink.line = null;
     sink.out.push(gap);
     queues[when].push({ gap, within: sink.out, run, from, to, scope, ranks });
@@ -200,8 +218,9 @@ export function walk(root, options) {
   /** @param {Sink} sink @param {Scope} scope @param {El} el @param {string} kind */
   function addControl(sink, scope, el, kind) {
     const field = roles.isField(kind);
+    if (kind === "textbox" && editors.is(el)) return addEditor(sink, scope, el);
     const builtIn = /^(input|select|textarea)$/.test(dom.tag(el)) || dom.editable(el) || roles.standsFor(el);
-    if (!builtIn && !kinds.isLeaf(el)) return addParent(sink, scope, el, kind, true);
+    if (!builtIn && (!kinds.isLeaf(el) || (dom.tag(el) === "canvas" && dom.byTag(el, "*")[0]))) return addParent(sink, scope, el, kind, true);
     if (field || (sink.line && !sink.line.prose)) endLine(sink, scope);
     addItem(sink, scope, el, kind, true);
     if (field) {
@@ -210,6 +229,35 @@ export function walk(root, options) {
       writer.allow();
     }
     return true;
+  }
+
+  /** @param {Sink} sink @param {Scope} scope @param {El} el */
+  function addEditor(sink, scope, el) {
+    const searched = options.searching && !editors.isTerminal(el) && !hidden.standIn(el) ? editors.read(el, false).text.split("\n") : [];
+    endLine(sink, scope);
+    addItem(sink, scope, el, "textbox", true);
+    endLine(sink, scope);
+    if (!scope.joined) scope.depth++;
+    scope.clip = null;
+    walkAll(sink, scope, /** @type {Run} */ (searched.length > 1 ? searched : []).concat(editors.extras(el)));
+    endLine(sink, scope);
+  }
+
+  /** Tells of what is off the screen, unless it is only a few words for a screen reader. False if it is to be told as usual.
+   * @param {Sink} sink @param {Scope} scope @param {El} el */
+  function addAway(sink, scope, el) {
+    const content = noise.ofAway(el, scope.style);
+    if (content !== "marked") return content === "nothing";
+    const key = " " + util.squash(dom.text(el));
+    const again = scope.row && options.ranked && listedAway[key] === true;
+    listedAway[key] = scope.away = true;
+    if (again) writer.add(sink, scope, " (off screen, as above) ");
+    if (again) return true;
+    endLine(sink, scope);
+    writer.add(sink, scope, { el, facts: { kind: scope.joined ? "(off screen)" : "off screen", name: "", state: [] }, numbered: false });
+    endLine(sink, scope);
+    if (!scope.joined) scope.depth++;
+    return false;
   }
 
   /** @param {Sink} sink */
@@ -223,16 +271,17 @@ export function walk(root, options) {
     scope.row = scope.joined = true;
     const cells = dom.children(el);
     let first = true;
+    if (!kind && (dom.attr(el, "aria-level") || dom.attr(el, "aria-expanded") || dom.attr(el, "aria-selected") === "true")) kind = "row";
     const name = kind && addItem(sink, scope, el, kind, true).facts.name;
     for (let i = 0; i < cells.length; i++) {
       const cell = cells[i];
-      if (cell.nodeType !== 1 || dom.style(cell).display === "none") continue;
+      if (cell.nodeType !== 1 || dom.style(cell).display === "none" || noise.isResizer(cell)) continue;
       if (!first) writer.add(sink, scope, null);
       const told = first && name && util.squash(dom.text(cell)) === name && !kinds.control(cell) && kinds.isLeaf(cell) &&
         !dom.byTag(cell, "a")[0];
       const size = sizeOfLine(sink);
       if (!told) visit(sink, scope, cell);
-      if (!told && cell.firstChild && sizeOfLine(sink) === size) writer.add(sink, scope, icons.meaning(cell));
+      if (!told && cell.firstChild && sizeOfLine(sink) === size) writer.add(sink, scope, icons.meaning(cell) || (kinds.isLeaf(cell) ? face.text(cell) : ""));
       const order = /^(as|des)cending$/.exec(dom.attr(cell, "aria-sort") || "");
       if (order) writer.add(sink, scope, " (sorted " + order[0] + ")");
       first = false;
@@ -267,7 +316,7 @@ export function walk(root, options) {
     if (!group && !scope.table && kinds.scrolls(el, style)) group = "region";
     if (group === "group" && !names.of(el, group)) group = "";
     if (group && !scope.joined) {
-      const numbered = /^(table|region|dialog|alertdialog)$/.test(group) || kinds.scrolls(el, style);
+      const numbered = /^(table|region|dialog|alertdialog)$/.test(group) || kinds.scrolls(el, style) || members.isField(el, group);
       if (!addParent(sink, scope, el, group, numbered)) sink.out.pop();
     } else if (/^h[1-6]$/.test(tag) || roles.role(el) === "heading") {
       const plain = kinds.isLeaf(el) && !dom.byTag(el, "a")[0] && !dom.byTag(el, "button")[0];
@@ -276,20 +325,28 @@ export function walk(root, options) {
       if (sink.line && !plain) sink.line.prose = true;
       scope.joined = true;
       if (!plain) walkAll(sink, scope, kinds.drawn(el, style));
+    } else if (tag === "canvas" && dom.byTag(el, "*")[0]) {
+      addParent(sink, scope, el, tag, true);
     } else if (tag === "canvas" || ((tag === "img" || roles.role(el) === "img") && isCaptioned(el))) {
       addItem(sink, scope, el, tag === "canvas" ? tag : "img", tag === "canvas");
     } else {
       if (tag === "label") scope.mute = scope.label = scope.mute || isToldAsName(el);
-      const apart = /^(del|ins|s|strike|sup|sub)$/.test(tag) && /^\W?\d/.test(dom.text(el)) && !scope.mute;
+      const apart = !scope.mute && (/^(del|ins|s|strike|sup|sub)$/.test(tag) ? /^\W?\d/.test(dom.text(el)) : isBoxed(el, style));
       if (apart) writer.add(sink, scope, " ");
       walkAll(sink, scope, kinds.drawn(el, style));
       if (apart) writer.add(sink, scope, /^(del|s|strike)$/.test(tag) ? " (struck out) " : " ");
     }
   }
 
+  /** Whether it is a box within a line, with room around its words. @param {El} el @param {CSSStyleDeclaration} style */
+  function isBoxed(el, style) {
+    if (!/^inline/.test(style.display) || !(dom.tag(el) === "li" || kinds.standsApart(el, style))) return false;
+    return dom.tag(el) === "li" || /^\s*\d/.test(dom.text(el)) || parseFloat(style.paddingLeft) > 0 || parseFloat(style.marginLeft) + parseFloat(style.marginRight) > 0;
+  }
+
   /** @param {El} image */
   function isCaptioned(image) {
-    return !!util.squash(dom.attr(image, "alt") || dom.attr(image, "aria-label") || dom.attr(image, "title"));
+    return dom.attr(image, "aria-hidden") !== "true" && !!util.squash(dom.attr(image, "alt") || dom.attr(image, "aria-label") || dom.attr(image, "title"));
   }
 
   /** @param {El} label */
@@ -299,13 +356,27 @@ export function walk(root, options) {
     return roles.isField(roles.declared(field)) && !dom.attr(field, "aria-label") && !dom.attr(field, "aria-labelledby");
   }
 
+  /** @param {El} el @param {CSSStyleDeclaration} style */
+  function isFixed(el, style) {
+    return style.position === "fixed" && (!el.offsetParent || el.offsetParent === document.body);
+  }
+
+  /** Notes what the element means for the place of those in it. @param {Scope} scope @param {El} el @param {CSSStyleDeclaration} style */
+  function place(scope, el, style) {
+    if (isFixed(el, style)) scope.fixed = el.offsetHeight < dom.viewport().height * 0.9;
+    if (scope.covered && (messages.isLive(el) || (/fixed|absolute/.test(style.position) && !dom.contains(el, dialog) && layers.isOnTop(el)))) scope.covered = false;
+    if (/^visible( visible)?$/.test(style.overflow) || /^(html|body)$/.test(dom.tag(el))) return;
+    scope.fixed = false;
+    scope.clip = /auto|scroll/.test(style.overflow) ? null : el;
+  }
+
   /** @param {Sink} sink @param {Scope} outer @param {El} el */
   function visit(sink, outer, el) {
     const tag = dom.tag(el);
-    if (roles.isUnread(tag)) return;
+    if (roles.isUnread(tag) || (el === dialog && dialogTold)) return;
     if (tag === "br") return endLine(sink, outer);
     const style = dom.style(el);
-    const gone = tag !== "area" && kinds.hides(el, style);
+    const gone = (tag !== "area" && kinds.hides(el, style)) || ((outer.fixed || isFixed(el, style)) && layers.isOutsideWindow(el));
     const unseen = gone || style.visibility !== "visible";
     const appeared = options.ranked && changes.appeared(el, !unseen && style.opacity !== "0");
     if (gone) return;
@@ -319,7 +390,14 @@ export function walk(root, options) {
 
     const block = kinds.isBlock(style);
     if (block) endLine(sink, outer);
-    const kind = unseen ? "" : kinds.control(el, style);
+    place(scope, el, style);
+    const cased = casings.fieldIn(el);
+    // The field's line has what its casing shows.
+    if (cased && !cased.value && casings.shown(cased).length) scope.mute = scope.label = true;
+    scope.cased = outer.cased || !!cased || dom.tag(outer.el) === "canvas" || (tag === "label" && !!dom.labelled(el));
+    let kind = unseen ? "" : kinds.control(el, style);
+    if (kind === "clickable" && noise.isPart(el, scope.cased, scope.row)) kind = "";
+    if (!unseen && !outer.away && el !== root && layers.isPutAway(el, style, outer.clip) && addAway(sink, scope, el)) return;
     if (unseen) walkAll(sink, scope, kinds.drawn(el, style));
     else if (roles.isFrame(tag)) addFrame(sink, scope, el);
     else if (scope.table && !scope.row && tables.isRow(el)) addRow(sink, scope, el, kind);
@@ -353,10 +431,16 @@ export function walk(root, options) {
   return function () {
     if (next < 0) {
       next = 0;
-      visit(page, {
+      /** @type {Scope} */
+      const start = {
         depth: 0, calls: 0, table: tables.isRow(root) || /^t(body|head|foot)$/.test(dom.tag(root)), row: false,
-        joined: false, menu: false, fresh: false, mute: false, label: false, el: root, style: dom.style(root)
-      }, root);
+        joined: false, menu: false, fresh: false, mute: false, label: false, covered: false, away: false, fixed: false,
+        cased: false, clip: root === document.body ? dom.scroller() : null, el: root, style: dom.style(root)
+      };
+      if (dialog) visit(page, start, dialog);
+      page.line = null;
+      start.covered = dialogTold = !!dialog;
+      visit(page, start, root);
     }
     while (rank < HALTED && writer.left > 0) {
       if (queues[HALTED].length) halted = queues[HALTED].splice(0, queues[HALTED].length).concat(halted);

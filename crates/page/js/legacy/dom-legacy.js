@@ -184,13 +184,23 @@ export function modal() {
   return false;
 }
 
-/** @type {(el: El) => string} */
+/** @type {(el: El, side: "::before" | "::after") => string} */
 export function generated() {
   return "";
 }
 
+/** @returns {El[]} */
+export function dialogs() {
+  return [];
+}
+
+/** @type {((el: El, name: string, detail: string) => string | null) | null} */
+export const askHooks = null;
+
 /** @type {((source: El, from: Point, goal: El, to: Point) => void) | null} */
 export const drag = null;
+/** @type {((goal: El, at: Point, files: FileList) => protocol.Dropped) | null} */
+export const drop = null;
 /** @type {((first: El, from: number, last: El, to: number) => void) | null} */
 export const selectBetween = null;
 /** @type {(el: El) => boolean} */

@@ -41,7 +41,8 @@ function read(el) {
     display, position: own.position, visibility: inherited(el, own, "visibility"),
     cursor: inherited(el, own, "cursor"), overflow: overflow.join(" "), overflowX: overflow[0], overflowY: overflow[1],
     whiteSpace: /^(PRE|XMP)$/.test(name) ? "pre" : own.whiteSpace, opacity: own.opacity, pointerEvents: own.pointerEvents,
-    backgroundImage: own.backgroundImage, paddingLeft: own.paddingLeft, paddingTop: own.paddingTop
+    backgroundImage: own.backgroundImage, backgroundColor: own.backgroundColor, color: own.color, left: own.left,
+    paddingLeft: own.paddingLeft, paddingTop: own.paddingTop
   });
 }
 

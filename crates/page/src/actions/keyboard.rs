@@ -6,7 +6,7 @@ use webhelm_engine::{Chord, FrameId, Key};
 
 use crate::{
     Advice, Call, Error, Result, Target,
-    element::{Element, Facts, Frame},
+    element::{Document, Element, Facts, Frame},
     operation::{Press, Type},
     outcome::Done,
     parts::Parts,
@@ -61,13 +61,17 @@ impl Action for Type {
         &self,
         plan: Self::Plan,
         permit: Self::Permit,
-        _: &mut Watch,
+        watch: &mut Watch,
         parts: &Parts,
         call: &Call,
     ) -> Result<Ending> {
         let ((element, written), (mut permit, text)) = (plan, permit);
         note_keys(parts, element.as_ref(), &text, 0);
         focus(parts, element.as_ref().filter(|_| self.target.is_some())).await?;
+        // A mask may place the caret a moment after it gets the focus.
+        if self.target.is_some() {
+            parts.settler.settle(watch.since, call).await?;
+        }
         let (total, mut judged, mut after_tab) = (text.value.chars().count(), element.clone(), false);
         for (index, key) in text.value.chars().map(Key::typing).enumerate() {
             match focus_if_moved(parts, judged.as_ref(), std::mem::replace(&mut after_tab, key.key == "Tab")).await {
@@ -92,6 +96,9 @@ impl Action for Type {
             // page opens a dialog or leaves is not sent.
             if !parts.input.send(&permit, &key.stroke(), call).await? || parts.tabs.fetching().is_some() {
                 break;
+            } else if index == 0 && is_lost(parts, element.as_ref()).await {
+                call.outcome().done.clear();
+                return Err(Error::KeysLost);
             }
         }
         Ok(Ending::default())
@@ -186,6 +193,14 @@ async fn keyboard_target(
             parts.resolver.focused().await
         }
     }
+}
+
+/// Whether the frame that was to get a key has had none.
+async fn is_lost(parts: &Parts, element: Option<&Element>) -> bool {
+    let asking = async { parts.client.ask(&frame_of(parts, element), "the page", request::Keyed {}).await };
+    let same = |document: &Document| element.is_some_and(|element| element.node.document.token == document.token);
+    !parts.client.quirks().late_input
+        && parts.tabs.unless_leaving(asking).await.is_ok_and(|(document, heard)| !heard && same(&document))
 }
 
 fn frame_of(parts: &Parts, element: Option<&Element>) -> Arc<Frame> {

@@ -8,7 +8,7 @@ use crate::{
     operation::{Click, Hover},
     outcome::Done,
     parts::Parts,
-    pipeline::{Action, Ending, Resolved},
+    pipeline::{Action, Ending, Resolved, reach},
     policy::Permit,
     protocol::{Guard, request},
     resolve::{Aimed, Need},
@@ -68,8 +68,8 @@ impl Action for Click {
                 let element = parts.resolver.resolve_unchecked(target, self.frame.as_deref(), call).await?;
                 if let Some((point, guard, watch)) = parts.input.prepare_at_once(&element, call).await {
                     (Aimed { element, point }, Some((guard, watch)))
-                } else if let Ok(point) = parts.resolver.aim(&element, Need::Click).await {
-                    (Aimed { element, point }, None)
+                } else if let Some(aimed) = reach(parts, &element, call).await {
+                    (aimed, None)
                 } else {
                     (parts.resolver.resolve(target, self.frame.as_deref(), Need::Click, call).await?, None)
                 }

@@ -1,4 +1,4 @@
-//! Gives files to a file input, or to the chooser that a click opens.
+//! Gives files to a file input, or to the chooser that a click opens, or else drops them.
 
 use std::{path::PathBuf, sync::Arc, time::Instant};
 
@@ -14,7 +14,7 @@ use crate::{
     parts::Parts,
     pipeline::{Action, Ending, Resolved},
     policy::Permit,
-    protocol::{Way, request},
+    protocol::{Dropped, Way, request},
     resolve::{Aimed, Need},
     safeguards::Act,
     settle::Watch,
@@ -75,8 +75,10 @@ impl Action for Upload {
             Receiver::Input { input, multiple } => (input.to_string(), *multiple, Some(&input.node)),
             Receiver::Button(aimed) => {
                 parts.input.press_on(&permit, aimed, &Presses::CLICK, call).await?;
-                let multiple = await_chooser(parts, watch.since, call).await;
-                ("its file chooser".into(), multiple.ok_or(Error::NoChooser(aimed.element.to_string()))?, None)
+                match await_chooser(parts, watch.since, call).await {
+                    Some(multiple) => ("its file chooser".into(), multiple, None),
+                    None => return drop_on(parts, &aimed.element, files, call).await,
+                }
             }
             Receiver::OpenChooser => {
                 let none =
@@ -98,10 +100,29 @@ impl Action for Upload {
         };
         let given = call.deliver(parts.engine.set_files(input, files)).await;
         given.or_else(|error| if error.is_dialog() { Ok(()) } else { Err(error) })?;
-        let names = files.iter().filter_map(|path| Some(text::excerpt(&path.file_name()?.to_string_lossy()))).collect();
-        call.did(Done::Uploaded { names, to });
+        call.did(Done::Uploaded { names: names(files), to, dropped: false });
         Ok(Ending::default())
     }
+}
+
+fn names(files: &[PathBuf]) -> Vec<String> {
+    files.iter().filter_map(|path| Some(text::excerpt(&path.file_name()?.to_string_lossy()))).collect()
+}
+
+async fn drop_on(parts: &Parts, zone: &Element, files: &[PathBuf], call: &Call) -> Result<Ending> {
+    let (frame, refusal) = (zone.node.frame(), || Error::NoChooser(zone.to_string()));
+    let tray = parts.client.ask_about(zone, request::Tray {}).await.ok().flatten().ok_or_else(refusal)?;
+    let script = NodeScript::new(&zone.node.document.node(&tray));
+    let given = parts.engine.set_files(FileInput::Element(&frame.id, script.script()), files).await;
+    let since = parts.settler.arm(frame, call).await?;
+    let dropped = call.deliver(parts.client.ask_about(zone, request::DropFiles {})).await?;
+    given?;
+    let idle = parts.settler.settle(since, call).await?.idle && call.outcome().sent.is_none();
+    if dropped == Dropped::Refused || (dropped == Dropped::Page && idle) {
+        return Err(refusal());
+    }
+    call.did(Done::Uploaded { names: names(files), to: zone.to_string(), dropped: true });
+    Ok(Ending::default())
 }
 
 /// The file input that a target is, labels or holds, which may well be hidden. Else the target is a button.

@@ -72,7 +72,7 @@ async fn await_quiet(parts: &Parts, call: &Call) -> Result<Option<String>> {
     let since = Watch::from_long_ago().since;
     let mut patience = Patience::until(call.deadline());
     loop {
-        let unsettled = parts.settler.settle(since, call).await?;
+        let unsettled = parts.settler.settle_with(true, since, call).await?;
         parts.tabs.require_no_dialog()?;
         let pending: Vec<_> = unsettled.busy.into_iter().chain(unsettled.later).collect();
         if pending.is_empty() {

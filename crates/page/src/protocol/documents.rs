@@ -34,6 +34,9 @@ pub(crate) struct Line {
     /// The last action changed it.
     #[ts(as = "Option<_>", optional)]
     pub fresh: bool,
+    /// It is behind an open dialog.
+    #[ts(as = "Option<_>", optional)]
+    pub covered: bool,
     #[ts(as = "Option<_>", optional)]
     pub parts: Vec<Part>,
     pub gap: Option<Gap>,
@@ -51,6 +54,8 @@ pub(crate) struct Message {
     pub text: String,
     /// The page marks it as an alert, a toast or the like.
     pub marked: bool,
+    /// Only a screen reader has it as a message.
+    pub aside: bool,
 }
 
 /// What the page has said since it was last asked.
@@ -144,6 +149,25 @@ pub(crate) struct Status {
     pub sent: Option<String>,
     #[ts(as = "Option<_>", optional)]
     pub later: Vec<String>,
+    #[ts(as = "Option<_>", optional)]
+    pub prompts: Vec<Prompt>,
+}
+
+/// Something that the page has asked of the browser, which would ask a person.
+#[derive(Clone, Debug, PartialEq, Eq, Deserialize, TS)]
+pub(crate) struct Prompt {
+    pub kind: PromptKind,
+    pub detail: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, TS)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum PromptKind {
+    Print,
+    /// To hand an address to another program.
+    Program,
+    Permission,
+    Folder,
 }
 
 /// How far a document has come. The last three are there only if `signs` was asked for.

@@ -31,6 +31,9 @@ pub(crate) struct Facts {
     /// It is the first in a row of boxes that take a code.
     #[ts(as = "Option<_>", optional)]
     pub first_box: bool,
+    /// It is a code editor or a terminal.
+    #[ts(as = "Option<_>", optional)]
+    pub editor: bool,
     /// Only of a link in a menu.
     pub fingerprint: Option<Box<Fingerprint>>,
 }
@@ -99,6 +102,16 @@ pub(crate) enum Verdict {
     /// The same, because the element had moved away.
     Moved,
     Missed,
+}
+
+/// What took files that were dropped.
+#[derive(Deserialize, PartialEq, Eq, TS)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Dropped {
+    Zone,
+    /// Only the document, which may just keep the browser from opening them.
+    Page,
+    Refused,
 }
 
 #[derive(Default, Deserialize, TS)]

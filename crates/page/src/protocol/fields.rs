@@ -23,6 +23,12 @@ pub(crate) enum Way {
     Slider,
     /// A date that was picked in a calendar.
     Picked,
+    /// Radio buttons, checkboxes, toggle buttons, or a list that is always open.
+    Group,
+    /// A date or a time that has a spin button for each part.
+    Segments,
+    /// A cell of a grid, which makes a field when it is clicked.
+    Cell,
 }
 
 #[derive(Deserialize, TS)]
@@ -43,6 +49,8 @@ pub(crate) struct Inspected {
     pub max_length: Option<usize>,
     pub choices: Vec<Choice>,
     pub list: Option<List>,
+    /// Where a box or a toggle button has others of its kind.
+    pub group: Option<Facts>,
     pub dates: Option<DateHints>,
     /// Where the pointer reaches it in its frame, if it is ready as it stands.
     pub point: Option<Point>,
@@ -63,13 +71,22 @@ pub(crate) struct DateHints {
 }
 
 /// An option of a select or a list, or a radio button of a group.
-#[derive(Deserialize, TS)]
+#[derive(Clone, Deserialize, TS)]
 #[ts(optional_fields = nullable)]
 pub(crate) struct Choice {
     pub label: String,
     pub value: String,
     pub disabled: bool,
     pub element: Option<Facts>,
+    #[serde(default)]
+    #[ts(as = "Option<_>", optional)]
+    pub chosen: bool,
+    /// Where its words begin. Further right is deeper, in a tree as in a row of columns.
+    #[serde(default)]
+    #[ts(as = "Option<_>", optional)]
+    pub indent: f64,
+    /// What opens its branch, while that is shut.
+    pub expander: Option<Facts>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Deserialize, TS)]
@@ -115,6 +132,14 @@ pub(crate) struct ReadBack {
     #[serde(default)]
     #[ts(as = "Option<_>", optional)]
     pub items: Vec<String>,
+    /// Those of them that are beyond doubt one choice each.
+    #[serde(default)]
+    #[ts(as = "Option<_>", optional)]
+    pub chips: Vec<String>,
+    /// What a list's own input holds.
+    #[serde(default)]
+    #[ts(as = "Option<_>", optional)]
+    pub typed: String,
     pub element: Facts,
 }
 
@@ -122,6 +147,12 @@ pub(crate) struct ReadBack {
 #[ts(optional_fields = nullable)]
 pub(crate) struct ShownOptions {
     pub choices: Vec<Choice>,
+    /// What is chosen already, each with what takes it out.
+    pub chips: Vec<Choice>,
+    /// As it is now. Its name may be its choice.
+    pub opener: Facts,
+    /// The list lies over the page.
+    pub floats: bool,
     /// The field that has the focus, if it is the list's own.
     pub search: Option<Facts>,
 }

@@ -65,6 +65,11 @@ requests! {
     Through = "through", OnNode { point: Point, test: bool, reveal: bool } -> Point;
     /// Plays an HTML5 drag, if it is one.
     Carry = "carry", OnNode { from: Point, point: Option<Point>, goal: Option<u64> } -> bool;
+    /// What to hover over, in case that brings it out.
+    Revealer = "revealer", OnNode {} -> Option<Facts>;
+    /// Makes a file input, whose files `DropFiles` then drops.
+    Tray = "tray", OnNode {} -> Option<Facts>;
+    DropFiles = "drop", OnNode {} -> reply::Dropped;
     /// Stops the next press unless it reaches this element.
     Guard = "guard", OnNode { synthetic: bool } -> reply::Guard;
     /// `Aim` and `Guard` at once, if it is ready as it stands.
@@ -96,6 +101,18 @@ requests! {
     /// Notes what is on the page before its list opens.
     Before = "before", OnNode {} -> bool;
     Options = "options", OnNode {} -> reply::ShownOptions;
+    /// Scrolls its list on, or back to the top. The reply is whether that moved.
+    TurnList = "turnList", OnNode { to_top: bool } -> bool;
+    /// Those of a group, or the parts of a date with their units as values.
+    Members = "members", OnNode {} -> Vec<reply::Choice>;
+    /// The field that has come up in this cell, or over it.
+    CellField = "cellField", OnNode {} -> Option<Facts>;
+    /// Replaces an editor's text. The reply is false if it is read-only.
+    Write = "write", OnNode { text: String } -> bool;
+    /// Keeps Enter in this field from sending its form. The reply is whether that can be done.
+    HoldForm = "holdForm", OnNode | OnDocument { held: bool } -> bool;
+    /// Whether a key has arrived since the watch began.
+    Keyed = "keyed", OnDocument {} -> bool;
     Chosen = "chosen", OnNode {} -> reply::ReadBack;
     Calendar = "calendar", OnNode { day: i8 } -> Option<reply::Calendar>;
     /// The numbers near a slider.
@@ -150,8 +167,9 @@ requests! {
 
     /// Begins to follow what the next input starts. With `if_idle`, it declines while anything is unfinished.
     Arm = "arm", ToHooks { if_idle: bool } -> bool;
-    /// Ends when the page is quiet, or after `slice` milliseconds. `ahead` says that all input has arrived.
-    Wait = "wait", ToHooks { slice: u64, ahead: bool } -> reply::Status;
+    /// Ends when the page is quiet, or after `slice` milliseconds. `ahead` says that all input has arrived. With
+    /// `streams`, an answer that comes in pieces counts as busy.
+    Wait = "wait", ToHooks { slice: u64, ahead: bool, streams: bool } -> reply::Status;
     Drawn = "drawn", ToHooks {} -> bool;
     Alive = "alive", ToHooks {} -> bool;
     /// Cancels every timer and animation frame.

@@ -18,6 +18,8 @@ pub(crate) struct Shown {
     pub gap: bool,
     /// The last action changed it.
     pub fresh: bool,
+    /// It is behind an open dialog.
+    pub covered: bool,
     /// Its first ref.
     pub key: Option<Ref>,
     /// Its document, and its anchor there.

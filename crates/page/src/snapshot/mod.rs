@@ -1,13 +1,10 @@
 //! What the page shows, as text that fits: whole, or as the lines that changed.
 
 mod diff;
+mod folds;
 mod outline;
 
-use std::{
-    collections::{HashMap, HashSet},
-    sync::Arc,
-    time::Instant,
-};
+use std::{collections::HashMap, sync::Arc, time::Instant};
 
 use parking_lot::Mutex;
 use webhelm_engine::TabId;
@@ -34,8 +31,6 @@ const MAX_CHARS: std::ops::RangeInclusive<usize> = 300..=200_000;
 const FOOTER_CHARS: usize = 110;
 /// Changes shorter than this are told as changes, however much of the page they are.
 const SMALL_CHANGE: usize = 400;
-/// Fewer links of a menu are shorter as they are.
-const FEWEST_FOLDED: usize = 4;
 
 /// What the report of an action needs to know.
 #[derive(Default)]
@@ -59,6 +54,8 @@ struct Seen {
     document: Arc<str>,
     header: String,
     lines: Vec<Shown>,
+    /// The lines lack what is behind a dialog.
+    folded: bool,
 }
 
 const WHOLE_PAGE: Plan = Plan { skip: 0, ranked: true, fill: false, find: None, test_ids: false };
@@ -118,12 +115,13 @@ impl Snapshots {
         }
         let room = call.room(max_chars).saturating_sub(header.chars().count());
         let (lines, resume) = self.fit(&outline.lines[skip.min(outline.lines.len())..], room, ranked);
+        let (lines, resume, folded) = folds::behind_dialog(&lines, resume);
         match root.filter(|_| lines.is_empty() && find.is_none()) {
             Some(root) => call.show(format!("{header}\n{root} shows nothing."), None),
             None => call.show(compose(&header, &lines), resume.map(|line| line + skip)),
         }
         if ranked && frame.id.is_top() {
-            self.remember(&outline.document, header, lines);
+            self.remember(&outline.document, header, lines, folded);
         }
         Ok(())
     }
@@ -161,8 +159,12 @@ impl Snapshots {
         let said: usize = call.outcome().messages.iter().filter(|message| message.marked).take(4).map(|_| 230).sum();
         let room = call.room(chars.saturating_sub(report.reserve + said));
         let (lines, resume) = self.fit(&outline.lines, room.saturating_sub(header.chars().count()), true);
-        let whole = compose(&header, &self.without_known_menus(&outline.document, &lines));
-        let changes = self.changes(&outline, &header, &lines, report);
+        let (in_front, resume_in_front, folded) = folds::behind_dialog(&lines, resume);
+        let whole = compose(&header, &self.without_known_menus(&outline.document, &in_front));
+        // The agent may have only what was in front of a dialog.
+        let was_folded = self.seen.lock().get(&self.tabs.current()).is_some_and(|seen| seen.folded);
+        let lines = if was_folded { in_front.clone() } else { lines };
+        let changes = self.changes(&outline, &header, &lines, report).filter(|_| folded || !was_folded);
         let unchanged = changes.as_ref().is_some_and(String::is_empty);
         // What is only drawn anew is no news, unless it is all that was, or the page marks it as a message.
         let alone = call.outcome().messages.len() == 1;
@@ -180,6 +182,7 @@ impl Snapshots {
         if call.outcome().slipped() && unchanged {
             call.event(Event::Slipped);
         }
+        let (lines, folded) = if changes.is_some() { (lines, was_folded) } else { (in_front, folded) };
         match changes {
             Some(changes) if changes.is_empty() => {
                 let eventful = !call.outcome().events.is_empty() || !report.told.is_empty() || report.moved;
@@ -189,28 +192,16 @@ impl Snapshots {
                     Some(PageReport::Unchanged { eventful, except, timer: report.later.first().cloned() });
             }
             Some(changes) => call.show(changes, None),
-            None => call.show(whole, resume),
+            None => call.show(whole, resume_in_front),
         }
-        self.remember(&outline.document, header, lines);
+        self.remember(&outline.document, header, lines, folded);
         Ok(())
     }
 
-    /// On a new page, the runs of lines that its menus share with those of the page before are one line each.
     fn without_known_menus(&self, document: &Document, lines: &[Shown]) -> Vec<Shown> {
         let seen = self.seen.lock();
         let before = seen.get(&self.tabs.current()).filter(|seen| seen.document != document.token);
-        let known: HashSet<_> =
-            before.iter().flat_map(|seen| &seen.lines).filter(|line| line.menu_link).map(|line| &line.text).collect();
-        let runs = lines.chunk_by(|one, next| known.contains(&one.text) && known.contains(&next.text));
-        let shorten = |run: &[Shown]| match run {
-            [first, .., last] if run.len() >= FEWEST_FOLDED => {
-                let (from, to) = (first.text.trim_start(), last.text.trim_start());
-                let text = format!("{}… {} links as before, from {from} to {to}", "  ".repeat(first.depth), run.len());
-                vec![Shown { text, ..Shown::default() }]
-            }
-            _ => run.to_vec(),
-        };
-        runs.flat_map(shorten).collect()
+        folds::known_menus(before.map_or(&[], |seen| &seen.lines), lines)
     }
 
     /// How the lines differ from those that the agent has. `None` if it has none of this document.
@@ -283,6 +274,7 @@ impl Snapshots {
                     depth: line.depth,
                     gap,
                     fresh: line.fresh,
+                    covered: line.covered,
                     key,
                     origin: (document.token.clone(), line.anchor),
                     vanished: false,
@@ -294,10 +286,11 @@ impl Snapshots {
         (shown, resume)
     }
 
-    fn remember(&self, document: &Document, header: String, lines: Vec<Shown>) {
+    fn remember(&self, document: &Document, header: String, lines: Vec<Shown>, folded: bool) {
         let (seen, open) = (&mut *self.seen.lock(), self.tabs.known());
         seen.retain(|tab, _| open.iter().any(|(id, _)| id == tab));
-        let earlier = seen.insert(self.tabs.current(), Seen { document: document.token.clone(), header, lines });
+        let earlier =
+            seen.insert(self.tabs.current(), Seen { document: document.token.clone(), header, lines, folded });
         if earlier.is_none_or(|earlier| earlier.document != document.token) {
             self.client.refs.lock().forget(&self.tabs.current(), Some(&document.token));
         }

@@ -157,11 +157,13 @@ impl Walker {
                 inner.insert(index, lines);
             }
             for (index, line) in walked.lines.into_iter().enumerate() {
-                let (depth, content) = (line.depth + 1, inner.remove(&index));
+                let (depth, behind, content) = (line.depth + 1, line.covered, inner.remove(&index));
                 if plan.find.is_none() || content.as_ref().is_none_or(|lines| !lines.is_empty()) {
                     outline.lines.push((outline.document.clone(), line));
                 }
-                let indented = |(document, line): (_, Line)| (document, Line { depth: line.depth + depth, ..line });
+                let indented = |(document, line): (_, Line)| {
+                    (document, Line { depth: line.depth + depth, covered: behind, ..line })
+                };
                 outline.lines.extend(content.into_iter().flatten().map(indented));
             }
             Ok(outline)

@@ -32,7 +32,7 @@ pub(crate) async fn table(parts: &Parts, asked: &Table, call: &Call) -> Result<(
     let (frame, scope) = parts.resolver.resolve_scope(asked.target.as_ref(), asked.frame.as_deref(), call).await?;
     let (table, _) = likeliest_table(parts, frame, scope, asked.frame.as_deref(), request::Survey {}, call).await?;
     let export = kind.zip(destination).map(|(kind, destination)| Export::begin(kind, destination)).transpose()?;
-    let room = if kind.is_some() { PREVIEW_CHARS } else { call.data_room().saturating_sub(3000) };
+    let room = if kind.is_some() { PREVIEW_CHARS } else { call.data_room() - (call.data_room() / 4).min(3000) };
     let most = asked.max_rows.filter(|most| *most > 0).unwrap_or(usize::MAX);
     let mut collected = CollectedRows::new(&parts.events, &asked.columns, export, room, most);
 

@@ -78,7 +78,10 @@ fn line(done: &Done, brevity: Brevity, wording: &Wording) -> String {
         }
         Done::TurnedWheel(element) => format!("{element} has no scroll bar, so the wheel was turned over it."),
         Done::Resized(size) => format!("The viewport is now {} by {} px.", size.width, size.height),
-        Done::Uploaded { names, to } => format!("Gave {} to {to}.", text::list(names, 10, ", ")),
+        Done::Uploaded { names, to, dropped: false } => format!("Gave {} to {to}.", text::list(names, 10, ", ")),
+        Done::Uploaded { names, to, .. } => {
+            format!("Dropped {} on {to}, with synthetic events.", text::list(names, 10, ", "))
+        }
         Done::Answered { dialog, accepted } => {
             format!("{} {dialog}.", if *accepted { "Accepted" } else { "Dismissed" })
         }
@@ -103,6 +106,8 @@ fn field(number: usize, result: &FieldResult, wording: &Wording) -> String {
             let verb = if *by_script { "Set by script:" } else { "Filled" };
             format!("{verb} {}{unchecked}", facts.in_full(Some(element.reference)))
         }
+        FieldResult::Typed(element) => format!("Typed it into the terminal, {element}."),
+        FieldResult::Chosen { element, labels } if labels.is_empty() => format!("Nothing is chosen in {element}"),
         FieldResult::Chosen { element, labels } => format!("Chose {} in {element}", labels.join(", ")),
         FieldResult::Reset { element, chosen } => {
             let now = text::excerpt(element.facts.value.as_deref().unwrap_or_default());

@@ -15,6 +15,13 @@ pub(super) fn line(event: &Event, wording: &Wording) -> String {
         }
         Event::DialogInTab(tab) => format!("The dialog was in tab {tab}, which is now current."),
         Event::ChooserOpened => advise("The page asks for a file.", Advice::UploadToChooser),
+        Event::PrintSkipped => "The page asked to be printed. Nothing was printed.".into(),
+        Event::ProgramSkipped(address) => format!("{address} is for another program, which was not opened."),
+        Event::PermissionLacking(what) => format!("The page asked for permission to use {what}, and has not got it."),
+        Event::FolderRefused => {
+            "The page asked for a folder, which cannot be given. It was told that none was picked.".into()
+        }
+        Event::ScrolledInVain => "The page was scrolled to the element first.".into(),
         Event::Invalid { field, message } => format!("The browser finds {field} invalid: {message}"),
         Event::Slipped => {
             "The element moved or was replaced between press and release, so the page had no click on it.".into()

@@ -24,8 +24,11 @@ export class Agent {
   }
 
   async call(tool, given = {}) {
-    const reply = await this.client.call(`browser_${tool}`, given);
     this.calls++;
+    const reply = await this.client.call(`browser_${tool}`, given).catch((error) => {
+      this.bytes += Buffer.byteLength(error.message);
+      throw error;
+    });
     this.bytes += Buffer.byteLength(reply);
     this.#lines.push(...reply.split("\n").filter((line) => !line.startsWith("- ")));
     await this.after();

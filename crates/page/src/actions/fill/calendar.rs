@@ -16,7 +16,8 @@ use crate::{
 /// How a field is to get a value that is a date.
 pub(super) enum Dated {
     Written(String),
-    Picked(Date),
+    /// One, or the two ends of a range.
+    Picked(Vec<Date>),
 }
 
 /// `None` if the field is not for dates, or the value is none.
@@ -25,9 +26,16 @@ pub(super) fn dated(element: &Element, inspected: &Inspected, value: &str) -> Re
     let stated = hints.map(|hints| &*hints.format).filter(|format| !format.is_empty() && !inspected.readonly);
     let format = if inspected.input == "date" && !inspected.readonly { Some("yyyy-mm-dd") } else { stated };
     let picks = inspected.way == Some(Way::Keys) && hints.is_some_and(|hints| hints.picker || inspected.readonly);
+    let ends = fields::list(value).or_else(|| dates::ends(value).map(|ends| ends.map(String::from).into()));
+    let range: Vec<_> = ends.iter().flatten().map(|end| dates::readings(end)).collect();
+    if let ([from, to], true) = (&range[..], picks)
+        && let (&[from], &[to]) = (&from[..], &to[..])
+    {
+        return Ok(Some(Dated::Picked(vec![from, to])));
+    }
     Ok(match (&dates::readings(value)[..], format) {
         (&[date], Some(format)) => Some(Dated::Written(dates::written(date, format))),
-        (&[date], None) if picks => Some(Dated::Picked(date)),
+        (&[date], None) if picks => Some(Dated::Picked(vec![date])),
         (&[one, other], _) if format.is_some() || picks => {
             let [one, other] = [one, other].map(|date| format!("{} ({date})", date.strftime("%-d %B %Y")));
             return Err(Error::AmbiguousDate { target: element.to_string(), given: text::excerpt(value), one, other });
@@ -37,10 +45,19 @@ pub(super) fn dated(element: &Element, inspected: &Inspected, value: &str) -> Re
 }
 
 /// False if the field opens no calendar.
-pub(super) async fn pick_date(parts: &Parts, field: &Element, date: Date, call: &Call) -> Result<bool> {
+pub(super) async fn pick_dates(parts: &Parts, field: &Element, dates: &[Date], call: &Call) -> Result<bool> {
+    click_step(parts, field, call).await?;
+    for date in dates {
+        if !pick_date(parts, field, *date, call).await? {
+            return Ok(false);
+        }
+    }
+    Ok(true)
+}
+
+async fn pick_date(parts: &Parts, field: &Element, date: Date, call: &Call) -> Result<bool> {
     let document = &field.node.document;
     let refuse = |why: String| Error::Calendar { target: field.to_string(), date: date.to_string(), why };
-    click_step(parts, field, call).await?;
     let (mut before, mut patience, mut year_tried) = (None, call.patience(), false);
     loop {
         let calendar = parts.client.ask_about(field, request::Calendar { day: date.day() }).await?;

@@ -60,6 +60,14 @@ pub(super) fn readings(text: &str) -> Vec<Date> {
     found
 }
 
+/// The two ends of a range, as people and pickers write one.
+pub(super) fn ends(text: &str) -> Option<[&str; 2]> {
+    [" to ", " – ", " — ", " - ", "~", "–", "..", ", ", " bis "]
+        .iter()
+        .find_map(|between| text.split_once(between))
+        .map(|(from, to)| [from.trim(), to.trim()])
+}
+
 /// The year and the month that a calendar's caption names.
 pub(super) fn month_of(caption: &str) -> Option<(i16, i16)> {
     let figures = || runs(caption, |one| one.is_ascii_digit());

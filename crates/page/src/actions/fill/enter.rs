@@ -63,8 +63,9 @@ pub(super) async fn fill_field(
         }
     }
     call.record(json!({ "is_field": inspected.way.is_some(), "is_select": inspected.way == Some(Way::Select) }));
+    let picker = inspected.dates.as_ref().is_some_and(|hints| hints.picker);
     let entry = plan_entry(parts, element, inspected, &text, field.option, call).await?;
-    make_entry(parts, entry, text, watch, call).await
+    make_entry(parts, entry, text, watch, call).await.map(|entered| Entered { picker, ..entered })
 }
 
 /// Refuses what the field cannot take, and waits until it is ready.
@@ -152,10 +153,18 @@ async fn make_entry(
                 entered.standing = Standing::Reset;
             }
         }
-        // A mask may take its text only key by key.
         Err(Error::NotKept { .. }) if way == Way::Keys => {
-            retype(parts, &permit, &entered, call).await?;
-            parts.settler.settle(watch.as_ref().map_or(entered.at, |watch| watch.since), call).await?;
+            let since = watch.as_ref().map_or(entered.at, |watch| watch.since);
+            parts.settler.settle(since, call).await?;
+            // The field may have moved its caret, or put in a default, a moment after it got the focus.
+            if read_back(parts, &mut entered).await.is_err() && entered.standing == Standing::Differs {
+                insert(parts, &permit, &entered.element, &entered.value, call).await?;
+            }
+            // A mask may take its text only key by key.
+            if read_back(parts, &mut entered).await.is_err() {
+                retype(parts, &permit, &entered, call).await?;
+                parts.settler.settle(since, call).await?;
+            }
             // Text that has become something else goes before the field is left, when a page may save it.
             if let (Err(fault), Standing::Differs) = (read_back(parts, &mut entered).await, entered.standing) {
                 return Err(put_back(parts, &entered, fault, call).await);
@@ -243,7 +252,9 @@ async fn options(
 /// How a field that no widget has filled takes a value, or why it takes none.
 fn plain_way(element: &Element, inspected: &Inspected, by: Option<OptionBy>) -> Result<Way> {
     match inspected.way {
-        Some(Way::List | Way::Slider | Way::Picked) => Err(Denied::SecretMisplaced.into()),
+        Some(Way::List | Way::Slider | Way::Picked | Way::Group | Way::Segments | Way::Cell) => {
+            Err(Denied::SecretMisplaced.into())
+        }
         None => Err(Error::NotAField(element.to_string())),
         Some(Way::File) => Err(Error::IsFileInput(element.to_string())),
         Some(_) if inspected.readonly => Err(Error::ReadOnly(element.to_string())),

@@ -2,7 +2,7 @@
 
 use std::time::Instant;
 
-use super::{dates, kept::kept};
+use super::{dates, groups, kept::kept};
 use crate::{
     Error, Result,
     element::Element,
@@ -24,6 +24,10 @@ pub(super) struct Entered {
     pub before: String,
     /// What to say in its place, if it has a secret.
     pub stand_in: Option<String>,
+    /// A list is to have these options and no others.
+    pub whole: bool,
+    /// It looks as if it had a picker of dates or times.
+    pub picker: bool,
     pub standing: Standing,
     /// When it had been given the value.
     pub at: Instant,
@@ -42,6 +46,8 @@ pub(super) enum Standing {
     Differs,
     /// The page has acted on a select's choice, and set it back.
     Reset,
+    /// It is a terminal, which keeps nothing to read back.
+    Typed,
 }
 
 impl Entered {
@@ -53,6 +59,8 @@ impl Entered {
             value,
             before: before.to_owned(),
             stand_in: None,
+            whole: false,
+            picker: false,
             standing: Standing::Unread,
             at: Instant::now(),
         }
@@ -62,8 +70,11 @@ impl Entered {
         let (element, way) = (self.element.clone(), self.way);
         match (self.standing, way) {
             (Standing::Reset, _) => FieldResult::Reset { element, chosen: text::excerpt(&self.value) },
-            (Standing::Holds, Way::List) => {
-                FieldResult::Chosen { element, labels: self.value.split('\n').map(text::excerpt).collect() }
+            (Standing::Typed, _) => FieldResult::Typed(element),
+            (Standing::Holds, _)
+                if matches!(way, Way::List | Way::Group) || (way == Way::Picked && self.value.contains('\n')) =>
+            {
+                FieldResult::Chosen { element, labels: self.value.lines().map(text::excerpt).collect() }
             }
             // No engine has trusted input for a select's list or a date's picker.
             (Standing::Holds, _) => FieldResult::Holds {
@@ -79,11 +90,29 @@ impl Entered {
     }
 
     fn is_held_in(&self, read: &ReadBack) -> bool {
-        read.value == self.value
+        let is_wanted = |chip: &String| self.value.lines().any(|label| means(chip, label));
+        (read.value == self.value && !self.whole)
             || match self.way {
-                Way::Keys => !self.element.is_password() && kept(&self.value, &read.value),
-                Way::List => self.value.split('\n').all(|label| shows_option(read, label)),
-                Way::Picked => self.value.parse().is_ok_and(|date| dates::shows(&read.value, date)),
+                Way::Keys if self.element.is_password() || self.element.facts.editor => false,
+                // A field of chips makes those of its text as it is left.
+                Way::Keys if read.value.is_empty() && !read.items.is_empty() && !self.value.is_empty() => {
+                    self.value.split([',', ';']).all(|item| shows_option(read, item))
+                }
+                Way::Keys | Way::Cell => kept(&self.value, &read.value),
+                Way::List | Way::Group => {
+                    self.value.lines().all(|label| shows_option(read, label))
+                        && (!self.whole || read.chips.iter().all(is_wanted))
+                }
+                Way::Picked => {
+                    let shown = match (self.value.lines().count(), &read.items[..]) {
+                        (1, _) => vec![&*read.value],
+                        (_, [from, to]) => vec![&**from, to],
+                        _ => dates::ends(&read.value).map(Vec::from).unwrap_or_default(),
+                    };
+                    let agrees =
+                        |(date, shown): (&str, &&str)| date.parse().is_ok_and(|date| dates::shows(shown, date));
+                    !shown.is_empty() && self.value.lines().zip(&shown).all(agrees)
+                }
                 Way::Slider => {
                     read.now.as_ref().and_then(|now| now.parse::<f64>().ok()) == self.value.trim().parse().ok()
                 }
@@ -93,24 +122,30 @@ impl Entered {
 }
 
 /// A field may show an option without the remark that its list adds, as "Oslo" for "Oslo, Norway" or "Oslo (12)".
-pub(super) fn shows_option(read: &ReadBack, label: &str) -> bool {
-    let plain = |text: &str| text.trim_matches(|one: char| one.is_whitespace() || "×✕".contains(one)).to_lowercase();
-    let label = plain(label);
+pub(super) fn means(shown: &str, label: &str) -> bool {
+    let plain = |text: &str| text.trim_matches(|one: char| one.is_whitespace() || "×✕,".contains(one)).to_lowercase();
     let is_remark = |rest: &str| {
         rest.is_empty() || [",", " (", " <", " -", " –", " —", " |", ":"].iter().any(|start| rest.starts_with(start))
     };
-    read.items
-        .iter()
-        .map(|item| plain(item))
-        .any(|item| !item.is_empty() && label.strip_prefix(&item).is_some_and(is_remark))
+    let shown = plain(shown);
+    !shown.is_empty() && plain(label).strip_prefix(&shown).is_some_and(is_remark)
+}
+
+pub(super) fn shows_option(read: &ReadBack, label: &str) -> bool {
+    read.items.iter().any(|item| means(item, label))
 }
 
 /// Finds the field afresh, updates its facts and its standing, and fails if it does not hold its value.
 pub(super) async fn read_back(parts: &Parts, entered: &mut Entered) -> Result<()> {
+    if entered.element.facts.is("terminal") {
+        entered.standing = Standing::Typed;
+        return Ok(());
+    }
     let read = async {
         let holder = entered.holder.as_ref().unwrap_or(&entered.element);
         let read = match entered.way {
             Way::List => parts.client.ask_about(holder, request::Chosen {}).await?,
+            Way::Group => groups::read(parts, holder).await?,
             _ => parts.client.ask_about(holder, request::Value { secret_too: true }).await?,
         };
         if parts.policy.secrets().is_empty() || entered.stand_in.is_some() || read.value != entered.value {

@@ -107,12 +107,17 @@ pub(super) fn choose_by(choices: &[Choice], wanted: &str, by: OptionBy) -> Resul
     })
 }
 
+/// The items of a value that is a JSON list.
+pub(super) fn list(value: &str) -> Option<Vec<String>> {
+    serde_json::from_str(value).ok()
+}
+
 /// The values in what was given for a multiple select: a JSON list, one option, or several between commas.
 pub(super) fn split_choices(choices: &[Choice], value: &str) -> Vec<String> {
-    match serde_json::from_str(value) {
-        Ok(list) => list,
-        Err(_) if value.is_empty() => Vec::new(),
-        Err(_) if choose(choices, value).is_ok() => vec![value.to_owned()],
-        Err(_) => value.split([',', '\n']).map(|piece| piece.trim().to_owned()).collect(),
+    match list(value) {
+        Some(list) => list,
+        None if value.is_empty() => Vec::new(),
+        None if choose(choices, value).is_ok() => vec![value.to_owned()],
+        None => value.split([',', '\n']).map(|piece| piece.trim().to_owned()).collect(),
     }
 }

@@ -1,6 +1,6 @@
 //! Puts text into a field, in place of what it holds.
 
-use webhelm_engine::{FrameId, Input, Key};
+use webhelm_engine::{Chord, FrameId, Input, Key};
 
 use super::entered::{Entered, Standing, read_back};
 use crate::{
@@ -31,6 +31,16 @@ pub(super) async fn insert(
         }
         focused => focused?,
     };
+    if element.facts.is("terminal") {
+        let line =
+            |line: &str| [Input::Insert(line.to_owned())].into_iter().filter(|_| !line.is_empty()).collect::<Vec<_>>();
+        let events = value.split('\n').map(line).collect::<Vec<_>>().join(&Key::typing('\n').stroke()[..]);
+        return parts.input.send(permit, &events, call).await.map(drop);
+    } else if element.facts.editor {
+        // Keys would be indented, and brackets closed.
+        let written = call.deliver(parts.client.ask_about(element, request::Write { text: value.to_owned() })).await?;
+        return if written { Ok(()) } else { Err(Error::ReadOnly(element.to_string())) };
+    }
     // Key events go around the text, for pages that search on `keyup`.
     let [down, up] = Key::unidentified().stroke();
     let events = match value {
@@ -48,6 +58,19 @@ pub(super) async fn insert_plain(parts: &Parts, field: &Element, text: &str, cal
     let plain = Expanded { value: text.to_owned(), stand_in: None, whole: false };
     let permit = parts.safeguards.authorize(field.node.frame(), Act::Enter(Some(field), &plain), call).await?;
     insert(parts, &permit, field, text, call).await
+}
+
+/// Presses Enter for the field's own sake, and waits. Its form is kept from being sent.
+pub(super) async fn confirm(parts: &Parts, field: &Element, call: &Call) -> Result<()> {
+    let (enter, frame) = ("Enter".parse::<Chord>()?, field.node.frame());
+    let permit = parts.safeguards.authorize(frame, Act::Key(Some(field), &enter), call).await?;
+    if parts.client.ask_about(field, request::HoldForm { held: true }).await? {
+        let since = parts.settler.arm(frame, call).await?;
+        parts.input.send(&permit, &enter.events(), call).await?;
+        parts.settler.settle(since, call).await?;
+    }
+    let _ = parts.client.ask(frame, "the page", request::HoldForm { held: false }).await;
+    Ok(())
 }
 
 /// Does nothing unless the field shows a mask's blanks, with less of the text than it was given.

@@ -1,8 +1,14 @@
-//! Chooses from a combobox or an autocomplete as a person does: open it, search if need be, and click the option.
+//! Chooses from a combobox, a dropdown or a field of chips as a person does: open it, search if need be, and click the option.
 
 use webhelm_engine::Chord;
 
-use super::{entered::shows_option, fields, insert::insert_plain, kept::kept};
+use super::{
+    entered::{means, shows_option},
+    fields,
+    insert::{confirm, insert_plain},
+    kept::kept,
+    options::{self, Search, shown},
+};
 use crate::{
     Call, Error, Result,
     element::Element,
@@ -12,18 +18,6 @@ use crate::{
     safeguards::Act,
     text,
 };
-
-async fn shown(parts: &Parts, opener: &Element) -> Result<ShownOptions> {
-    parts.client.ask_about(opener, request::Options {}).await
-}
-
-/// Puts text into the list's field, and waits for the options that it brings.
-async fn look_up(parts: &Parts, opener: &Element, field: &Element, text: &str, call: &Call) -> Result<Vec<Choice>> {
-    let since = parts.settler.arm(field.node.frame(), call).await?;
-    insert_plain(parts, field, text, call).await?;
-    parts.settler.settle(since, call).await?;
-    Ok(shown(parts, opener).await?.choices)
-}
 
 /// How a list came by what it was to have.
 pub(super) enum Taken {
@@ -35,7 +29,9 @@ pub(super) enum Taken {
 
 /// A field with a list.
 pub(super) struct ListField<'a> {
-    pub opener: &'a Element,
+    pub parts: &'a Parts,
+    pub call: &'a Call,
+    pub opener: Element,
     /// The opener takes keys.
     pub typed: bool,
     /// It is known to take any text.
@@ -44,66 +40,174 @@ pub(super) struct ListField<'a> {
     pub wants_items: bool,
     /// The text that it had.
     pub before: &'a str,
+    /// We have opened it, or typed into it.
+    pub used: bool,
 }
 
-/// If it fails, the field is left without the text that was tried in it.
-pub(super) async fn choose_in_list(parts: &Parts, list: &ListField<'_>, wanted: &str, call: &Call) -> Result<Taken> {
-    let &ListField { opener, typed, open, wants_items, before } = list;
-    let document = &opener.node.document;
-    let expanded = parts.resolver.refresh(opener).await?.facts.is("expanded");
-    if !expanded {
-        parts.client.ask_about(opener, request::Before {}).await?;
+impl ListField<'_> {
+    /// A choice may rename the opener, or redraw it.
+    async fn look(&mut self) -> Result<ShownOptions> {
+        let now = shown(self.parts, &self.opener).await?;
+        self.opener = self.parts.client.issue(&self.opener.node.document, now.opener.clone());
+        Ok(now)
     }
-    if !typed && !expanded {
-        click_step(parts, opener, call).await?;
+
+    /// Puts text into the list's field, and waits for the options that it brings.
+    async fn look_up(&mut self, field: Option<&Element>, text: &str) -> Result<Vec<Choice>> {
+        let (Self { parts, call, .. }, field) = (&*self, field.unwrap_or(&self.opener));
+        let since = parts.settler.arm(field.node.frame(), call).await?;
+        insert_plain(parts, field, text, call).await?;
+        parts.settler.settle(since, call).await?;
+        Ok(self.look().await?.choices)
     }
-    let ShownOptions { mut choices, search } = shown(parts, opener).await?;
-    let field = if typed { Some(opener.clone()) } else { search.map(|facts| parts.client.issue(document, facts)) };
-    if let Some(field) = field.as_ref().filter(|_| typed || fields::choose(&choices, wanted).is_err()) {
-        choices = look_up(parts, opener, field, wanted, call).await?;
-    }
-    if typed && fields::choose(&choices, wanted).is_err() {
-        if let Some(items) = made_into_items(parts, opener, wanted).await? {
-            return Ok(Taken::Items(items));
-        } else if !wants_items && (open || keeps_text(parts, opener, wanted, call).await?) {
-            return Ok(Taken::Text);
-        } else if let Some(items) = made_into_items(parts, opener, wanted).await? {
-            return Ok(Taken::Items(items));
+
+    /// The list as it is once it is open. One that takes keys opens as it gets them, unless `by_click`.
+    async fn opened(&mut self, by_click: bool) -> Result<ShownOptions> {
+        let mut now = self.look().await?;
+        if !(self.opener.facts.is("expanded") || (self.used && !now.choices.is_empty())) {
+            self.parts.client.ask_about(&self.opener, request::Before {}).await?;
+            if by_click {
+                click_step(self.parts, &self.opener, self.call).await?;
+            }
+            now = self.look().await?;
         }
-        choices = look_up(parts, opener, opener, wanted, call).await?;
+        self.used = true;
+        Ok(now)
     }
-    let (problem, mut listed) = match fields::choose(&choices, wanted) {
-        Ok(index) => {
-            let Choice { label, element, .. } = choices.swap_remove(index);
-            let option = parts.client.issue(document, element.ok_or(Error::Gone(label.clone()))?);
-            return click_step(parts, &option, call).await.map(|()| Taken::Items(vec![label]));
+
+    /// If it fails, the field is left without the text that was tried in it.
+    pub async fn choose(&mut self, wanted: &str) -> Result<Taken> {
+        let Self { parts, call, typed, .. } = *self;
+        if let Some(chip) =
+            self.look().await?.chips.iter().find(|chip| means(&chip.label, wanted) && chip.label.len() == wanted.len())
+        {
+            return Ok(Taken::Items(vec![chip.label.clone()]));
         }
-        Err(lack) => lack,
-    };
-    if let Some(field) = &field {
+        let ShownOptions { mut choices, search, .. } = self.opened(!typed).await?;
+        let search = search.filter(|_| !typed).map(|facts| parts.client.issue(&self.opener.node.document, facts));
+        let searches = typed || (search.is_some() && fields::choose(&choices, wanted).is_err());
+        if searches {
+            choices = self.look_up(search.as_ref(), wanted).await?;
+        }
+        let mut found = options::find(parts, &self.opener, choices, wanted, call).await?;
+        if let (Err(choices), true) = (&found, typed) {
+            if let Some(taken) = self.taken_as_typed(wanted, choices).await? {
+                return Ok(taken);
+            }
+            found = self.find_again(wanted).await?;
+        }
+        match found {
+            // To click a chosen option would take it out.
+            Ok(choice) if choice.chosen => Ok(Taken::Items(vec![choice.label])),
+            Ok(choice) => {
+                options::click(parts, &self.opener, choice.element, call).await?;
+                Ok(Taken::Items(vec![if choice.value.eq_ignore_ascii_case(wanted) {
+                    choice.value
+                } else {
+                    choice.label
+                }]))
+            }
+            Err(seen) => Err(self.give_up(search.as_ref(), searches, seen, wanted).await?),
+        }
+    }
+
+    /// Text that is none of the options may become a chip, or stand as it is.
+    async fn taken_as_typed(&mut self, wanted: &str, choices: &[Choice]) -> Result<Option<Taken>> {
+        let Self { parts, call, .. } = *self;
+        let mut items = made_into_items(parts, &self.opener, wanted).await?;
+        // Enter would choose an option that the list has marked.
+        if items.is_none() && self.wants_items && choices.iter().all(|choice| choice.disabled) {
+            confirm(parts, &self.opener, call).await?;
+            items = made_into_items(parts, &self.opener, wanted).await?;
+        }
+        if items.is_none() && !self.wants_items && (self.open || keeps_text(parts, &self.opener, wanted, call).await?) {
+            return Ok(Some(Taken::Text));
+        }
+        Ok(if items.is_some() { items } else { made_into_items(parts, &self.opener, wanted).await? }.map(Taken::Items))
+    }
+
+    /// After the field has been left. A path is no text to search for.
+    async fn find_again(&mut self, wanted: &str) -> Result<Search> {
+        self.look().await?;
+        let mut choices = self.look_up(None, wanted).await?;
+        if choices.iter().all(|choice| choice.disabled) && options::path(wanted).is_some() {
+            self.look_up(None, "").await?;
+            choices = self.opened(true).await?.choices;
+        }
+        options::find(self.parts, &self.opener, choices, wanted, self.call).await
+    }
+
+    /// Takes the search back, shuts the list, and makes the error.
+    async fn give_up(
+        &mut self,
+        search: Option<&Element>,
+        searched: bool,
+        mut seen: Vec<Choice>,
+        wanted: &str,
+    ) -> Result<Error> {
         // A misspelt name finds nothing, and its start finds its neighbours.
         for start in [3, 1] {
-            if choices.iter().all(|choice| choice.disabled) {
-                choices = look_up(parts, opener, field, &wanted.chars().take(start).collect::<String>(), call).await?;
-                listed = fields::choose(&choices, wanted).err().map_or(listed, |(_, listed)| listed);
+            if searched && seen.iter().all(|choice| choice.disabled) {
+                seen = self.look_up(search, &wanted.chars().take(start).collect::<String>()).await?;
             }
         }
-        look_up(parts, opener, field, if typed { before } else { "" }, call).await?;
+        if searched {
+            self.look_up(search, if self.typed { self.before } else { "" }).await?;
+        }
+        let search = self.close().await?;
+        let _ = self.parts.client.ask_about(search.as_ref().unwrap_or(&self.opener), request::Blur {}).await;
+        let (target, none) = (self.opener.to_string(), seen.iter().all(|choice| choice.disabled));
+        Ok(match fields::choose(&seen, wanted) {
+            _ if none && self.typed && self.wants_items => Error::NotListed { target, item: text::excerpt(wanted) },
+            _ if seen.is_empty() && !searched => Error::NoList(target),
+            Err((problem, listed)) => Error::NoOption { target, problem, listed },
+            Ok(_) => Error::NotListed { target, item: text::excerpt(wanted) },
+        })
     }
-    close_list(parts, opener, call).await?;
-    Err(match typed && choices.iter().all(|choice| choice.disabled) && wants_items {
-        true => Error::NotListed { target: opener.to_string(), item: text::excerpt(wanted) },
-        false => Error::NoOption { target: opener.to_string(), problem, listed },
-    })
+
+    /// Takes out what was chosen before, and is not among `labels`.
+    pub async fn keep_only(&mut self, labels: &[String]) -> Result<()> {
+        let is_extra = |choice: &Choice| !labels.iter().any(|label| means(&choice.label, label));
+        let first = self.look().await?;
+        for _ in 0..first.chips.len() + first.choices.iter().filter(|choice| choice.chosen).count() {
+            let ShownOptions { chips, choices, .. } = self.look().await?;
+            let mut chosen = chips.into_iter().chain(choices.into_iter().filter(|choice| choice.chosen));
+            let Some(extra) = chosen.find(is_extra) else { break };
+            options::click(self.parts, &self.opener, extra.element, self.call).await?;
+        }
+        Ok(())
+    }
+
+    /// Shuts the list if it still lies over the page, and returns its search field. Escape would close a dialog around a
+    /// list that has closed already.
+    pub async fn close(&mut self) -> Result<Option<Element>> {
+        let Self { parts, call, .. } = *self;
+        let ShownOptions { mut floats, search, .. } = self.look().await?;
+        let (escape, frame) = ("Escape".parse::<Chord>()?, self.opener.node.frame().clone());
+        // The first Escape may only clear the search.
+        for _ in 0..2 {
+            if floats {
+                let permit = parts.safeguards.authorize(&frame, Act::Key(None, &escape), call).await?;
+                let since = parts.settler.arm(&frame, call).await?;
+                parts.input.send(&permit, &escape.events(), call).await?;
+                parts.settler.settle(since, call).await?;
+                floats = self.look().await?.floats;
+            }
+        }
+        if floats && !self.typed {
+            let _ = click_step(parts, &self.opener, call).await;
+        }
+        Ok(search.map(|facts| parts.client.issue(&self.opener.node.document, facts)))
+    }
 }
 
 /// The items of a text, if the field has taken the text out of itself and shows each of them beside it.
 async fn made_into_items(parts: &Parts, field: &Element, text: &str) -> Result<Option<Vec<String>>> {
     let read = parts.client.ask_about(field, request::Chosen {}).await?;
-    let items: Vec<_> =
+    let pieces =
         text.split([',', ';', '\n']).map(str::trim).filter(|item| !item.is_empty()).map(String::from).collect();
-    let emptied = read.element.value.as_deref().unwrap_or_default().is_empty();
-    Ok(Some(items).filter(|items| emptied && !items.is_empty() && items.iter().all(|item| shows_option(&read, item))))
+    let shows = |items: &Vec<String>| !items.is_empty() && items.iter().all(|item| shows_option(&read, item));
+    Ok([pieces, vec![text.to_owned()]].into_iter().find(shows).filter(|_| read.typed.is_empty()))
 }
 
 /// Whether a combobox lets text stand that is none of its options.
@@ -111,19 +215,7 @@ async fn keeps_text(parts: &Parts, field: &Element, text: &str, call: &Call) -> 
     let since = parts.settler.arm(field.node.frame(), call).await?;
     parts.client.ask_about(field, request::Blur {}).await?;
     parts.settler.settle(since, call).await?;
-    let stays = kept(text, &parts.client.ask_about(field, request::Value { secret_too: false }).await?.value);
-    parts.client.ask_about(field, request::Focus { select: None }).await.map(|_| stays)
-}
-
-/// Escape would close a dialog around a list that has closed already.
-async fn close_list(parts: &Parts, opener: &Element, call: &Call) -> Result<()> {
-    let ShownOptions { choices, search } = shown(parts, opener).await?;
-    let (escape, frame) = ("Escape".parse::<Chord>()?, opener.node.frame());
-    if !choices.is_empty() {
-        let permit = parts.safeguards.authorize(frame, Act::Key(None, &escape), call).await?;
-        parts.input.send(&permit, &escape.events(), call).await?;
-    }
-    let searched = search.map(|facts| parts.client.issue(&opener.node.document, facts));
-    let _ = parts.client.ask_about(searched.as_ref().unwrap_or(opener), request::Blur {}).await;
-    Ok(())
+    let read = parts.client.ask_about(field, request::Value { secret_too: false }).await?;
+    let field = parts.client.issue(&field.node.document, read.element);
+    parts.client.ask_about(&field, request::Focus { select: None }).await.map(|_| kept(text, &read.value))
 }

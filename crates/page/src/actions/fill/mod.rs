@@ -1,13 +1,17 @@
 //! Fills a form's fields in turn, says how each went, and submits it.
 
 mod calendar;
+mod cells;
 mod dates;
 mod enter;
 mod entered;
 mod fields;
+mod groups;
 mod insert;
 mod kept;
 mod lists;
+mod options;
+mod segments;
 mod slider;
 mod submit;
 mod verify;

@@ -1,7 +1,8 @@
-//! Moves a slider that the page draws itself, with the keys that ARIA gives it.
+//! Moves a slider or a spin button that the page draws itself, with the keys that ARIA gives it.
 
 use webhelm_engine::Chord;
 
+use super::segments::type_keys;
 use crate::{Call, Error, Result, element::Element, parts::Parts, protocol::request, safeguards::Act, text};
 
 /// More keys than these would take too long.
@@ -44,6 +45,9 @@ pub(super) async fn slide(parts: &Parts, slider: &Element, value: &str, call: &C
         wanted: "a number".into(),
         given: text::excerpt(value),
     })?;
+    if slider.facts.kind == "spinbutton" && goal >= 0.0 && goal.fract() == 0.0 {
+        type_keys(parts, slider, &goal.to_string(), call).await?;
+    }
     if matches!(position(parts, slider).await, Err(Error::NoReadout(_))) {
         find_readout(parts, slider, call).await?;
     }

@@ -33,6 +33,9 @@ pub(super) async fn submit(
     let Some(last) = fields.last().map(|last| &last.element).filter(|_| !fields.iter().any(is_unread)) else {
         return refusal("the page opened a dialog or moved on first, so they could not be checked", Vec::new());
     };
+    if last.facts.is("terminal") && fill.submit_with.is_none() {
+        return press(parts, None, last, call).await.map(|()| None);
+    }
     if let Some(why) = fields.iter().find_map(unsendable) {
         return refusal(&why, Vec::new());
     }

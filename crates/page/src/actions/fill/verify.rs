@@ -8,7 +8,7 @@ use webhelm_engine::monitor::{Request, RequestKind};
 use super::{
     enter::fill_field,
     entered::{Entered, Standing, read_back},
-    insert::put_back,
+    insert::{confirm, put_back},
 };
 use crate::{
     Call, Error, Result, Target,
@@ -43,6 +43,10 @@ pub(super) async fn verify(
             let Entered { element, before, .. } = entered;
             let (again, before) = (Field { target: Target::Ref(element.reference), ..field.clone() }, before.clone());
             let entered = fill_field(parts, &again, None, &mut Some(Watch::since(since)), call).await;
+            // A picker may take what is typed only with Enter.
+            if let Ok(Entered { element, picker: true, .. }) = &entered {
+                confirm(parts, element, call).await?;
+            }
             (*result, refilled) = (entered.map(|entered| Entered { before, ..entered }), Some(index));
         }
     }

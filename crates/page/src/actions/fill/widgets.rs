@@ -1,20 +1,23 @@
 //! Tells which fields need more than text or a script to take a value, and hands each to its own kind.
 
 use super::{
-    calendar::{self, Dated, pick_date},
+    calendar::{self, Dated, pick_dates},
+    cells,
     entered::Entered,
-    fields,
-    lists::{ListField, Taken, choose_in_list},
+    fields, groups,
+    lists::{ListField, Taken},
+    segments,
     slider::slide,
 };
 use crate::{
-    Call, Result,
+    Call, Error, Result,
     element::Element,
     operation::{Field, OptionBy},
     parts::Parts,
-    protocol::{Inspected, Way},
+    protocol::{Inspected, List, Way},
     resolve::Need,
     settle::Watch,
+    text,
 };
 
 pub(super) enum Widget {
@@ -23,11 +26,14 @@ pub(super) enum Widget {
     Takes(String),
 }
 
-impl Widget {
-    fn filled(field: &Element, inspected: &Inspected, way: Way, value: String) -> Self {
-        let entered = Entered::new(field.clone(), way, value, &inspected.held);
-        Self::Filled(Box::new(Entered { holder: Some(field.clone()), ..entered }))
-    }
+/// What takes the value, and how.
+enum Kind<'a> {
+    Calendar(Vec<jiff::civil::Date>),
+    List(&'a List),
+    Group(Element, Vec<String>),
+    Slider,
+    Segments,
+    Cell,
 }
 
 pub(super) async fn fill_widget(
@@ -39,61 +45,124 @@ pub(super) async fn fill_widget(
     watch: &mut Option<Watch>,
     call: &Call,
 ) -> Result<Widget> {
-    let date = match calendar::dated(field, inspected, value)? {
+    let issue = |facts| parts.client.issue(&field.node.document, Clone::clone(facts));
+    let kind = match calendar::dated(field, inspected, value)? {
         Some(Dated::Written(text)) => return Ok(Widget::Takes(text)),
-        Some(Dated::Picked(date)) => Some(date),
-        None => None,
+        Some(Dated::Picked(dates)) => Kind::Calendar(dates),
+        None => match kind(parts, field, inspected, asked, value).await? {
+            Some(kind) => kind,
+            None => return Ok(Widget::Takes(value.to_owned())),
+        },
     };
-    let several = serde_json::from_str::<Vec<String>>(value).ok();
-    let wants_items = several.is_some();
-    let wanted = if inspected.multiple && several.is_none() {
-        fields::split_choices(&inspected.choices, value)
-    } else {
-        several.unwrap_or_else(|| vec![value.to_owned()])
-    };
-    // A select that has the options takes them as any select does, and its widget follows.
-    let in_select =
-        inspected.way == Some(Way::Select) && wanted.iter().all(|one| fields::choose(&inspected.choices, one).is_ok());
-    let by_label = matches!(asked.option, None | Some(OptionBy::Either | OptionBy::Label));
-    let list = inspected.list.as_ref().filter(|_| !in_select && by_label && !value.is_empty());
-    if date.is_none() && list.is_none() && inspected.way != Some(Way::Slider) {
-        return Ok(Widget::Takes(value.to_owned()));
+    let shown = if let Kind::List(list) = kind { issue(&list.opener) } else { field.clone() };
+    if !matches!(kind, Kind::Group(..)) {
+        parts.resolver.await_ready(&shown, Need::Entry, call).await?;
     }
-
-    let shown = list
-        .filter(|_| date.is_none())
-        .map_or_else(|| field.clone(), |list| parts.client.issue(&field.node.document, list.opener.clone()));
-    parts.resolver.await_ready(&shown, Need::Entry, call).await?;
     if watch.is_none() {
         *watch = Some(parts.settler.watch(field.node.frame(), call).await?);
     }
-    if let Some(date) = date {
-        let picked = pick_date(parts, field, date, call).await?;
-        return Ok(if picked {
-            Widget::filled(field, inspected, Way::Picked, date.to_string())
-        } else {
-            Widget::Takes(value.to_owned())
-        });
-    }
-    let Some(list) = list else {
-        return slide(parts, field, value, call)
-            .await
-            .map(|()| Widget::filled(field, inspected, Way::Slider, value.to_owned()));
+    let entered = |field: &Element, way, value: String| Entered {
+        holder: Some(field.clone()),
+        ..Entered::new(field.clone(), way, value, &inspected.held)
     };
-    let (typed, mut labels) = (inspected.way == Some(Way::Keys) && !inspected.readonly, Vec::new());
-    let list = ListField { opener: &shown, typed, open: list.open, wants_items, before: &inspected.held };
-    for one in &wanted {
-        // To click a chosen option would take it out.
-        if inspected.multiple
-            && field.facts.value.as_ref().is_some_and(|chosen| chosen.split(", ").any(|label| label == one))
-        {
-            labels.push(one.clone());
-            continue;
+    let heard = call.outcome().messages.len();
+    let entered = match kind {
+        Kind::Calendar(dates) => match (pick_dates(parts, field, &dates, call).await?, dates.len()) {
+            (true, _) => {
+                entered(field, Way::Picked, dates.iter().map(ToString::to_string).collect::<Vec<_>>().join("\n"))
+            }
+            (false, 1) => return Ok(Widget::Takes(value.to_owned())),
+            (false, _) => {
+                let wanted = "one date, as it has no calendar".into();
+                return Err(Error::BadValue { target: field.to_string(), wanted, given: text::excerpt(value) });
+            }
+        },
+        Kind::List(list) => {
+            let typed = inspected.way == Some(Way::Keys) && !inspected.readonly;
+            let (open, wants_items, before) = (list.open, fields::list(value).is_some(), &*inspected.held);
+            let list = ListField { parts, call, opener: shown, typed, open, wants_items, before, used: false };
+            match choose_all(list, &wanted(inspected, value)).await? {
+                Taken::Items(labels) => Entered { whole: wants_items, ..entered(field, Way::List, labels.join("\n")) },
+                Taken::Text => entered(field, Way::Keys, value.to_owned()),
+            }
         }
-        match choose_in_list(parts, &list, one, call).await? {
+        Kind::Group(group, labels) => {
+            groups::set(parts, &group, &labels, call).await?;
+            Entered { whole: true, ..entered(&group, Way::Group, labels.join("\n")) }
+        }
+        Kind::Slider => {
+            slide(parts, field, value, call).await.map(|()| entered(field, Way::Slider, value.to_owned()))?
+        }
+        Kind::Segments => entered(field, Way::Segments, segments::type_date(parts, field, value, call).await?),
+        Kind::Cell => {
+            cells::edit(parts, field, asked, watch, call).await.map(|()| entered(field, Way::Cell, value.to_owned()))?
+        }
+    };
+    // Options and months that came and went on the way are no news.
+    parts.settler.gather_news(call).await;
+    let messages = &mut call.outcome().messages;
+    let passing = messages.split_off(heard.min(messages.len()));
+    messages.extend(passing.into_iter().filter(|message| message.marked && !message.aside));
+    Ok(Widget::Filled(Box::new(entered)))
+}
+
+fn wanted(inspected: &Inspected, value: &str) -> Vec<String> {
+    match fields::list(value) {
+        None if inspected.multiple => fields::split_choices(&inspected.choices, value),
+        list => list.unwrap_or_else(|| vec![value.to_owned()]),
+    }
+}
+
+async fn kind<'a>(
+    parts: &Parts,
+    field: &Element,
+    inspected: &'a Inspected,
+    asked: &Field,
+    value: &str,
+) -> Result<Option<Kind<'a>>> {
+    // A select that has the options takes them as any select does, and its widget follows.
+    let in_select = inspected.way == Some(Way::Select)
+        && wanted(inspected, value).iter().all(|one| fields::choose(&inspected.choices, one).is_ok());
+    let by_label = matches!(asked.option, None | Some(OptionBy::Either | OptionBy::Label));
+    if let Some(list) = inspected.list.as_ref().filter(|_| !in_select && by_label && !value.is_empty()) {
+        return Ok(Some(Kind::List(list)));
+    }
+    let group = match (inspected.way, &inspected.group) {
+        (Some(Way::Slider), _) => return Ok(Some(Kind::Slider)),
+        (Some(Way::Segments), _) => return Ok(Some(Kind::Segments)),
+        (Some(Way::Cell), _) => return Ok(Some(Kind::Cell)),
+        (Some(Way::Group), _) => field.clone(),
+        // A mere label would make one checkbox clear the others. Radio buttons with a name know their group.
+        (Some(Way::Toggle), Some(group))
+            if fields::read_switch(value).is_none()
+                && inspected.choices.is_empty()
+                && (fields::list(value).is_some() || matches!(&*field.facts.kind, "radio" | "button")) =>
+        {
+            parts.client.issue(&field.node.document, group.clone())
+        }
+        _ => return Ok(None),
+    };
+    let labels = groups::labels(parts, &group, value).await?;
+    Ok(Some(Kind::Group(group, labels)))
+}
+
+async fn choose_all(mut list: ListField<'_>, wanted: &[String]) -> Result<Taken> {
+    let mut labels = Vec::new();
+    for one in wanted {
+        match list.choose(one).await? {
             Taken::Items(items) => labels.extend(items),
-            Taken::Text => return Ok(Widget::filled(field, inspected, Way::Keys, one.clone())),
+            Taken::Text => return Ok(Taken::Text),
         }
     }
-    Ok(Widget::filled(field, inspected, Way::List, labels.join("\n")))
+    let tidied = async {
+        if list.wants_items {
+            list.keep_only(&labels).await?;
+        }
+        list.close().await
+    };
+    match tidied.await {
+        // The choice may have led on.
+        Err(error) if !error.is_reaction() && !error.is_stale() => Err(error),
+        _ => Ok(Taken::Items(labels)),
+    }
 }

@@ -1,0 +1,83 @@
+// Finds the caption of a field that has no label: the text or cell beside it, if that labels nothing else.
+
+import * as dom from "#dom";
+import * as util from "../util.js";
+import * as accname from "./accname.js";
+import * as casings from "./casings.js";
+import * as face from "./face.js";
+import * as kinds from "./kinds.js";
+import * as roles from "./roles.js";
+import * as tables from "./tables.js";
+
+const LONGEST = 60;
+/** Further out than this, only a `<label>` counts. */
+const NEAR = 4;
+
+/** @param {El} el */
+function holdsControl(el) {
+  const inner = dom.byTag(el, "*");
+  for (let i = 0; i < 30 && inner[i]; i++) if (inner[i].nodeType === 1 && isTaken(inner[i])) return true;
+  return !!inner[30] || isTaken(el);
+}
+
+/** Whether its words are a control's, or a heading's. @param {El} el */
+function isTaken(el) {
+  const tag = dom.tag(el);
+  if (/^(h[1-6]|legend)$/.test(tag) || roles.role(el) === "heading" || roles.declared(el)) return true;
+  if (tag === "label") return !!dom.labelled(el);
+  const id = dom.attr(el, "id") || "";
+  if (/^[\w:-]+$/.test(id) && dom.query('[aria-labelledby~="' + id + '"]').length) return true;
+  return !!kinds.control(el) && util.speaks(dom.text(el));
+}
+
+/** Whether it is a box that the text after it labels. @param {El} el */
+function takesWhatFollows(el) {
+  return /^(checkbox|radio|switch)$/.test(roles.declared(el)) && !accname.of(el, dom.tag(el) !== "input", false);
+}
+
+/**
+ * The nearest text on one side of a node, among its siblings. Null when something else has a better right to it.
+ * @param {El} node @param {"previousSibling" | "nextSibling"} side @param {boolean} labelsOnly @returns {string | null}
+ */
+function beside(node, side, labelsOnly) {
+  let found = "";
+  for (let steps = 0, near = /** @type {El} */ (node[side]); near && steps < 8; steps++) {
+    let piece = near.nodeType === 3 ? near.nodeValue || "" : "";
+    let apart = false;
+    if (near.nodeType === 1 && !roles.isUnread(dom.tag(near)) && dom.style(near).display !== "none") {
+      if (holdsControl(near)) return util.speaks(found) && !(side === "previousSibling" && takesWhatFollows(near) && !/:\s*$/.test(found)) ? found : null;
+      apart = dom.tag(near) === "br" || kinds.isBlock(dom.style(near));
+      if (apart && (util.speaks(found) || (side === "nextSibling" && dom.tag(near) === "br"))) break;
+      piece = face.text(near);
+    }
+    if (labelsOnly && util.speaks(piece) && !(near.nodeType === 1 && (dom.tag(near) === "label" || dom.byTag(near, "label")[0]))) return null;
+    found = side === "nextSibling" ? found + piece : piece + found;
+    if (apart && util.speaks(found)) break;
+    near = /** @type {El} */ (near[side]);
+  }
+  return util.speaks(found) ? found : "";
+}
+
+/** The caption that stands by a field, in its own cell or line, the cell before, or its column's header.
+ * @param {El} el @param {"previousSibling" | "nextSibling"} side */
+export function of(el, side) {
+  const deepest = side === "previousSibling" ? 2 * NEAR : NEAR;
+  for (let /** @type {El | null} */ node = casings.of(el) || el, depth = 0; node && depth < deepest; node = dom.parent(node), depth++) {
+    if (/^(tr|li|form|body|fieldset)$/.test(dom.tag(node))) break;
+    const header = /^t[dh]$/.test(dom.tag(node)) && tables.header(node);
+    if (header && util.speaks(face.text(header))) return face.text(header);
+    const found = beside(node, side, depth >= NEAR);
+    if (found === null) break;
+    if (found) return util.squash(found).length > LONGEST ? "" : util.squash(found);
+  }
+  return "";
+}
+
+/** The `<label for>` of something that a label cannot be for, such as a group. @param {El} el */
+export function pointingAt(el) {
+  const id = dom.attr(el, "id");
+  for (let all = id ? dom.byTag(/** @type {El} */ (document.documentElement), "label") : [], i = 0; i < 500 && all[i]; i++) {
+    if (all[i].htmlFor === id) return face.text(all[i]);
+  }
+  return "";
+}

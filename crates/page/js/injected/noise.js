@@ -1,0 +1,45 @@
+// What a snapshot does without: the parts of widgets, and what is there for a screen reader alone.
+
+import * as dom from "#dom";
+import * as util from "../util.js";
+import * as casings from "./casings.js";
+import * as kinds from "./kinds.js";
+import * as looks from "./looks.js";
+import * as roles from "./roles.js";
+
+/** Longer text that is off the screen is more than a caption. */
+const ASIDE = 100;
+
+/** Whether it is the edge by which a column is made wider. @param {El} el */
+export function isResizer(el) {
+  return /resize/.test(dom.style(el).cursor) && !util.squash(dom.text(el));
+}
+
+/** Whether something that takes clicks is only a part of a widget that is listed.
+ * @param {El} el @param {boolean} cased It is in a field's label or casing. @param {boolean} inRow */
+export function isPart(el, cased, inRow) {
+  if (inRow && isResizer(el)) return true;
+  if (cased) return !!casings.fieldIn(el) || !(dom.attr(el, "onclick") || dom.attr(el, "title") || /close|clear|remove|delete|eye|view|search|send/.test(looks.of(el)));
+  const before = /** @type {El | null} */ (el.previousElementSibling);
+  if (before && /^(checkbox|radio)$/.test(before.type) && (dom.style(before).opacity === "0" || !before.offsetWidth) && dom.shown(before)) return !util.speaks(dom.text(el));
+  // A box around the inputs of a range, or around a row of radio buttons.
+  const inputs = dom.byTag(el, "input");
+  return !!inputs[1] && !dom.attr(el, "onclick") && (casings.of(inputs[0], 2) === el || (inputs[0].type === "radio" && dom.tag(el) === "span"));
+}
+
+/** What to tell of something that is off the screen. @param {El} el @param {CSSStyleDeclaration} style
+ * @returns {"nothing" | "marked" | "usual"} */
+export function ofAway(el, style) {
+  if (dom.attr(el, "aria-hidden") === "true") return "nothing";
+  let controls = 0;
+  for (let all = [el].concat(util.toArray(dom.byTag(el, "*")).slice(0, 60)), i = 0; i < all.length; i++) {
+    const kind = all[i].nodeType === 1 && roles.declared(all[i]);
+    // These are worked through their labels, or by script.
+    if (kind && all.length < 4 && /^(checkbox|radio|switch|slider|file|select|combobox)$/.test(kind)) return "usual";
+    const skips = kind === "link" && /^#./.test(dom.attr(all[i], "href") || "") && all.length < 4;
+    if (kind && !skips) controls++;
+  }
+  const text = util.squash(dom.text(el));
+  if (controls || text.length > ASIDE || dom.byTag(el, "table")[0]) return "marked";
+  return !text || kinds.isOffScreen(el, style) || dom.byTag(el, "a")[0] || dom.tag(el) === "a" ? "nothing" : "marked";
+}
