@@ -49,7 +49,11 @@ declare namespace protocol {
     readouts: { node: number, };
     readout: { node: number, place: number, };
     conceal: { node: number, stand_in: string, };
-    snapshot: { node?: number, budget: number, skip: number, ranked: boolean, fill: boolean, find: string | null, test_ids: boolean, };
+    snapshot: { node?: number, budget: number, skip: number, ranked: boolean, fill: boolean, 
+/**
+ * The agent may only be passing through, so a long table is shown as far as a person would see it.
+ */
+passing: boolean, find: string | null, test_ids: boolean, };
     watch: { };
     news: { };
     activity: { };
@@ -180,7 +184,7 @@ declare namespace protocol {
   type GridRows = { id: string | null, columns: number, rows: Array<Array<string>>, headers: Array<string>, total: number, notes: Array<string>, virtual: boolean, };
   type Guard = { stops: boolean, rests_at?: Point | null, };
   type Hint = { words: string, count: number | null, };
-  type Inspected = { element: Facts, way?: Way | null, type: string, held: string, activity?: Activity | null, readonly: boolean, multiple: boolean, max_length?: number | null, choices: Array<Choice>, list?: List | null, group?: Facts | null, dates?: DateHints | null, point?: Point | null, };
+  type Inspected = { element: Facts, way?: Way | null, type: string, held: string, activity?: Activity | null, readonly: boolean, drawn: boolean, multiple: boolean, max_length?: number | null, choices: Array<Choice>, list?: List | null, group?: Facts | null, dates?: DateHints | null, point?: Point | null, };
   type Item = { name: string, value: string, };
   type Key = number | string;
   type Label = { kind: string, text: string, hint?: boolean, };

@@ -135,7 +135,8 @@ impl Performer {
         }
         call.waiting_for(None);
         if unreported && self.parts.tabs.require_no_dialog().is_ok() && call.deadline() > Instant::now() {
-            let reported = self.parts.snapshots.report(&Report { reserve: 200, ..Report::default() }, call).await;
+            let reported =
+                self.parts.snapshots.report(&Report { reserve: 200, sought: true, ..Report::default() }, call).await;
             failure = failure.or(reported.err());
         }
         failure.map_or(Ok(()), Err)

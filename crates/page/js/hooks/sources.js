@@ -85,7 +85,7 @@ function beginRequest(method, url, stage) {
   const read = (reads[key] = reads[key] || { ended: 0, polls: false });
   read.polls = read.polls || (!stage && tasks.now() < read.ended + POLL_MS && tasks.isFollowing());
   const polls = read.polls && verb === "GET";
-  const shows = tasks.isLoad() && document.body && document.body.getElementsByTagName("*")[20];
+  const shows = tasks.isLoad() && document.body && (document.body.getElementsByTagName("*")[20] || document.body.querySelector("a[href],button,input"));
   const patience = polls ? QUICK_ANSWER_MS : shows ? REQUEST_ON_LOAD_MS : Infinity;
   const begun = tasks.begin((stage || "") + verb + path, 0, patience, polls ? "" : stage ? stage + path : verb + " " + path, !stage);
   const start = tasks.now();

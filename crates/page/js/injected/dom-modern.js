@@ -62,7 +62,10 @@ export function boxes(el) {
   // `display: contents`, or a link around a float: the content has the size.
   const range = document.createRange();
   range.selectNodeContents(el);
-  return own.concat(util.toArray(range.getClientRects()));
+  const inner = util.toArray(range.getClientRects());
+  const above = parent(el);
+  // Or a style sheet's icon has, which floats somewhere in the box around it.
+  return own.concat(inner.length || !above || !generated(el, "::before") ? inner : [box(above)]);
 }
 
 /** Whether the element is drawn, wherever that may be. @param {El} el @returns {boolean} */

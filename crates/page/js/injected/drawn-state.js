@@ -18,7 +18,7 @@ const MOST_SIBLINGS = 12;
 const learned = {};
 /** Those that an element has lost. @type {Store<string[]>} */
 const lost = dom.store();
-/** @type {{el: El, classes: string[], paint: string} | null} */
+/** @type {{el: El, classes: string[], styling: string, colour: string} | null} */
 let clicked = null;
 /** The elements whose colour a click has changed, with no class. @type {Store<boolean>} */
 const repainted = dom.store();
@@ -62,7 +62,7 @@ function paint(el) {
 
 /** The agent is about to click this. @param {El} el */
 export function watch(el) {
-  clicked = { el, classes: classes(el), paint: styling(el) };
+  clicked = { el, classes: classes(el), styling: styling(el), colour: colour(el) };
 }
 
 /** @param {string[]} these @param {string[]} those */
@@ -83,7 +83,7 @@ export function learn() {
   // What one control's class says, another's may not, unless it is its sibling.
   if (came.length) learned[dom.tag(before.el) + " " + came[0]] = true;
   lost.set(before.el, came.length ? [] : went.slice(0, 1));
-  if (!came.length && !went.length && styling(before.el) !== before.paint) repainted.set(before.el, true);
+  if (!came.length && !went.length && styling(before.el) !== before.styling && colour(before.el) !== before.colour) repainted.set(before.el, true);
 }
 
 /** How it is drawn, where its siblings are of just two looks. @param {El} el */
@@ -107,19 +107,33 @@ function amongSiblings(el) {
   return "";
 }
 
+/** Whether the link beside this one lacks a class of its. Alone, a link's class is more likely about what it leads to.
+ * @param {El} el @param {string} name */
+function differsFromPeer(el, name) {
+  const item = dom.parent(el);
+  const own = item && dom.tag(item) === "li" ? item : el;
+  const near = [tables.sibling(own, "previousSibling"), tables.sibling(own, "nextSibling")];
+  for (let i = 0; i < near.length; i++) {
+    const link = near[i] && (own === el ? near[i] : dom.byTag(/** @type {El} */ (near[i]), "a")[0]);
+    if (link && util.indexOf(classes(link), name) < 0) return true;
+  }
+  return false;
+}
+
 /** For a control whose markup states nothing. @param {El} el @param {string} kind @param {string} name @returns {string[]} */
 export function of(el, kind, name) {
   const marker = !util.speaks(dom.text(el)) && MARKER.test(name);
   const said = [];
   for (let all = classes(el), i = 0; i < all.length && said.length < 2; i++) {
-    const found = !PASSING.test(all[i]) && (STATE.exec(all[i]) || (marker && MARKER_STYLE.exec(all[i])));
+    const stated = !PASSING.test(all[i]) && (marker || !/^icon-/.test(all[i])) && STATE.exec(all[i]);
+    const found = (stated && (kind !== "link" || stated[1] === "disabled" || differsFromPeer(el, all[i])) && stated) || (marker && MARKER_STYLE.exec(all[i]));
     const word = found ? (marker || /(^|[-_])(not|no|non|un)[-_]/i.test(all[i]) ? all[i] : found[1]) : learned[dom.tag(el) + " " + all[i]] === true && all[i];
     if (word && util.indexOf(said, word) < 0) said.push(util.cut(word, 40));
   }
-  const stated = dom.attr(el, "data-state") || "";
+  const data = dom.attr(el, "data-state") || "";
   const gone = without(lost.get(el) || [], classes(el))[0];
   if (said.length) return ["class=" + said.join(",")];
-  if (STATE.test(stated)) return ["data-state=" + stated];
+  if (STATE.test(data)) return ["data-state=" + util.cut(data, 40)];
   if (gone && !STATE.test(gone) && learned[dom.tag(el) + " " + gone] !== true) return ["lost class=" + util.cut(gone, 40)];
   if (repainted.get(el) || (marker && dom.byTag(el, "svg")[0])) return colour(el) ? ["drawn " + colour(el)] : [];
   const odd = /^(clickable|tab|option)$/.test(kind) && !tables.isRow(el) && !tables.isCell(el) && amongSiblings(el);

@@ -95,6 +95,7 @@ export function inspect(request) {
     way: way || undefined, type: dom.tag(el) === "input" ? el.type : dom.tag(el),
     held: !edits.holdsValue(el) || hidden.isPassword(el) || hidden.standIn(el) ? "" : text ? text.text : facts.trueValue(el),
     activity: request.widgets && dom.tag(el) === "select" ? changes.activity() : undefined,
+    drawn: el.type === "range" && (dom.style(el).opacity === "0" || !kinds.isInSight(el) || /rect|inset/.test(dom.style(el).clip + dom.style(el).clipPath)),
     readonly: !!el.readOnly || dom.attr(el, "aria-readonly") === "true", multiple: !!el.multiple,
     max_length: el.maxLength >= 0 && dom.attr(el, "maxlength") !== null && el.type !== "number" ? el.maxLength : undefined, choices
   };

@@ -48,12 +48,18 @@ function within(el) {
   return controls;
 }
 
+/** Whether it is drawn within the box of `el`, or close by. @param {El} inner @param {El} el */
+function isBeside(inner, el) {
+  return Math.abs(dom.box(inner).top - dom.box(el).top) + Math.abs(dom.box(inner).left - dom.box(el).left) < 5000;
+}
+
 /** Whether `el` only wraps the one control in it. @param {El} el @param {El[] | null} controls */
 function wraps(el, controls) {
   if (!controls || !controls.length) return false;
   // A menu's item keeps its submenu in it, out of sight.
-  for (let i = 1; i < controls.length; i++) if (dom.shown(controls[i])) return false;
+  for (let i = 1; i < controls.length; i++) if (dom.shown(controls[i])) return dom.tag(el) === "li" && !roles.role(el) && roles.declared(controls[0]) === "link" && !isBeside(controls[i], el);
   if (controls.length > 1) return util.squash(dom.shownText(el)) === util.squash(dom.shownText(controls[0]));
+  if (dom.tag(el) === "li" && util.speaks(dom.text(controls[0])) && util.squash(dom.shownText(el)) === util.squash(dom.shownText(controls[0]))) return true;
   // A custom element's text is slotted into the control in its shadow root.
   return (!!el.shadowRoot && !el.contains(controls[0])) || util.squash(dom.text(el)) === util.squash(dom.text(controls[0]));
 }
@@ -67,6 +73,8 @@ export function wrapped(el) {
 /** Whether there is anything to see of it. @param {El} el */
 function isDrawn(el) {
   if (util.squash(dom.text(el)) || dom.attr(el, "title") || dom.attr(el, "aria-label") || !dom.captures) return true;
+  // An icon's place.
+  if (el.offsetWidth > 4 && el.offsetWidth < 65 && el.offsetHeight > 4 && el.offsetHeight < 65) return true;
   for (let all = [el].concat(util.toArray(dom.byTag(el, "*"))), i = 0; i < all.length; i++) {
     const style = dom.style(all[i]);
     if (/^(img|svg|canvas|video)$/.test(dom.tag(all[i])) || all[i].shadowRoot || style.backgroundImage !== "none") return true;

@@ -92,6 +92,9 @@ export function options(request) {
   const choices = [];
   const chips = [];
   for (let i = 0; i < all.length; i++) if (util.squash(dom.text(all[i])) || names.of(all[i], "option")) choices.push(choice(all[i]));
+  // All that a search in vain brings up is a remark.
+  const typed = util.squash(focused && takesText(focused) ? focused.value : "").toLowerCase();
+  if (choices.length === 1 && roles.role(all[0]) !== "option" && dom.tag(all[0]) !== "li" && choices[0].label.toLowerCase().indexOf(typed) < 0) choices[0].disabled = true;
   for (let found = casings.chips(casings.of(el) || el), i = 0; i < found.length; i++) {
     chips.push({ label: found[i].label, value: found[i].label, disabled: false, element: nodes.describe(found[i].remover) });
   }

@@ -38,6 +38,11 @@ export function written(token) {
   return GENERATED.test(last) ? "" : last;
 }
 
+/** None if they run together, or have a piece that is no word. @param {string} token */
+function plainWords(token) {
+  return /[a-z]{12}|[A-Z][a-z]?[A-Z]|\d\D/.test(token) ? "" : words(token);
+}
+
 /** @param {string | null} url */
 function fileWords(url) {
   return !url || /^data:/.test(url) ? "" : words(url.replace(/[?#].*/, "").replace(/^.*\/|\.\w+$/g, ""));
@@ -71,7 +76,7 @@ const CLUES = [
   // A palette's cell.
   (part, el) => part === el && !el.firstChild && !!el.style && !!colour(el.style.backgroundColor) && "colour " + colour(el.style.backgroundColor),
   (part) => words(dom.attr(part, "class"), isAction),
-  (part, el) => part === el && words(written(dom.attr(el, "data-testid")) || written(dom.attr(el, "id")) || written(dom.attr(el, "name"))),
+  (part, el) => part === el && plainWords(written(dom.attr(el, "data-testid")) || written(dom.attr(el, "id")) || written(dom.attr(el, "name"))),
   (part) => fileWords((/url\("?([^")]*)/.exec(dom.style(part).backgroundImage) || [])[1]),
   (part) => fileWords(dom.attr(part, "href"))
 ];

@@ -22,6 +22,7 @@ export function isPart(el, cased, inRow) {
   if (cased) return !!casings.fieldIn(el) || !(dom.attr(el, "onclick") || dom.attr(el, "title") || /close|clear|remove|delete|eye|view|search|send/.test(looks.of(el)));
   const before = /** @type {El | null} */ (el.previousElementSibling);
   if (before && /^(checkbox|radio)$/.test(before.type) && (dom.style(before).opacity === "0" || !before.offsetWidth) && dom.shown(before)) return !util.speaks(dom.text(el));
+  if (dom.tag(el) === "svg" && before && /^(checkbox|radio)$/.test(before.type)) return true;
   // A box around the inputs of a range, or around a row of radio buttons.
   const inputs = dom.byTag(el, "input");
   return !!inputs[1] && !dom.attr(el, "onclick") && (casings.of(inputs[0], 2) === el || (inputs[0].type === "radio" && dom.tag(el) === "span"));
@@ -36,7 +37,7 @@ export function ofAway(el, style) {
     const kind = all[i].nodeType === 1 && roles.declared(all[i]);
     // These are worked through their labels, or by script.
     if (kind && all.length < 4 && /^(checkbox|radio|switch|slider|file|select|combobox)$/.test(kind)) return "usual";
-    const skips = kind === "link" && /^#./.test(dom.attr(all[i], "href") || "") && all.length < 4;
+    const skips = kind === "link" && /^#/.test(dom.attr(all[i], "href") || "") && all.length < 3 && style.position !== "relative" && /skip|jump/i.test(dom.text(el) + dom.attr(el, "class"));
     if (kind && !skips) controls++;
   }
   const text = util.squash(dom.text(el));

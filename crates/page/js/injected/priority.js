@@ -16,19 +16,20 @@ const FIRST_ITEMS = 20;
 const FIRST_MENU_ITEMS = 12;
 const CONTROLS_PER_END = 20;
 
-/** @param {El} el */
-function inLongRun(el) {
+/** @param {El} el @param {number} long How many nodes make a run long. */
+function inLongRun(el, long) {
   for (let /** @type {El | null} */ node = el, up = 0; node && up < 8; node = dom.parent(node), up++) {
     const above = node.parentNode;
     const near = node.nextElementSibling || node.previousElementSibling;
     const alike = near && near.tagName === node.tagName && near.className === node.className;
-    if (above && (alike || /^(tr|li)$/.test(dom.tag(node))) && above.childNodes[RUN_LENGTH * 2]) return true;
+    if (above && (alike || /^(tr|li)$/.test(dom.tag(node))) && above.childNodes[dom.tag(node) === "tr" && node.cells.length > 3 ? long : RUN_LENGTH * 2]) return true;
   }
   return false;
 }
 
-/** The elements to reach whatever their place, with all that holds them. @param {El} root @param {El[]} touched */
-function pins(root, touched) {
+/** The elements to reach whatever their place, with all that holds them. @param {El} root @param {El[]} touched
+ * @param {boolean} brief */
+function pins(root, touched, brief) {
   /** @type {Store<boolean>} */
   const pinned = dom.store();
   /** @param {El | null} el */
@@ -41,15 +42,15 @@ function pins(root, touched) {
     const all = dom.byTag(root, tags[t]);
     for (let i = 0; i < all.length; i++) {
       if (i === CONTROLS_PER_END) i = Math.max(i, all.length - CONTROLS_PER_END);
-      if (!inLongRun(all[i])) pin(all[i]);
+      if (!inLongRun(all[i], brief ? RUN_LENGTH / 2 : RUN_LENGTH * 2)) pin(all[i]);
     }
   }
   return pinned;
 }
 
-/** @param {El} root @param {El[]} touched */
-export function ranker(root, touched) {
-  const pinned = pins(root, touched);
+/** @param {El} root @param {El[]} touched @param {boolean} brief */
+export function ranker(root, touched, brief) {
+  const pinned = pins(root, touched, brief);
   const view = dom.viewport();
 
   /**
@@ -67,9 +68,9 @@ export function ranker(root, touched) {
       run = tag === lastTag || count > RUN_LENGTH * 10 ? run + 1 : 1;
       lastTag = tag;
       if (pinned.get(el) || tag === "thead" || (tag === "tr" && run === 1)) return WANTED;
-      const many = count > RUN_LENGTH;
+      const many = count > RUN_LENGTH || (brief && tag === "tr");
       if (menu && many && run > FIRST_MENU_ITEMS) return LAST;
-      const far = many && run > FIRST_ITEMS;
+      const far = many && run > (brief ? FIRST_ITEMS / 4 : FIRST_ITEMS);
       // What follows the fold in a long run is below it too, but for layers that are added at the end.
       if (far && below && index < count - 10) return TAIL;
       const box = dom.box(el);

@@ -14,6 +14,9 @@ import { walk } from "./walk.js";
 
 const MAX_MATCHES = 500;
 
+/** Whether the agent has asked to see this document, and has not just come by it. */
+let wanted = false;
+
 /** @param {Entry | undefined} entry @param {string} needle */
 function matches(entry, needle) {
   if (!entry || !("parts" in entry)) return false;
@@ -81,11 +84,12 @@ function search(all, needle, limit) {
 export function snapshot(request) {
   const job = chunks.keep(() => {
     drawnState.learn();
+    wanted = wanted || (request.ranked && !request.passing);
     const root = request.node ? nodes.get(request.node) : dom.root();
     const taken = request.node || request.find ? { touched: [], restyled: false, news: { messages: [], complaints: [] } } : changes.take();
     const step = root && walk(root, {
       budget: request.find ? Infinity : request.budget, skip: request.skip, ranked: request.ranked,
-      fill: request.fill, touched: taken.touched, searching: !!request.find
+      fill: request.fill, touched: taken.touched, searching: !!request.find, brief: request.ranked && !wanted
     });
     return { seen: taken, step, all: /** @type {Entry[] | null} */ (root ? null : []) };
   });

@@ -46,7 +46,7 @@ function inTree(el, kind) {
   }
   if (!expanded && kind === "menuitem" && /^(true|menu)$/.test(dom.attr(el, "aria-haspopup") || "")) words.push("has a submenu");
   if (/^(true|false)$/.test(expanded || "")) words.push(expanded === "true" ? "expanded" : "collapsed");
-  if (kind !== "heading" && Number(dom.attr(el, "aria-level")) > 0) words.push("level=" + Number(dom.attr(el, "aria-level")));
+  if (kind !== "heading" && Number(dom.attr(el, "aria-level")) > (expanded || tables.isRow(el) ? 0 : 1)) words.push("level=" + Number(dom.attr(el, "aria-level")));
   return words;
 }
 

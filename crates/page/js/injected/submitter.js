@@ -126,7 +126,7 @@ export function submitter(request) {
   const rivals = nearest(shown, fields);
   const isNearest = !!button && util.indexOf(rivals, button) >= 0;
   if (button && !after.length && !(own.length && isNearest && (rivals.length === near.length || SENDS.test(nameOf(button))))) button = null;
-  if (button && !own.length && (!isNearest || (hasOwn && !dom.contains(form, button)) || !isBeside(button, fields))) button = null;
+  if (button && !own.length && (!isNearest || (hasOwn && !(form && dom.contains(form, button))) || !isBeside(button, fields))) button = null;
   if (button && !own.length && !(form && dom.contains(form, button)) && hasOwnTopic(button, last)) button = null;
   const listed = [];
   const following = [];

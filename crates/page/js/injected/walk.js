@@ -47,8 +47,9 @@ import * as tables from "./tables.js";
 
 /**
  * @param {El} root
- * @param {{budget: number, skip: number, ranked: boolean, fill: boolean, touched: El[], searching: boolean}} options `skip` lines cost
- *   nothing. Unless `ranked`, the walk goes in page order. Unless `fill`, a long table is left short.
+ * @param {{budget: number, skip: number, ranked: boolean, fill: boolean, touched: El[], searching: boolean, brief: boolean}} options `skip` lines cost
+ *   nothing. Unless `ranked`, the walk goes in page order. Unless `fill`, a long table is left short, and with
+ *   `brief` a shorter one too.
  * @returns {() => Entry[] | null} Walks one chunk. It gives null until the walk has ended.
  */
 export function walk(root, options) {
@@ -56,8 +57,9 @@ export function walk(root, options) {
   const MAX_CALLS = 200;
   const TEXT_PIECE = 800;
   const SHORT_ROW = 25;
+  const BRIEF_TAIL = 1000;
   const writer = lines.writer(options.budget, options.skip);
-  const ranker = options.ranked ? priority.ranker(root, options.touched) : null;
+  const ranker = options.ranked ? priority.ranker(root, options.touched, options.brief) : null;
   /** One for each rank, and last the nodes that the end of a chunk has put off.
    * @type {{gap: Gap, within: Entry[], run: Run, from: number, to: number, scope: Scope, ranks: number[]}[][]} */
   const queues = [[], [], [], [], []];
@@ -376,7 +378,9 @@ export function walk(root, options) {
     if (roles.isUnread(tag) || (el === dialog && dialogTold)) return;
     if (tag === "br") return endLine(sink, outer);
     const style = dom.style(el);
-    const gone = (tag !== "area" && kinds.hides(el, style)) || ((outer.fixed || isFixed(el, style)) && layers.isOutsideWindow(el));
+    // A search finds a submenu that waits off the screen.
+    const sought = outer.away || (options.searching && kinds.isOffScreen(el, style));
+    const gone = (tag !== "area" && kinds.hides(el, style)) || ((outer.fixed || isFixed(el, style)) && !sought && layers.isOutsideWindow(el));
     const unseen = gone || style.visibility !== "visible";
     const appeared = options.ranked && changes.appeared(el, !unseen && style.opacity !== "0");
     if (gone) return;
@@ -448,7 +452,7 @@ export function walk(root, options) {
       const task = halted.shift();
       const queued = !task && queues[rank][next++];
       // A few more rows of thousands help nobody, and hundreds that nobody asked for cost too much.
-      const vain = queued && rank >= priority.TAIL && !options.fill && queued.gap.noun && queued.gap.count * rowSize(queued.gap, queued.within) > writer.left / 2;
+      const vain = queued && rank >= priority.TAIL && !options.fill && queued.gap.noun && queued.gap.count * rowSize(queued.gap, queued.within) > Math.min(writer.left / 2, options.brief ? BRIEF_TAIL : Infinity);
       if (task || (queued && !vain)) resume(task || /** @type {(typeof queues)[0][0]} */ (queued));
       if (task || queued) continue;
       rank++;

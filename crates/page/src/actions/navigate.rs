@@ -70,7 +70,7 @@ impl Action for Navigate {
         if tabs.take_first_address().is_some_and(|url| *navigation.get() == Navigation::To(url)) {
             *watch = Watch::from_long_ago();
             tabs.await_answer(call).await?;
-            return check_arrival(parts, watch.since).map(|()| Ending::default());
+            return check_arrival(parts, watch.since).map(|()| Report { sought: true, ..Report::default() }.into());
         }
         tabs.spare_persons_tab(navigation.get(), call).await?;
         tabs.require_no_dialog()?;
@@ -92,7 +92,7 @@ impl Action for Navigate {
         }
         check_arrival(parts, watch.since)?;
         let stays = tabs.read(|tab| tab.committed < Some(watch.since)) == Some(true);
-        Ok(Report { reveals: stays, ..Report::default() }.into())
+        Ok(Report { reveals: stays, sought: true, ..Report::default() }.into())
     }
 }
 

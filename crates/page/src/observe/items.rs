@@ -35,7 +35,7 @@ fn items_of(line: &Line) -> impl Iterator<Item = Item<'_>> {
 /// The facts are `title`, `url`, `items`, `total`, and `whole` if the walk reached the page's end.
 pub(crate) async fn items(parts: &Parts, asked: &Items, call: &Call) -> Result<()> {
     let (frame, root) = parts.resolver.resolve_scope(asked.target.as_ref(), None, call).await?;
-    let plan = Plan { skip: 0, ranked: false, fill: true, find: None, test_ids: true };
+    let plan = Plan { skip: 0, ranked: false, fill: true, passing: false, find: None, test_ids: true };
     let outline = parts.walker.steady_outline(&frame, root.as_ref(), plan, WALKED_CHARS, call).await?;
     let filter = asked.filter.as_deref().unwrap_or_default().trim().to_lowercase();
     // What is masked must not be found either.

@@ -45,6 +45,8 @@ pub(crate) struct Inspected {
     /// For a select.
     pub activity: Option<Activity>,
     pub readonly: bool,
+    /// It is a range that is kept out of sight, behind a slider that the page draws.
+    pub drawn: bool,
     pub multiple: bool,
     pub max_length: Option<usize>,
     pub choices: Vec<Choice>,

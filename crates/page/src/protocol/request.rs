@@ -128,6 +128,8 @@ requests! {
         skip: usize,
         ranked: bool,
         fill: bool,
+        /// The agent may only be passing through, so a long table is shown as far as a person would see it.
+        passing: bool,
         find: Option<String>,
         test_ids: bool,
     } -> reply::Walked, Scans, Pauses, Unguards;

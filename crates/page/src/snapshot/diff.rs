@@ -8,6 +8,8 @@ use crate::{element::Ref, text};
 
 /// How many removed lines in a row are shown.
 const REMOVED_SHOWN: usize = 3;
+/// The agent has had a removed line, and needs only enough to know it by.
+const REMOVED_CHARS: usize = 140;
 
 /// A line as the agent was shown it.
 #[derive(Clone, Debug, Default)]
@@ -56,7 +58,9 @@ pub(super) fn diff(old: &[Shown], new: &[Shown], reveals: bool) -> Vec<String> {
         });
         let removed: Vec<_> = removed.collect();
         let shown = if removed.len() > REMOVED_SHOWN + 1 { REMOVED_SHOWN } else { removed.len() };
-        removed[..shown].iter().for_each(|line| changes.add(came.start, line.depth, format!("- {}", line.text)));
+        removed[..shown].iter().for_each(|line| {
+            changes.add(came.start, line.depth, format!("- {}", text::cut(&line.text, REMOVED_CHARS)))
+        });
         if let Some(next) = removed.get(shown) {
             let rest = text::counted(removed.len() - shown, "more line");
             changes.lines.push(format!("- {}… {rest}", "  ".repeat(next.depth)));

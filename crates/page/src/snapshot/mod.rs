@@ -39,6 +39,8 @@ pub(crate) struct Report {
     pub told: Vec<Element>,
     /// The action was meant to bring other parts of the page into view.
     pub reveals: bool,
+    /// The agent has asked for this page by its address, or has gone back to it.
+    pub sought: bool,
     /// The reply has said that the view or the focus moved, which a snapshot does not show.
     pub moved: bool,
     /// Long timers that the action left.
@@ -58,7 +60,7 @@ struct Seen {
     folded: bool,
 }
 
-const WHOLE_PAGE: Plan = Plan { skip: 0, ranked: true, fill: false, find: None, test_ids: false };
+const WHOLE_PAGE: Plan = Plan { skip: 0, ranked: true, fill: false, passing: false, find: None, test_ids: false };
 
 /// The walk's estimate runs over by up to a line, and gaps take room too.
 fn walk_budget(max_chars: usize) -> usize {
@@ -99,7 +101,8 @@ impl Snapshots {
         let find = snapshot.find.as_deref().filter(|find| !find.trim().is_empty());
         let skip = snapshot.offset.unwrap_or_default();
         let ranked = snapshot.offset.is_none() && find.is_none() && root.is_none();
-        let plan = Plan { skip, ranked, fill: !ranked || snapshot.max_chars.is_some(), find, test_ids: false };
+        let plan =
+            Plan { skip, ranked, fill: !ranked || snapshot.max_chars.is_some(), passing: false, find, test_ids: false };
         let outline = self.walker.steady_outline(&frame, root.as_ref(), plan, walk_budget(max_chars), call).await?;
         self.events.tell(call);
 
@@ -143,17 +146,17 @@ impl Snapshots {
             return Ok(());
         }
         let chars = call.options.report_chars.unwrap_or(REPLY_CHARS);
-        let outline =
-            match self.walker.steady_outline(&self.tabs.top(), None, WHOLE_PAGE, walk_budget(chars), call).await {
-                // A window that closes itself loses its document a moment before it goes.
-                Err(error) if error.is_reaction() && !error.is_dialog() && self.tabs.is_closing().await => {
-                    let moved = self.tabs.sync(false, call).await?;
-                    return if moved { Box::pin(self.report_page(report, call)).await } else { Ok(()) };
-                }
-                // The next reply, or the dialog's notice, says so.
-                Err(error) if error.is_reaction() => return Ok(()),
-                outline => outline?,
-            };
+        let plan = Plan { passing: !report.sought, ..WHOLE_PAGE };
+        let outline = match self.walker.steady_outline(&self.tabs.top(), None, plan, walk_budget(chars), call).await {
+            // A window that closes itself loses its document a moment before it goes.
+            Err(error) if error.is_reaction() && !error.is_dialog() && self.tabs.is_closing().await => {
+                let moved = self.tabs.sync(false, call).await?;
+                return if moved { Box::pin(self.report_page(report, call)).await } else { Ok(()) };
+            }
+            // The next reply, or the dialog's notice, says so.
+            Err(error) if error.is_reaction() => return Ok(()),
+            outline => outline?,
+        };
         self.events.tell(call);
         let header = self.header(&outline, true);
         let said: usize = call.outcome().messages.iter().filter(|message| message.marked).take(4).map(|_| 230).sum();

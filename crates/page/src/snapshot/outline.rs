@@ -30,6 +30,7 @@ pub(crate) struct Plan<'a> {
     pub ranked: bool,
     /// Spend the whole budget, even on a table that cannot fit.
     pub fill: bool,
+    pub passing: bool,
     pub find: Option<&'a str>,
     pub test_ids: bool,
 }
@@ -116,8 +117,9 @@ impl Walker {
         call: &'a Call,
     ) -> BoxFuture<'a, Result<Outline>> {
         async move {
-            let Plan { skip, ranked, fill, find, test_ids } = plan;
-            let request = request::Snapshot { budget, skip, ranked, fill, find: find.map(str::to_owned), test_ids };
+            let Plan { skip, ranked, fill, passing, find, test_ids } = plan;
+            let request =
+                request::Snapshot { budget, skip, ranked, fill, passing, find: find.map(str::to_owned), test_ids };
             let (document, mut walked) = match root {
                 Some(root) => (root.node.document.clone(), self.client.ask_about(root, request).await?),
                 None => {

@@ -20,7 +20,7 @@ export async function jupyterlab(services, agent) {
   await agent.see(await agent.call("click", { target: "text=rates.py", count: 2 }), "rate_1 ");
   const script = await agent.call("snapshot", { find: "rate_400" });
   const rate = /rate_400 = (\d+)/.exec(script)?.[1] ?? (await scrolledToEnd(agent));
-  await agent.call("press", { key: "Control+Shift+L" });
+  await agent.click('tab "Launcher"');
   await agent.see(await agent.call("click", { target: "[data-category=Notebook]" }), "Idle");
   const code = `def doubled(rate):\n    return (rate +\n            rate)\n\nprint("total", doubled(${rate}))`;
   await agent.fill({ ".jp-Notebook .cm-content": code });
@@ -35,5 +35,6 @@ export async function jupyterlab(services, agent) {
 }
 
 async function scrolledToEnd(agent) {
-  return /rate_400 = (\d+)/.exec(await agent.call("scroll", { target: ".cm-content", to: "bottom" }))[1];
+  await agent.call("scroll", { target: ".cm-content", to: "bottom" });
+  return /rate_400 = (\d+)/.exec(await agent.call("read", { target: ".cm-content" }))[1];
 }

@@ -1,5 +1,6 @@
 // Compares webhelm's names with those that Chromium computes, on each page that a job comes by.
 
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 
 import { buildSync } from "esbuild";
@@ -22,17 +23,18 @@ const COMPARE = `
 export class NameComparison {
   /** Ours where it differs, by Chromium's. Each kind and name counts once. */
   #found = new Map();
+  #count = 0;
   #script = buildSync({
     stdin: { contents: COMPARE, resolveDir: SCRIPTS }, alias: { "#dom": join(SCRIPTS, "dom-modern.js") },
     bundle: true, minify: true, write: false, globalName: "compared",
   }).outputFiles[0].text;
 
-  async compare(client) {
-    const script = `() => { ${this.#script}; return compared.all.map((pair) => pair.join("\\t")).join("\\n"); }`;
-    const { structuredContent, content } = await client.request("tools/call", { name: "browser_evaluate", arguments: { script, max_chars: 200000 } });
-    for (const line of (structuredContent?.value ?? content.at(-1).text).split("\n")) {
-      const [theirs, ours] = line.split("\t");
-      if (ours !== undefined) this.#found.set(theirs, this.#found.get(theirs) || ours);
+  async compare(client, folder) {
+    const script = `() => { ${this.#script}; return compared.all; }`;
+    const { isError, content } = await client.request("tools/call", { name: "browser_evaluate", arguments: { script, save_as: `names-${++this.#count}.json` } });
+    if (isError) throw new Error(content[0].text);
+    for (const [theirs, ours] of JSON.parse(readFileSync(join(folder, `names-${this.#count}.json`), "utf8"))) {
+      this.#found.set(theirs, this.#found.get(theirs) || ours);
     }
   }
 

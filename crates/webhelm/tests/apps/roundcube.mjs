@@ -75,7 +75,7 @@ export async function roundcube(services, agent) {
   await agent.call("navigate", { url });
   await agent.fill({ 'textbox "Username"': "office", 'password "Password"': PASSWORD }, { submit: true });
   const amount = /Amount: ([\d.]+)/.exec(await agent.click('link "Invoice 60"'))[1];
-  await agent.click('clickable "Not Flagged"', { beside: '"Invoice 60"' });
+  await agent.click('clickable "Not Flagged"', { beside: 'Invoice 60"', under: 'link "Invoice 60"' });
   await agent.click('button "Compose"');
   const to = "yard@depot.test, gate@depot.test";
   await agent.fill({ "label=To": to }).catch(() => agent.call("type", { text: to }));

@@ -21,7 +21,7 @@ const results = {};
 for (const name of asked.length ? asked : Object.keys(JOBS)) {
   const services = new Services();
   const agent = await new Agent().start(services.folder);
-  if (names) agent.after = () => names.compare(agent.client);
+  if (names) agent.after = () => names.compare(agent.client, services.folder);
   const failure = await JOBS[name](services, agent).catch((error) => error);
   if (failure) {
     console.error(`${name} failed: ${failure.message.slice(0, 3000)}`);

@@ -42,8 +42,8 @@ export async function wordpress(services, agent) {
   await agent.call("navigate", { url: `${url}/wp-admin/` });
   await agent.fill({ 'textbox "Username or Email Address"': "admin", 'password "Password"': PASSWORD }, { submit: true });
   await agent.click('link "Posts"');
-  await inRow(agent, 22, 'link "Move “Roster for week 22” to the Trash"');
-  await inRow(agent, 23, 'button "Quick edit “Roster for week 23” inline"');
+  await agent.click('link "Move “Roster for week 22” to the Trash"', { under: 'link "“Roster for week 22” (Edit)"' });
+  await agent.click('button "Quick edit “Roster for week 23” inline"', { under: 'link "“Roster for week 23” (Edit)"' });
   await agent.fill({ 'checkbox "Rosters"': true, 'textbox "Title"': "Roster for the audit" }, { submit_with: await agent.ref('button "Update"') });
   await agent.call("navigate", { url: `${url}/wp-admin/post-new.php` });
   await agent.click('button "Close dialog"', { beside: "button" });
@@ -58,12 +58,4 @@ export async function wordpress(services, agent) {
   assert.equal(ask(`select post_title from ${filed} where name = 'Rosters'`), "Roster for the audit");
   const published = ask("select post_content from site.wp_posts where post_title = 'Gate 3 is shut' and post_status = 'publish'");
   assert.deepEqual(published.match(/<p>.*<\/p>/g), ["<p>Use gate 4.</p>", "<p>Until Friday.</p>"]);
-}
-
-/** A row's actions show when the pointer is over it. */
-async function inRow(agent, week, label) {
-  await agent.click(label, { beside: `week ${week}” ` }).catch(async () => {
-    await agent.call("hover", { target: await agent.ref(`link "“Roster for week ${week}” (Edit)"`) });
-    await agent.click(label);
-  });
 }

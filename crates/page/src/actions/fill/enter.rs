@@ -4,13 +4,15 @@ use serde_json::json;
 use webhelm_engine::{Button, FrameId};
 
 use super::{
+    cells,
     entered::{Entered, Standing, read_back},
     fields,
     insert::{insert, put_back, retype},
+    slider::wiggle,
     widgets::{Widget, fill_widget},
 };
 use crate::{
-    Advice, Call, Error, Result,
+    Advice, Call, Error, Result, Target,
     element::Element,
     input::Presses,
     operation::{Field, OptionBy},
@@ -35,6 +37,7 @@ struct Entry {
     /// The page's, before a select is set.
     activity: Option<Activity>,
     aimed: Aimed,
+    drawn: bool,
 }
 
 /// Begins `watch` before it acts, unless an earlier field has.
@@ -60,6 +63,12 @@ pub(super) async fn fill_field(
         match fill_widget(parts, &element, &inspected, field, &text.value, watch, call).await? {
             Widget::Filled(entered) => return Ok(*entered),
             Widget::Takes(written) => text.value = written,
+            Widget::Opened(inner) => {
+                let inner = Field { target: Target::Ref(inner.reference), ..field.clone() };
+                let filled = Box::pin(fill_field(parts, &inner, None, watch, call)).await;
+                cells::close(parts, &element, filled.is_ok(), call).await?;
+                return filled.map(|_| Entered::new(element, Way::Cell, text.value, ""));
+            }
         }
     }
     call.record(json!({ "is_field": inspected.way.is_some(), "is_select": inspected.way == Some(Way::Select) }));
@@ -94,11 +103,12 @@ async fn plan_entry(
         Some(point) => Aimed { element: element.clone(), point },
         None => parts.resolver.await_ready(opener.as_ref().unwrap_or(&element), need, call).await?,
     };
+    let drawn = inspected.drawn;
     let (mut indexes, before, activity) = (Vec::new(), inspected.held.clone(), inspected.activity.take());
     if way == Way::Select {
         (indexes, value) = options(parts, &element, ready.map(|_| inspected), &value, by, call).await?;
     }
-    Ok(Entry { element, way, value, indexes, before, activity, aimed })
+    Ok(Entry { element, way, value, indexes, before, activity, aimed, drawn })
 }
 
 async fn make_entry(
@@ -108,7 +118,7 @@ async fn make_entry(
     watch: &mut Option<Watch>,
     call: &Call,
 ) -> Result<Entered> {
-    let Entry { element, way, value, indexes, before, activity, aimed } = entry;
+    let Entry { element, way, value, indexes, before, activity, aimed, drawn } = entry;
     let act = match way {
         Way::Toggle => Act::Click(&element, Button::Left),
         Way::Select => Act::Choose(&element, &value),
@@ -128,9 +138,12 @@ async fn make_entry(
             }
             // The field says how it spells the value.
             _ => {
-                return call
-                    .deliver(parts.client.ask_about(&element, request::Set { value: value.trim().to_owned() }))
-                    .await;
+                let set = parts.client.ask_about(&element, request::Set { value: value.trim().to_owned() });
+                let taken = call.deliver(set).await?;
+                if drawn {
+                    wiggle(parts, &element, call).await?;
+                }
+                return Ok(taken);
             }
         }
         Ok(value.clone())

@@ -37,6 +37,21 @@ async fn find_readout(parts: &Parts, slider: &Element, call: &Call) -> Result<()
     parts.client.ask_about(slider, request::Readout { place }).await.map(drop)
 }
 
+/// Moves a step away and back. A drawn slider may tell its application only of what keys and the pointer do.
+pub(super) async fn wiggle(parts: &Parts, slider: &Element, call: &Call) -> Result<()> {
+    let value =
+        async || parts.client.ask_about(slider, request::Value { secret_too: false }).await.map(|read| read.value);
+    let set = value().await?;
+    for [away, back] in [["ArrowLeft", "ArrowRight"], ["ArrowRight", "ArrowLeft"]] {
+        nudge(parts, slider, away, call).await?;
+        parts.client.await_drawn(&slider.node.frame().id).await?;
+        if value().await? != set {
+            return nudge(parts, slider, back, call).await;
+        }
+    }
+    Ok(())
+}
+
 /// It takes large steps while those bring it closer, and then small ones.
 pub(super) async fn slide(parts: &Parts, slider: &Element, value: &str, call: &Call) -> Result<()> {
     let goal = value.trim().parse::<f64>().ok().filter(|goal| goal.is_finite());

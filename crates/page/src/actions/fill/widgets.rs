@@ -24,6 +24,8 @@ pub(super) enum Widget {
     Filled(Box<Entered>),
     /// It is filled as any field is, with this.
     Takes(String),
+    /// It is a cell, and has brought up this field.
+    Opened(Element),
 }
 
 /// What takes the value, and how.
@@ -45,7 +47,6 @@ pub(super) async fn fill_widget(
     watch: &mut Option<Watch>,
     call: &Call,
 ) -> Result<Widget> {
-    let issue = |facts| parts.client.issue(&field.node.document, Clone::clone(facts));
     let kind = match calendar::dated(field, inspected, value)? {
         Some(Dated::Written(text)) => return Ok(Widget::Takes(text)),
         Some(Dated::Picked(dates)) => Kind::Calendar(dates),
@@ -54,19 +55,42 @@ pub(super) async fn fill_widget(
             None => return Ok(Widget::Takes(value.to_owned())),
         },
     };
-    let shown = if let Kind::List(list) = kind { issue(&list.opener) } else { field.clone() };
+    let shown = if let Kind::List(list) = kind {
+        parts.client.issue(&field.node.document, list.opener.clone())
+    } else {
+        field.clone()
+    };
     if !matches!(kind, Kind::Group(..)) {
         parts.resolver.await_ready(&shown, Need::Entry, call).await?;
     }
     if watch.is_none() {
         *watch = Some(parts.settler.watch(field.node.frame(), call).await?);
     }
+    let heard = call.outcome().messages.len();
+    let widget = work(parts, kind, field, shown, inspected, value, call).await;
+    // Options and months that came and went on the way are no news.
+    parts.settler.gather_news(call).await;
+    let messages = &mut call.outcome().messages;
+    let passing = messages.split_off(heard.min(messages.len()));
+    messages.extend(passing.into_iter().filter(|message| message.marked && !message.aside));
+    widget
+}
+
+/// `shown` is what stands for the field on the screen.
+async fn work(
+    parts: &Parts,
+    kind: Kind<'_>,
+    field: &Element,
+    shown: Element,
+    inspected: &Inspected,
+    value: &str,
+    call: &Call,
+) -> Result<Widget> {
     let entered = |field: &Element, way, value: String| Entered {
         holder: Some(field.clone()),
         ..Entered::new(field.clone(), way, value, &inspected.held)
     };
-    let heard = call.outcome().messages.len();
-    let entered = match kind {
+    Ok(Widget::Filled(Box::new(match kind {
         Kind::Calendar(dates) => match (pick_dates(parts, field, &dates, call).await?, dates.len()) {
             (true, _) => {
                 entered(field, Way::Picked, dates.iter().map(ToString::to_string).collect::<Vec<_>>().join("\n"))
@@ -94,16 +118,8 @@ pub(super) async fn fill_widget(
             slide(parts, field, value, call).await.map(|()| entered(field, Way::Slider, value.to_owned()))?
         }
         Kind::Segments => entered(field, Way::Segments, segments::type_date(parts, field, value, call).await?),
-        Kind::Cell => {
-            cells::edit(parts, field, asked, watch, call).await.map(|()| entered(field, Way::Cell, value.to_owned()))?
-        }
-    };
-    // Options and months that came and went on the way are no news.
-    parts.settler.gather_news(call).await;
-    let messages = &mut call.outcome().messages;
-    let passing = messages.split_off(heard.min(messages.len()));
-    messages.extend(passing.into_iter().filter(|message| message.marked && !message.aside));
-    Ok(Widget::Filled(Box::new(entered)))
+        Kind::Cell => return cells::open(parts, field, call).await.map(Widget::Opened),
+    })))
 }
 
 fn wanted(inspected: &Inspected, value: &str) -> Vec<String> {
