@@ -9,6 +9,7 @@
  * @property {string} line The class of each line that it draws.
  * @property {RegExp} input The classes of what takes the keys, if that is no textarea.
  * @property {RegExp} extras The classes of the parts that a person works with besides the text, such as a search bar.
+ * @property {RegExp} [passing] The part of its name that changes.
  * @property {(root: any, input: any, thorough: boolean) => string | null} read Null if the whole cannot be had. Only with
  *   `thorough` may it use the selection.
  * @property {((root: any, input: any, text: string) => boolean) | null} write False if it is read-only. A terminal has none.
@@ -19,6 +20,7 @@ function press(input, key, keyCode, shiftKey) {
   const mac = /Mac/.test(navigator.userAgent);
   const init = { key, keyCode, shiftKey, ctrlKey: !shiftKey && !mac, metaKey: !shiftKey && mac, bubbles: true, cancelable: true };
   input.dispatchEvent(new KeyboardEvent("keydown", init));
+  input.dispatchEvent(new KeyboardEvent("keyup", init));
 }
 
 /** Copies or pastes without the system's clipboard. @param {any} input @param {"copy" | "paste"} name @param {string} [text] */
@@ -114,7 +116,7 @@ export const ADAPTERS = [
     }
   },
   {
-    root: "ace_editor", line: "ace_line", input: /ace_text-input/, extras: /^ace_search( |$)/,
+    root: "ace_editor", line: "ace_line", input: /ace_text-input/, extras: /^ace_search( |$)/, passing: /(, )?[^,]*\d[^,]*$/,
     read: (root) => root.env.editor.getValue(),
     write: (root, input, text) => {
       if (!root.env.editor.getReadOnly()) root.env.editor.setValue(text, 1);

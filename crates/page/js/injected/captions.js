@@ -23,8 +23,10 @@ function holdsControl(el) {
 /** Whether its words are a control's, or a heading's. @param {El} el */
 function isTaken(el) {
   const tag = dom.tag(el);
+  const field = tag === "label" ? dom.labelled(el) : el;
+  if (field && kinds.isKeptForForm(field)) return false;
   if (/^(h[1-6]|legend)$/.test(tag) || roles.role(el) === "heading" || roles.declared(el)) return true;
-  if (tag === "label") return !!dom.labelled(el);
+  if (tag === "label") return !!field;
   const id = dom.attr(el, "id") || "";
   if (/^[\w:-]+$/.test(id) && dom.query('[aria-labelledby~="' + id + '"]').length) return true;
   return !!kinds.control(el) && util.speaks(dom.text(el));
@@ -48,7 +50,7 @@ function beside(node, side, labelsOnly) {
       if (holdsControl(near)) return util.speaks(found) && !(side === "previousSibling" && takesWhatFollows(near) && !/:\s*$/.test(found)) ? found : null;
       apart = dom.tag(near) === "br" || kinds.isBlock(dom.style(near));
       if (apart && (util.speaks(found) || (side === "nextSibling" && dom.tag(near) === "br"))) break;
-      piece = face.text(near);
+      piece = kinds.isKeptForForm(near) ? "" : face.text(near);
     }
     if (labelsOnly && util.speaks(piece) && !(near.nodeType === 1 && (dom.tag(near) === "label" || dom.byTag(near, "label")[0]))) return null;
     found = side === "nextSibling" ? found + piece : piece + found;
@@ -67,7 +69,8 @@ export function of(el, side) {
     const header = /^t[dh]$/.test(dom.tag(node)) && tables.header(node);
     if (header && util.speaks(face.text(header))) return face.text(header);
     const found = beside(node, side, depth >= NEAR);
-    if (found === null) break;
+    // What comes before it in its own line has a better right than the next line.
+    if (found === null || (!found && side === "nextSibling" && !tables.isCell(dom.parent(node) || node) && beside(node, "previousSibling", false))) break;
     if (found) return util.squash(found).length > LONGEST ? "" : util.squash(found);
   }
   return "";

@@ -9,7 +9,10 @@ let input = null;
 
 /** @param {Event} event */
 function hush(event) {
-  if (dom.target(event) === input) dom.swallow(event);
+  if (!input || dom.target(event) !== input) return;
+  dom.swallow(event);
+  // Or its going would pass for the page's answer to the drop.
+  if (event.type === "change") input.remove();
 }
 
 /** The input that is to get the files. @returns {Reply<"tray">} */

@@ -93,3 +93,8 @@ export function read(el, thorough) {
 export function write(el, text) {
   return ask(el, "write", text) === "true";
 }
+
+/** The name of its input, less what follows the cursor. @param {El} el @param {string} name */
+export function steady(el, name) {
+  return name.replace(ADAPTERS[adapterOf(el)].passing || "", "");
+}

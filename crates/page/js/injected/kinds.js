@@ -285,3 +285,8 @@ export function standsApart(el, style) {
   return style.display === "inline" && dom.tag(el) === "span" && !!el.attributes.length &&
     (/line-through/.test(style.textDecoration) || /su[pb]/.test(style.verticalAlign) || parseFloat(style.marginLeft) + parseFloat(style.marginRight) > 0);
 }
+
+/** Whether it is a text field that a widget keeps off the screen, and out of the way of the Tab key. @param {El} el */
+export function isKeptForForm(el) {
+  return (dom.tag(el) === "textarea" || el.type === "text") && el.tabIndex < 0 && dom.style(el).opacity === "0" && isOffScreen(el, dom.style(el));
+}

@@ -27,8 +27,9 @@ export function fixedAround(el) {
 function backdrop() {
   const view = dom.viewport();
   for (let all = [dom.at(2, 2), dom.at(view.width - 20, view.height - 20)], i = 0; i < all.length; i++) {
-    const layer = fixedAround(all[i]);
-    if (layer && layer.offsetWidth > view.width - 40 && layer.offsetHeight > view.height - 40) return layer;
+    for (let layer = floats(all[i], 10); layer; layer = floats(dom.parent(layer), 10)) {
+      if (layer.offsetWidth > view.width - 40 && layer.offsetHeight > view.height - 40) return layer;
+    }
   }
   return null;
 }

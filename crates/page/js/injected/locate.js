@@ -302,7 +302,7 @@ export function find(request) {
   const best = chunks.keep(() => ({ rank: 0, all: /** @type {El[]} */ ([]) }));
   chunks.each(matches, (match) => {
     const kind = worded ? kinds.control(match.el) : "";
-    const apt = locator.by === "label" ? roles.isField(kind) : !!kind;
+    const apt = locator.by === "label" ? roles.isField(kind) && !kinds.isKeptForForm(match.el) : !!kind;
     let rank = match.fit * 2 + (apt ? 1 : 0);
     // Of groups that are named alike, the innermost is meant.
     if (locator.by === "label" && rank + 100 === best.rank && !apt && dom.contains(best.all[best.all.length - 1], match.el)) best.all.pop();

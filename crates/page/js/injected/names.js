@@ -47,7 +47,8 @@ function ofField(el, kind, values) {
   const source = editors.source(el);
   const field = (source && accessible(source, false, values) && source) || editors.input(el) || roles.standsFor(el) || el;
   const worded = /^(checkbox|radio|switch)$/.test(kind) && dom.tag(field) !== "input";
-  const name = accessible(field, worded, values) || label(field) || (worded && face.text(el)) || captions.pointingAt(el);
+  const given = accessible(field, worded, values);
+  const name = (field === editors.input(el) ? editors.steady(el, given) : given) || label(field) || (worded && face.text(el)) || captions.pointingAt(el);
   return name || face.title(field) || dom.attr(field, "placeholder") || dom.attr(field, "aria-placeholder") || caption(el, kind) ||
     dom.attr(field, "data-placeholder") || looks.written(dom.attr(field, "name")) || looks.written(dom.attr(el, "id"));
 }

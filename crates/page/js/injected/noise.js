@@ -5,6 +5,7 @@ import * as util from "../util.js";
 import * as casings from "./casings.js";
 import * as kinds from "./kinds.js";
 import * as looks from "./looks.js";
+import * as names from "./names.js";
 import * as roles from "./roles.js";
 
 /** Longer text that is off the screen is more than a caption. */
@@ -28,10 +29,17 @@ export function isPart(el, cased, inRow) {
   return !!inputs[1] && !dom.attr(el, "onclick") && (casings.of(inputs[0], 2) === el || (inputs[0].type === "radio" && dom.tag(el) === "span"));
 }
 
+/** Whether the field that a person uses comes next, under the same name. @param {El} el */
+function hasStandIn(el) {
+  const next = kinds.isKeptForForm(el) && /** @type {El | null} */ (el.nextElementSibling);
+  const field = next && dom.byTag(next, "input")[0];
+  return !!field && names.of(field, "textbox") === names.of(el, "textbox");
+}
+
 /** What to tell of something that is off the screen. @param {El} el @param {CSSStyleDeclaration} style
  * @returns {"nothing" | "marked" | "usual"} */
 export function ofAway(el, style) {
-  if (dom.attr(el, "aria-hidden") === "true") return "nothing";
+  if (dom.attr(el, "aria-hidden") === "true" || hasStandIn(el)) return "nothing";
   let controls = 0;
   for (let all = [el].concat(util.toArray(dom.byTag(el, "*")).slice(0, 60)), i = 0; i < all.length; i++) {
     const kind = all[i].nodeType === 1 && roles.declared(all[i]);

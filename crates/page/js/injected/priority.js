@@ -71,6 +71,7 @@ export function ranker(root, touched, brief) {
       const many = count > RUN_LENGTH || (brief && tag === "tr");
       if (menu && many && run > FIRST_MENU_ITEMS) return LAST;
       const far = many && run > (brief ? FIRST_ITEMS / 4 : FIRST_ITEMS);
+      if (brief && tag === "tr" && run > FIRST_ITEMS / 2 && el.cells.length > 3) return TAIL;
       // What follows the fold in a long run is below it too, but for layers that are added at the end.
       if (far && below && index < count - 10) return TAIL;
       const box = dom.box(el);

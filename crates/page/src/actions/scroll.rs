@@ -51,7 +51,7 @@ impl Action for Scroll {
         let ((mut frame, target), client) = (plan, &parts.client);
         let (dx, dy) = (self.dx.unwrap_or_default(), self.dy.unwrap_or_default());
         let request = request::Scroll { edge: self.to, dx, dy };
-        let ending = Report { reveals: true, moved: true, ..Report::default() }.into();
+        let ending = Report { reveals: true, moved: true, sought: true, ..Report::default() }.into();
 
         let (mut document, mut outcome) = match &target {
             Some(element) if self.dx.or(self.dy).is_none() && self.to.is_none() => {

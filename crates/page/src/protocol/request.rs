@@ -128,7 +128,7 @@ requests! {
         skip: usize,
         ranked: bool,
         fill: bool,
-        /// The agent may only be passing through, so a long table is shown as far as a person would see it.
+        /// The agent may only be passing through, so a long table shows only its first rows.
         passing: bool,
         find: Option<String>,
         test_ids: bool,

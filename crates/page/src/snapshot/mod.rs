@@ -39,7 +39,7 @@ pub(crate) struct Report {
     pub told: Vec<Element>,
     /// The action was meant to bring other parts of the page into view.
     pub reveals: bool,
-    /// The agent has asked for this page by its address, or has gone back to it.
+    /// The agent has asked to see this page: by its address, through history, or by scrolling.
     pub sought: bool,
     /// The reply has said that the view or the focus moved, which a snapshot does not show.
     pub moved: bool,

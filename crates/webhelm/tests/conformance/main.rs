@@ -7,6 +7,7 @@
 mod harness;
 
 mod caps;
+mod choices;
 mod clicks;
 mod dialogs;
 mod django;
@@ -21,6 +22,7 @@ mod keys;
 mod navigation;
 mod observe;
 mod policy;
+mod reach;
 mod recovery;
 mod refs;
 mod settle;

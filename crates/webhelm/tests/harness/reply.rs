@@ -86,6 +86,15 @@ impl Reply {
         self
     }
 
+    /// Whole lines that follow each other.
+    #[track_caller]
+    pub fn has_lines(&self, lines: &[&str]) -> &Self {
+        let plain = self.plain();
+        let all: Vec<_> = plain.lines().collect();
+        assert!(all.windows(lines.len()).any(|run| run == lines), "{lines:#?} are missing from:\n{plain}");
+        self
+    }
+
     #[track_caller]
     pub fn fits(&self, characters: usize) -> &Self {
         for size in [self.text.chars().count(), self.structured.to_string().chars().count()] {

@@ -17,6 +17,7 @@ mod console;
 mod credentials;
 mod doctor;
 mod drivers;
+mod editors;
 #[cfg(target_os = "linux")]
 mod faults;
 mod files;
@@ -32,9 +33,11 @@ mod judging;
 mod legacy_locators;
 mod mcp_conformance;
 mod miniwob;
+mod names;
 mod ownership;
 mod policy_files;
 mod processes;
+mod prompts;
 mod protocol;
 mod selenium;
 mod settling;
@@ -42,6 +45,7 @@ mod settling;
 mod simscale;
 #[cfg(target_os = "linux")]
 mod simscale_safety;
+mod states;
 mod stored;
 mod tables;
 mod their_browser;

@@ -152,3 +152,31 @@ fn words_are_selected_for_a_toolbar_or_a_key_and_a_password_is_not() {
     select("input", "ab").has("its value is never shown");
     assert_eq!(sent(&site, &server), "t=two one&html=cat<i>s and X</i>");
 }
+
+#[test]
+fn a_mask_that_moves_its_caret_late_gets_its_keys_in_order() {
+    let (site, server) = with(
+        &[JQUERY, "jquery.maskedinput/src/jquery.maskedinput.js"],
+        "<input name=part><input name=late onfocus='setTimeout(() => { if (!value) value = `00:00`; setSelectionRange(0, 2) }, 0)'>
+        <script>$('[name=part]').mask('999-99-9999').on('focus', event => setTimeout(() => event.target.setSelectionRange(0, 0), 40))</script>",
+    );
+    server.call("type", serde_json::json!({ "target": "[name=part]", "text": "123456789" }));
+    server.fill(&[("[name=late]", "14:30")]);
+    assert_eq!(sent(&site, &server), "part=123-45-6789&late=14:30");
+}
+
+#[test]
+fn a_field_of_chips_takes_a_list_in_place_of_its_own_and_its_form_is_not_sent() {
+    let (site, server) = with(
+        &[],
+        "<label for=kept>To</label><textarea id=kept name=to tabindex=-1 style=position:absolute;opacity:0;left:-5000px onfocus=real.focus()></textarea>
+        <div id=box style='border:1px solid'><input id=real style=border:0></div><button>Save</button>
+        <script>const keep = () => kept.value = [...box.querySelectorAll('b')].map(chip => chip.textContent);
+        const add = text => { real.insertAdjacentHTML('beforebegin', `<span><b>${text}</b><i onclick='parentNode.remove(); keep()'>×</i></span>`); real.value = ''; keep() };
+        add('ann'); real.onkeydown = event => { event.key == 'Enter' && add(real.value) }; real.form.onsubmit = () => { log('sent'); return false }</script>",
+    );
+    server.snapshot().lacks("off screen").has("textbox \"To\" [e").has("= \"ann\"");
+    server.fill(&[("#kept", "[\"bo\", \"kim\"]")]).has("Chose \"bo\", \"kim\"");
+    assert_eq!(sent(&site, &server), "to=bo,kim");
+    assert_eq!(site.log().len(), 1);
+}
