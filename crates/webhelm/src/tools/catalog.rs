@@ -109,7 +109,7 @@ pub const TOOLS: &[Tool] = &[
     },
     Tool {
         name: "browser_fill",
-        about: "Set form fields and read them back: text, select (option label), combobox, checkbox (true/false), radio, date or date picker (YYYY-MM-DD), slider, editor. Several options: a JSON list.",
+        about: "Set form fields and read them back: text, select or any dropdown (option label; path: A / B), checkbox (true/false), radio or group (label), date or picker (YYYY-MM-DD), slider, code editor, grid cell. Several options, chips or a date range: a JSON list.",
         effect: Changes,
         parameters: &[
             required("fields", Objects(&[NEEDED_TARGET, required("value", Text, "")]), ""),
@@ -169,7 +169,7 @@ pub const TOOLS: &[Tool] = &[
     },
     Tool {
         name: "browser_upload",
-        about: "Give files to a file input, or to the button that asks for them.",
+        about: "Give files to a file input, or to the button or drop zone that asks for them.",
         effect: Changes,
         parameters: &[TARGET, required("paths", Words, "")],
         shared: ON_ELEMENT,
@@ -183,7 +183,7 @@ pub const TOOLS: &[Tool] = &[
     },
     Tool {
         name: "browser_wait",
-        about: "Wait for text, an element or a URL. With none, until every frame has loaded and settled.",
+        about: "Wait for text, an element or a URL. With none, until every frame has loaded and settled, and streamed answers have ended.",
         effect: Reads,
         parameters: &[
             optional("text", Word, ""),

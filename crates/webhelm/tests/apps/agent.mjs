@@ -49,10 +49,8 @@ export class Agent {
     return this.#known(label, beside) ?? Promise.reject(new Error(`No reply has ${label}.`));
   }
 
-  /** If the click is refused, it hovers over `under` and tries again. */
-  async click(label, { beside, under, ...more } = {}) {
-    const click = async () => this.call("click", { target: await this.ref(label, beside), ...more });
-    return click().catch(async (error) => (under ? this.call("hover", { target: await this.ref(under) }).then(click) : Promise.reject(error)));
+  async click(label, { beside, ...more } = {}) {
+    return this.call("click", { target: await this.ref(label, beside), ...more });
   }
 
   /** A key is `kind "name"`, or else a locator. */

@@ -19,7 +19,7 @@ export async function jupyterlab(services, agent) {
   await agent.see(await agent.call("navigate", { url: `http://127.0.0.1:${port}/lab?token=${PASSWORD}` }), "rates.py");
   await agent.see(await agent.call("click", { target: "text=rates.py", count: 2 }), "rate_1 ");
   const script = await agent.call("snapshot", { find: "rate_400" });
-  const rate = /rate_400 = (\d+)/.exec(script)?.[1] ?? (await scrolledToEnd(agent));
+  const rate = /rate_400 = (\d+)/.exec(script)[1];
   await agent.click('tab "Launcher"');
   await agent.see(await agent.call("click", { target: "[data-category=Notebook]" }), "Idle");
   const code = `def doubled(rate):\n    return (rate +\n            rate)\n\nprint("total", doubled(${rate}))`;
@@ -32,9 +32,4 @@ export async function jupyterlab(services, agent) {
   await until("the notebook", () => Promise.resolve().then(cell).catch(() => false));
   assert.equal(cell().source.join(""), code);
   assert.deepEqual(cell().outputs[0].text, ["total 2394\n"]);
-}
-
-async function scrolledToEnd(agent) {
-  await agent.call("scroll", { target: ".cm-content", to: "bottom" });
-  return /rate_400 = (\d+)/.exec(await agent.call("read", { target: ".cm-content" }))[1];
 }

@@ -75,11 +75,9 @@ export async function roundcube(services, agent) {
   await agent.call("navigate", { url });
   await agent.fill({ 'textbox "Username"': "office", 'password "Password"': PASSWORD }, { submit: true });
   const amount = /Amount: ([\d.]+)/.exec(await agent.click('link "Invoice 60"'))[1];
-  await agent.click('clickable "Not Flagged"', { beside: 'Invoice 60"', under: 'link "Invoice 60"' });
+  await agent.click('clickable "Not Flagged"', { beside: 'Invoice 60"' });
   await agent.click('button "Compose"');
-  const to = "yard@depot.test, gate@depot.test";
-  await agent.fill({ "label=To": to }).catch(() => agent.call("type", { text: to }));
-  await agent.fill({ 'textbox "Subject"': "Invoice 60 is paid", "#composebody": `It was ${amount} EUR.` });
+  await agent.fill({ "label=To": "yard@depot.test, gate@depot.test", 'textbox "Subject"': "Invoice 60 is paid", "#composebody": `It was ${amount} EUR.` });
   await agent.call("upload", { target: await agent.ref('button "Attach a file"'), paths: ["receipt.txt"] });
   await agent.click('button "Send"');
 

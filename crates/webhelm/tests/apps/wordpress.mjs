@@ -42,8 +42,8 @@ export async function wordpress(services, agent) {
   await agent.call("navigate", { url: `${url}/wp-admin/` });
   await agent.fill({ 'textbox "Username or Email Address"': "admin", 'password "Password"': PASSWORD }, { submit: true });
   await agent.click('link "Posts"');
-  await agent.click('link "Move “Roster for week 22” to the Trash"', { under: 'link "“Roster for week 22” (Edit)"' });
-  await agent.click('button "Quick edit “Roster for week 23” inline"', { under: 'link "“Roster for week 23” (Edit)"' });
+  await agent.click('link "Move “Roster for week 22” to the Trash"');
+  await agent.click('button "Quick edit “Roster for week 23” inline"');
   await agent.fill({ 'checkbox "Rosters"': true, 'textbox "Title"': "Roster for the audit" }, { submit_with: await agent.ref('button "Update"') });
   await agent.call("navigate", { url: `${url}/wp-admin/post-new.php` });
   await agent.click('button "Close dialog"', { beside: "button" });

@@ -25,14 +25,14 @@ pub(super) enum Widget {
     /// It is filled as any field is, with this.
     Takes(String),
     /// It is a cell, and has brought up this field.
-    Opened(Element),
+    Opened(Box<Element>),
 }
 
 /// What takes the value, and how.
 enum Kind<'a> {
     Calendar(Vec<jiff::civil::Date>),
     List(&'a List),
-    Group(Element, Vec<String>),
+    Group(Box<Element>, Vec<String>),
     Slider,
     Segments,
     Cell,
@@ -118,7 +118,7 @@ async fn work(
             slide(parts, field, value, call).await.map(|()| entered(field, Way::Slider, value.to_owned()))?
         }
         Kind::Segments => entered(field, Way::Segments, segments::type_date(parts, field, value, call).await?),
-        Kind::Cell => return cells::open(parts, field, call).await.map(Widget::Opened),
+        Kind::Cell => return cells::open(parts, field, call).await.map(|field| Widget::Opened(Box::new(field))),
     })))
 }
 
@@ -159,7 +159,7 @@ async fn kind<'a>(
         _ => return Ok(None),
     };
     let labels = groups::labels(parts, &group, value).await?;
-    Ok(Some(Kind::Group(group, labels)))
+    Ok(Some(Kind::Group(Box::new(group), labels)))
 }
 
 async fn choose_all(mut list: ListField<'_>, wanted: &[String]) -> Result<Taken> {
