@@ -25,7 +25,7 @@ declare namespace protocol {
     pressed: { node: number, };
     verdict: { node: number, };
     release: { node: number, };
-    inspect: { node: number, widgets: boolean, };
+    inspect: { node: number, widgets: boolean, several: boolean, };
     value: { node: number, secret_too: boolean, };
     focus: { node: number, select: Caret | null, };
     blur: { node: number, };
@@ -51,7 +51,7 @@ declare namespace protocol {
     conceal: { node: number, stand_in: string, };
     snapshot: { node?: number, budget: number, skip: number, ranked: boolean, fill: boolean, 
 /**
- * The agent may only be passing through, so a long table is shown as far as a person would see it.
+ * The agent may only be passing through, so a long table shows only its first rows.
  */
 passing: boolean, find: string | null, test_ids: boolean, };
     watch: { };
@@ -159,12 +159,12 @@ passing: boolean, find: string | null, test_ids: boolean, };
 
   type Activity = { digest: number, submits: number, messages: number, refused: Complaint | null, };
   type Aim = { point?: Point | null, scrolled: boolean, };
-  type Calendar = { title: string, back?: Facts | null, on?: Facts | null, year?: Facts | null, day?: Facts | null, };
+  type Calendar = { title: string, back?: Facts | null, on?: Facts | null, year?: Facts | null, day?: Facts | null, apply?: Facts | null, };
   type Candidate = { element: Facts, weight: number, };
   type Caption = { node: number, text: string, };
   type Caret = "all" | "end";
   type Cell = { key: Key, text: string, };
-  type Choice = { label: string, value: string, disabled: boolean, element?: Facts | null, chosen?: boolean, indent?: number, expander?: Facts | null, };
+  type Choice = { label: string, value: string, disabled: boolean, element?: Facts | null, chosen?: boolean, selected?: boolean, title?: string | null, indent?: number, expander?: Facts | null, };
   type Column = { key: Key, name: string, };
   type Complaint = { field: Facts, message: string, };
   type Control = { element: Facts, aliases: Array<string>, };
@@ -189,7 +189,7 @@ passing: boolean, find: string | null, test_ids: boolean, };
   type Key = number | string;
   type Label = { kind: string, text: string, hint?: boolean, };
   type Line = { anchor?: number, depth: number, row?: boolean, fresh?: boolean, covered?: boolean, parts?: Array<Part>, gap?: Gap | null, };
-  type List = { opener: Facts, open: boolean, };
+  type List = { opener: Facts, typed: boolean, open: boolean, chips: boolean, follows: boolean, };
   type ListedFrame = { element: Facts, visible: boolean, aliases: Array<string>, src: string, };
   type Marked = { element: Facts, from: Point, to: Point, };
   type Message = { text: string, marked: boolean, aside: boolean, };
@@ -206,10 +206,10 @@ passing: boolean, find: string | null, test_ids: boolean, };
   type PromptKind = "print" | "program" | "permission" | "folder";
   type Purpose = { labels: Array<Label>, submits: boolean, downloads: boolean, editing: boolean, secret: boolean, dialog: string, language: string, page_text: string, command: boolean, };
   type Query = { by: string, value: string, name?: string, cased: boolean, part: boolean, words: boolean, new_since: Start | null, row: string | null, };
-  type ReadBack = { value: string, now?: string | null, items?: Array<string>, chips?: Array<string>, typed?: string, element: Facts, };
+  type ReadBack = { value: string, now?: string | null, items?: Array<string>, chips?: Array<string>, typed?: string, unshown?: number, element: Facts, };
   type Row = { order: number, cells: Array<Cell>, whole: boolean, };
   type ScrollOutcome = { "outcome": "scrolled", element?: Facts | null, moved: boolean, at: number, end: number, } | { "outcome": "frame", element: Facts, } | { "outcome": "fixed" };
-  type ShownOptions = { choices: Array<Choice>, chips: Array<Choice>, opener: Facts, floats: boolean, search?: Facts | null, };
+  type ShownOptions = { choices: Array<Choice>, chips: Array<Choice>, opener: Facts, floats: boolean, counted: boolean, marked: boolean, commands: boolean, search?: Facts | null, };
   type Sort = "text" | "button" | "field" | "mark";
   type Start = { serial: number, in_menu: boolean, };
   type Status = { waiting: boolean, stirred?: boolean, download?: boolean, idle?: boolean, pause?: number, busy: Array<string>, sent?: string, later?: Array<string>, prompts?: Array<Prompt>, };

@@ -103,6 +103,12 @@ pub enum Error {
     NotAField(String),
     #[error("{0} was clicked, and no options came up.")]
     NoList(String),
+    #[error("{0} has opened a menu of commands, and holds no value. Click the one that you mean.")]
+    Commands(String),
+    #[error(
+        "{target} has several options {wanted}, so none was chosen. Its list is open: click the one that you mean."
+    )]
+    TwinOptions { target: String, wanted: String },
     #[error("{0} was clicked and double-clicked, and no field came up in it.")]
     NoCellField(String),
     #[error(

@@ -10,6 +10,7 @@ import * as states from "./states.js";
 
 const FORMAT = /^(d{1,2}|m{1,2}|y{2,4}|tt|jjjj)[-\x2f. ]+(d{1,2}|m{1,2}|tt)[-\x2f. ]+(d{1,2}|y{2,4}|jjjj)$/i;
 const BACK = /prev|earlier|zur\u00fcck|pr\u00e9c|anterior|^[<\u2039\u2190]$/i;
+const APPLIES = /^(apply|ok|done|confirm|\u00fcbernehmen|anwenden|appliquer|valider|aplicar|aceptar)$/i;
 const ON = /next|later|weiter|n\u00e4chst|suiv|siguiente|^[>\u203a\u2192]$/i;
 
 /** What a text field says of dates: the format that it states, and whether it looks as if it had a picker. @param {El} el */
@@ -97,6 +98,10 @@ export function look(request) {
       if (/^\d{4}$/.test(facts.value(all[j]))) year = nodes.describe(all[j]);
     }
   }
+  let apply = null;
+  for (let all = popup ? dom.byTag(popup, "button") : [], i = 0; i < all.length; i++) {
+    if (APPLIES.test(util.squash(dom.text(all[i]))) && dom.shown(all[i]) && !states.disabled(all[i])) apply = nodes.describe(all[i]);
+  }
   const day = nearest[request.day - 1];
-  return { title, back, on, year, day: day && !isOff(day) ? nodes.describe(day) : null };
+  return { title, back, on, year, apply, day: day && !isOff(day) ? nodes.describe(day) : null };
 }

@@ -25,7 +25,8 @@ function isFramed(el) {
 
 /** @param {El} el */
 function isTextInput(el) {
-  return dom.tag(el) === "input" && /^(text|search|email)$/.test(el.type) && dom.attr(el, "aria-hidden") !== "true" && dom.shown(el);
+  const line = dom.tag(el) === "input" ? /^(text|search|email)$/.test(el.type) : dom.tag(el) === "span" && roles.role(el) === "textbox" && dom.editable(el);
+  return line && dom.attr(el, "aria-hidden") !== "true" && dom.shown(el);
 }
 
 /** The text inputs in a box, or null if it has what no casing does. @param {El} box */
@@ -42,7 +43,10 @@ export function inputs(box) {
 
 /** @param {El} field @param {number} [most] How many inputs may share it, as the ends of a range do. @returns {El | null} */
 export function of(field, most) {
-  if (!isTextInput(field) || isFramed(field)) return null;
+  if (!isTextInput(field)) return null;
+  // Around an input that has a frame of its own, only chips make a casing.
+  const tray = isFramed(field) && dom.parent(field);
+  if (tray !== false) return tray && dom.captures && tray.childElementCount > 1 && isFramed(tray) && tray.offsetHeight <= TALLEST && (inputs(tray) || []).length === 1 && chips(tray).length ? tray : null;
   let pointed = null;
   for (let box = dom.parent(field), up = 0; box && up < 5 && !/^(body|form|td|tr|label)$/.test(dom.tag(box)); box = dom.parent(box), up++) {
     const inner = inputs(box);
@@ -74,11 +78,12 @@ function isRemover(el) {
   return CROSS.test(words) || ((REMOVES.test(called) || roles.declared(el) === "button") && (!words || REMOVES.test(words.split(" ")[0])));
 }
 
-/** The texts that a person can read in a box, outside any list of options. @param {El} box @param {string[]} found */
-export function texts(box, found) {
+/** The texts that a person can read in a box, outside any list of options. @param {El} box @param {string[]} found
+ * @param {boolean} [chip] It is a chip, which may call itself an option. */
+export function texts(box, found, chip) {
   const style = dom.style(box);
   const apart = /^(listbox|option|menu)$/.test(roles.role(box)) || /^(select|label|legend|script|style|svg)$/.test(dom.tag(box));
-  if (apart || kinds.hides(box, style) || kinds.isOffScreen(box, style) || isRemover(box)) return found;
+  if ((apart && !(roles.role(box) && chip)) || dom.editable(box) || kinds.hides(box, style) || kinds.isOffScreen(box, style) || isRemover(box)) return found;
   let run = "";
   for (let all = dom.children(box), i = 0; i <= all.length && found.length < 200; i++) {
     const node = all[i];
@@ -98,9 +103,9 @@ export function chips(box) {
   for (let all = dom.byTag(box, "*"), i = 0; i < 400 && all[i]; i++) {
     if (all[i].nodeType !== 1 || !isRemover(all[i]) || !dom.shown(all[i])) continue;
     let chip = dom.parent(all[i]);
-    while (chip && chip !== box && !texts(chip, []).length) chip = dom.parent(chip);
-    if (!chip || chip === box || dom.contains(chip, dom.byTag(box, "input")[0]) || (found.length && found[found.length - 1].el === chip)) continue;
-    found.push({ el: chip, label: texts(chip, []).join(" "), remover: all[i] });
+    while (chip && chip !== box && !texts(chip, [], true).length) chip = dom.parent(chip);
+    if (!chip || chip === box || dom.contains(chip, (inputs(box) || [])[0] || dom.byTag(box, "input")[0]) || (found.length && found[found.length - 1].el === chip)) continue;
+    found.push({ el: chip, label: texts(chip, [], true).join(" "), remover: all[i] });
   }
   return found;
 }

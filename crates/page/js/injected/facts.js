@@ -72,6 +72,7 @@ export function trueValue(el) {
   } else if (tag === "input" || tag === "textarea") {
     return el.value.replace(/\r\n/g, "\n");
   } else {
+    if (roles.role(el) === "combobox" && !dom.editable(el) && dom.byTag(el, "*")[0]) return casings.texts(el, []).join(", ");
     return dom.attr(el, "aria-valuetext") || sliders.now(el) || linesOf(el);
   }
   return labels.join(", ");

@@ -72,7 +72,7 @@ function radioGroup(el) {
 export function inspect(request) {
   const target = nodes.get(request.node);
   let el = request.widgets ? delegate(fieldOf(target)) : fieldOf(target);
-  const list = request.widgets ? lists.widget(target, el) : null;
+  const list = request.widgets ? lists.widget(target, el, request.several) : null;
   const drawn = request.widgets && !list ? drawnField(el) : null;
   el = list ? list.field : drawn ? drawn.el : el;
   const group = request.widgets && roles.way(el) === "toggle" && members.groupOf(el);
@@ -85,10 +85,11 @@ export function inspect(request) {
     const radio = dom.tag(el) === "select" ? undefined : nodes.describe(all[i]);
     const label = radio ? radio.name : facts.optionLabel(all[i]);
     // Up to IE's mode 7, an option without a value does not fall back on its text.
-    choices.push({ label, value: all[i].value || (dom.attr(all[i], "value") === null ? label : ""), disabled: dom.disabled(all[i]), element: radio });
+    choices.push({ label, value: all[i].value || (dom.attr(all[i], "value") === null ? label : ""), disabled: dom.disabled(all[i]), element: radio,
+      title: radio && members.firstLine(all[i]) });
   }
   return {
-    element: nodes.describe(el), list: list && { opener: nodes.describe(list.opener), open: list.open },
+    element: nodes.describe(el), list: list && { opener: nodes.describe(list.opener), typed: lists.takesText(list.opener), open: list.open, chips: list.chips, follows: list.follows },
     point: request.widgets && !list && roles.way(el) ? aim.ready(el) : undefined,
     dates: request.widgets && el.type === "text" ? calendar.hints(el) : undefined,
     group: group ? nodes.describe(group) : undefined,
@@ -240,7 +241,7 @@ export function leave(request) {
   if (editors.is(el)) return "elsewhere";
   if (roles.way(el) === "keys") commit(request);
   if (dom.focused() !== el || el === document.body) return "elsewhere";
-  if (!request.always && roles.way(el) === "keys" && lists.suggests(el)) return "suggesting";
+  if (!request.always && roles.way(el) === "keys" && !calendar.hints(el).picker && lists.suggests(el)) return "suggesting";
   el.blur();
   return "left";
 }

@@ -40,7 +40,7 @@ function within(el) {
     for (let j = 0; j < nodes.length; j++) {
       const node = nodes[j];
       if (node.nodeType !== 1) continue;
-      if (queue.length > LEAF_ELEMENTS || roles.isFrame(dom.tag(node))) return null;
+      if (queue.length > LEAF_ELEMENTS || roles.isFrame(dom.tag(node)) || roles.role(node) === "row") return null;
       if (roles.declared(node) || (handles(node) && (!whole || actsApart(node)))) controls.push(node);
       else if (dom.tag(node) !== "svg") queue.push(node);
     }
@@ -126,6 +126,8 @@ function isClickable(el, cursor) {
   if (isGroupRole(roles.role(el))) return false;
   // The handle of a home-made slider.
   if (dom.attr(el, "tabindex") === "0" && !el.firstChild && !el.shadowRoot && el.offsetWidth > 4 && el.offsetHeight > 4) return true;
+  // A dropdown without a role, whatever chips it has in it.
+  if (dom.attr(el, "tabindex") === "0" && /select|drop-?down/i.test(dom.attr(el, "class") || "") && /pointer|text/.test(cursor) && el.offsetHeight < 100) return true;
   if (setsCursor(el, cursor, /pointer|hand/)) {
     const inner = within(el);
     return !wraps(el, inner) && !isToolbar(el, inner);

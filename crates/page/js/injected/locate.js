@@ -12,12 +12,14 @@ import * as expected from "./expected.js";
 import * as face from "./face.js";
 import * as facts from "./facts.js";
 import * as kinds from "./kinds.js";
+import * as lists from "./lists.js";
 import * as names from "./names.js";
 import * as nodes from "./nodes.js";
 import { problem } from "./nodes.js";
 import * as priority from "./priority.js";
 import * as records from "./records.js";
 import * as roles from "./roles.js";
+import * as selects from "./selects.js";
 
 /** @typedef {protocol.Query} Locator */
 /** How well text matches: 3 exactly, 2 but for case, 1 in part. @typedef {{el: El, fit: number}} Match */
@@ -175,10 +177,22 @@ function fitOfAlias(el, kind, wanted) {
   return Math.min(2, Math.max(fit(util.squash(others[0]), wanted), fit(util.squash(others[1]), wanted)));
 }
 
+/** @param {El} el */
+function isOpener(el) {
+  return !roles.isField(roles.declared(el)) && (selects.opens(el) || lists.isDropdown(el));
+}
+
+/** What opens a list is named by its choice, and labelled as a field is. @param {El} el @param {string} kind @param {string} wanted */
+function fitOfOpener(el, kind, wanted) {
+  const source = accname.referred(el, "aria-labelledby")[0];
+  const label = (source && source !== el && face.text(source)) || names.label(el) || captions.pointingAt(el) || captions.of(el, "previousSibling");
+  return (dom.attr(el, "aria-label") ? fit(names.of(el, kind), wanted) : 0) || (label && !selects.backing(el) ? Math.min(2, fit(label, wanted)) : 0);
+}
+
 /** Whether a label can mean it. @param {string} kind @param {El} el */
 function takesLabel(kind, el) {
   const groups = /^(radiogroup|group|listbox)$/.test(kind) && dom.attr(el, "aria-hidden") !== "true";
-  return roles.isField(kind) || groups || !!dom.attr(el, "aria-label") || (kind === "element" && !!captions.pointingAt(el));
+  return roles.isField(kind) || groups || isOpener(el) || !!dom.attr(el, "aria-label") || (kind === "element" && !!captions.pointingAt(el));
 }
 
 /** The selector of what a `<label for>` points at. */
@@ -193,11 +207,13 @@ function pointedAt() {
 /** @param {string} selector @param {(kind: string, el: El) => boolean} accepts @param {string | undefined} name */
 function byName(selector, accepts, name) {
   const wanted = util.squash(name);
+  const labelling = accepts === takesLabel;
   return judged(dom.query(selector), (el) => {
     const kind = kinds.of(el);
     if (kind === "textbox" && (editors.around(el) || el) !== el) return false;
     if (!accepts(kind, el) || name === undefined) return accepts(kind, el);
     if (roles.isField(kind)) return fit(names.of(el, kind), wanted) || (!!wanted && fitOfAlias(el, kind, wanted));
+    if (labelling && isOpener(el)) return fitOfOpener(el, kind, wanted);
     if (kind === "element" && captions.pointingAt(el)) return fit(captions.pointingAt(el), wanted);
     if (kind === "radiogroup" && fit(captions.pointingAt(el), wanted)) return 2;
     return fit(names.of(el, kind), wanted) || (!!roles.declared(el) && fitOfFace(el, wanted));
@@ -227,7 +243,7 @@ function search(locator) {
     case "class": return byClass(util.squash(value));
     case "text": return locator.cased ? inSameCase(byText(util.squash(value)), value) : byText(util.squash(value));
     case "link": return byName("a,area,[role]", (kind) => kind === "link", value);
-    case "label": return byName(fields + ",fieldset,[aria-label]" + pointedAt(), takesLabel, value);
+    case "label": return byName(fields + ",fieldset,[aria-label],[aria-haspopup],[tabindex],[onclick],[class*=select],[class*=dropdown]" + pointedAt(), takesLabel, value);
     case "role": {
       const covered = util.oneOf(typeof ROLE_KINDS[value] === "string" ? ROLE_KINDS[value] : value);
       const narrow = /^(button|link)$/.test(value) || roles.isField(value);

@@ -1,6 +1,7 @@
 // Groups that take one value: radio buttons, checkboxes, toggle buttons, or a list that is always open.
 
 import * as dom from "#dom";
+import * as util from "../util.js";
 import * as facts from "./facts.js";
 import * as layers from "./layers.js";
 import * as nodes from "./nodes.js";
@@ -62,12 +63,18 @@ export function list(request) {
   for (let i = 0; i < all.length; i++) {
     const element = nodes.describe(all[i]);
     const value = parts.length ? segments.unit(all[i]) : facts.boxValue(roles.standsFor(all[i]) || all[i]) || element.name;
-    found.push({ label: element.name, value, disabled: states.disabled(all[i]), chosen: isChosen(all[i]), element });
+    found.push({ label: element.name, value, title: firstLine(all[i]), disabled: states.disabled(all[i]), chosen: isChosen(all[i]), element });
   }
   // The stars of a rating are all alike, and all are lit up to the one that is chosen.
   for (let stars = all.length > 2 && found[0].label === found[1].label && roles.declared(all[0]) === "radio", i = 0; stars && i < found.length; i++) {
-    found[i].label = found[i].value = "" + (i + 1);
+    found[i].label = found[i].title = found[i].value = "" + (i + 1);
     found[i].chosen = found[i].chosen && !(found[i + 1] && found[i + 1].chosen);
   }
   return found;
+}
+
+/** The first line of what labels it, such as a card's title. @param {El} el */
+export function firstLine(el) {
+  for (let all = (dom.shownText(dom.labels(el)[0] || el) || "").split("\n"), i = 0; i < all.length; i++) if (util.speaks(all[i])) return util.cut(util.squash(all[i]), 200);
+  return "";
 }

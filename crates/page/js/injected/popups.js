@@ -54,6 +54,7 @@ export function before() {
 
 /** The box that the field says it controls, with all that floats along with it. @param {El} field */
 function controlled(field) {
+  if (roles.role(field) === "listbox") return field;
   const focused = dom.focused();
   const list = accname.referred(field, "aria-controls")[0] || accname.referred(field, "aria-owns")[0] || (focused && accname.referred(focused, "aria-controls")[0]);
   const around = list && layers.floats(list, 8);
@@ -66,18 +67,24 @@ function itemOf(el) {
   return el;
 }
 
+/** Whether an option is only how the field shows its choice. @param {El} field @param {El} option */
+function isFace(field, option) {
+  const layer = layers.floats(option, 4);
+  return dom.contains(field, option) && !(layer && layer !== field && dom.contains(field, layer));
+}
+
 /** The options of a field's list. @param {El} field @param {boolean} typed Words that echo its text must not pass for one. */
 export function options(field, typed) {
   const root = controlled(field);
   const found = [];
-  for (let all = declared(root), i = 0; i < all.length; i++) if (root || !earlier.get(all[i])) found.push(all[i]);
+  for (let all = declared(root), i = 0; i < all.length; i++) if ((root || !earlier.get(all[i])) && !(field !== root && isFace(field, all[i]))) found.push(all[i]);
   const own = casings.of(field) || field;
   const edge = dom.box(own);
   const near = { left: edge.left - NEAR, right: edge.right + NEAR, top: edge.top - NEAR, bottom: Infinity };
   for (let all = found.length || (root && !kinds.visible(root)) ? [] : worded(root || /** @type {El} */ (dom.root())), i = 0; i < all.length; i++) {
     const layer = layers.floats(all[i], 8);
     const apart = root || (!earlier.get(all[i]) && !layers.isOutside(dom.box(all[i]), near) && (!typed || (layer && !dom.contains(layer, field))));
-    if (apart && !dom.contains(own, all[i]) && !kinds.isOffScreen(all[i], dom.style(all[i])) && !isMessage(all[i])) found.push(itemOf(all[i]));
+    if (apart && !isFace(own, all[i]) && !kinds.isOffScreen(all[i], dom.style(all[i])) && !isMessage(all[i])) found.push(itemOf(all[i]));
   }
   return found.slice(0, MOST_OPTIONS);
 }
@@ -100,9 +107,9 @@ export function expander(option, left) {
   return null;
 }
 
-/** Where an option's words begin, which shows how deep it is in a tree or a row of columns. @param {El} option */
-export function indent(option) {
-  return dom.box(worded(option)[0] || option).left;
+/** The element that has an option's first words. @param {El} option */
+export function words(option) {
+  return worded(option)[0] || option;
 }
 
 /** Scrolls a list to its top, or by nearly all that it has drawn. False if it stays. @param {El[]} all @param {boolean} toTop */

@@ -313,7 +313,7 @@ export function walk(root, options) {
     const style = scope.style;
     let group = kinds.group(el);
     if (group === "table") scope.table = true;
-    else if (tag === "table") scope.table = false;
+    else if (tag === "table") scope.table = scope.table && !!el.rows[0] && roles.role(el.rows[0]) === "row";
     // A grid's scrolling body would part its rows from their pinned halves. Scrolling the grid finds it.
     if (!group && !scope.table && kinds.scrolls(el, style)) group = "region";
     if (group === "group" && !names.of(el, group)) group = "";

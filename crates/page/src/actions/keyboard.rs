@@ -34,7 +34,7 @@ impl Action for Type {
         }
         let mut element = keyboard_target(parts, self.target.as_ref(), self.frame.as_deref(), call).await?;
         if let Some(target) = &element {
-            let inspected = parts.client.ask_about(target, request::Inspect { widgets: false }).await?;
+            let inspected = parts.client.ask_about(target, request::Inspect { widgets: false, several: false }).await?;
             let lines = parts.policy.secrets().expand(&written, &target.node.document.url)?.has_lines_of_a_secret();
             if lines && inspected.takes_one_line() {
                 return Err(Denied::SecretOfLines.into());

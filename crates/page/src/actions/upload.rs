@@ -127,7 +127,7 @@ async fn drop_on(parts: &Parts, zone: &Element, files: &[PathBuf], call: &Call) 
 
 /// The file input that a target is, labels or holds, which may well be hidden. Else the target is a button.
 async fn receiver(parts: &Parts, target: &Element, call: &Call) -> Result<Receiver> {
-    let inspected = parts.client.ask_about(target, request::Inspect { widgets: false }).await?;
+    let inspected = parts.client.ask_about(target, request::Inspect { widgets: false, several: false }).await?;
     let input = parts.client.issue(&target.node.document, inspected.element);
     match inspected.way {
         Some(Way::File) if input.facts.is("disabled") => Err(Error::Disabled(input.to_string())),

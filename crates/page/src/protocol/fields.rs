@@ -61,8 +61,14 @@ pub(crate) struct Inspected {
 #[derive(Deserialize, TS)]
 pub(crate) struct List {
     pub opener: Facts,
+    /// The opener takes keys.
+    pub typed: bool,
     /// It only suggests, and takes any text.
     pub open: bool,
+    /// Enter makes a chip of its text.
+    pub chips: bool,
+    /// It shows what is chosen in the select that it stands in for.
+    pub follows: bool,
 }
 
 #[derive(Deserialize, TS)]
@@ -83,6 +89,12 @@ pub(crate) struct Choice {
     #[serde(default)]
     #[ts(as = "Option<_>", optional)]
     pub chosen: bool,
+    /// It is marked, which may only mean that the keys are on it.
+    #[serde(default)]
+    #[ts(as = "Option<_>", optional)]
+    pub selected: bool,
+    /// The first of its lines.
+    pub title: Option<String>,
     /// Where its words begin. Further right is deeper, in a tree as in a row of columns.
     #[serde(default)]
     #[ts(as = "Option<_>", optional)]
@@ -142,6 +154,10 @@ pub(crate) struct ReadBack {
     #[serde(default)]
     #[ts(as = "Option<_>", optional)]
     pub typed: String,
+    /// How many more choices it says that it has.
+    #[serde(default)]
+    #[ts(as = "Option<_>", optional)]
+    pub unshown: usize,
     pub element: Facts,
 }
 
@@ -155,6 +171,12 @@ pub(crate) struct ShownOptions {
     pub opener: Facts,
     /// The list lies over the page.
     pub floats: bool,
+    /// The field shows a count in place of some of its choices.
+    pub counted: bool,
+    /// Enter may take one of the options.
+    pub marked: bool,
+    /// Nothing shows that they are values.
+    pub commands: bool,
     /// The field that has the focus, if it is the list's own.
     pub search: Option<Facts>,
 }
@@ -168,4 +190,6 @@ pub(crate) struct Calendar {
     /// A select.
     pub year: Option<Facts>,
     pub day: Option<Facts>,
+    /// The button that takes the choice, where one must.
+    pub apply: Option<Facts>,
 }

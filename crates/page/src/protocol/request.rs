@@ -81,8 +81,8 @@ requests! {
 
     // Fields.
 
-    /// With `widgets`, what the page draws itself counts as a field too.
-    Inspect = "inspect", OnNode { widgets: bool } -> reply::Inspected;
+    /// With `widgets`, what the page draws itself counts as a field too. With `several`, it is to take a list.
+    Inspect = "inspect", OnNode { widgets: bool, several: bool } -> reply::Inspected;
     Value = "value", OnNode { secret_too: bool } -> reply::ReadBack;
     Focus = "focus", OnNode { select: Option<Caret> } -> bool;
     Blur = "blur", OnNode {} -> bool;

@@ -26,9 +26,10 @@
     const style = getComputedStyle(el);
     const inherits = !el.parentElement || getComputedStyle(el.parentElement).visibility === style.visibility;
     const plain = el.type === "hidden" ? "inline" : trident.mode() < 8 && /^(table|list-item|flex|grid)/.test(style.display) ? "block" : style.display;
-    const { position, overflowX, overflowY, backgroundImage, paddingLeft, paddingTop } = style;
+    const { position, overflowX, overflowY, backgroundImage, paddingLeft, paddingTop, left, backgroundColor, color } = style;
     return counted({
-      position, overflowX, overflowY, backgroundImage, paddingLeft, paddingTop, display: plain, styleFloat: style.float,
+      position, overflowX, overflowY, backgroundImage, paddingLeft, paddingTop, left, backgroundColor, color,
+      display: plain, styleFloat: style.float,
       visibility: inherits && style.visibility === "visible" ? "inherit" : style.visibility,
       cursor: style.cursor === "pointer" ? "hand" : style.cursor, whiteSpace: el.localName === "pre" ? "normal" : style.whiteSpace,
     });

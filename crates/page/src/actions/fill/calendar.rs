@@ -27,8 +27,10 @@ pub(super) fn dated(element: &Element, inspected: &Inspected, value: &str) -> Re
     let format = if inspected.input == "date" && !inspected.readonly { Some("yyyy-mm-dd") } else { stated };
     let picks = inspected.way == Some(Way::Keys) && hints.is_some_and(|hints| hints.picker || inspected.readonly);
     let ends = fields::list(value).or_else(|| dates::ends(value).map(|ends| ends.map(String::from).into()));
+    let holds_range =
+        dates::ends(&inspected.held).is_some_and(|ends| ends.iter().all(|end| !dates::readings(end).is_empty()));
     let range: Vec<_> = ends.iter().flatten().map(|end| dates::readings(end)).collect();
-    if let ([from, to], true) = (&range[..], picks)
+    if let ([from, to], true) = (&range[..], picks || (inspected.way == Some(Way::Keys) && holds_range))
         && let (&[from], &[to]) = (&from[..], &to[..])
     {
         return Ok(Some(Dated::Picked(vec![from, to])));
@@ -51,6 +53,10 @@ pub(super) async fn pick_dates(parts: &Parts, field: &Element, dates: &[Date], c
         if !pick_date(parts, field, *date, call).await? {
             return Ok(false);
         }
+    }
+    let calendar = parts.client.ask_about(field, request::Calendar { day: 1 }).await;
+    if let Some(apply) = calendar.ok().flatten().and_then(|calendar| calendar.apply) {
+        click_step(parts, &parts.client.issue(&field.node.document, apply), call).await?;
     }
     Ok(true)
 }
@@ -95,7 +101,7 @@ async fn pick_date(parts: &Parts, field: &Element, date: Date, call: &Call) -> R
 }
 
 async fn choose_year(parts: &Parts, select: &Element, year: i16, call: &Call) -> Result<bool> {
-    let inspected = parts.client.ask_about(select, request::Inspect { widgets: false }).await?;
+    let inspected = parts.client.ask_about(select, request::Inspect { widgets: false, several: false }).await?;
     let Ok(index) = fields::choose(&inspected.choices, &year.to_string()) else { return Ok(false) };
     parts.safeguards.authorize(select.node.frame(), Act::Choose(select, &year.to_string()), call).await?;
     call.deliver(parts.client.ask_about(select, request::Choose { indexes: vec![index] })).await

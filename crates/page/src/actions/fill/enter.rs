@@ -12,7 +12,7 @@ use super::{
     widgets::{Widget, fill_widget},
 };
 use crate::{
-    Advice, Call, Error, Result, Target,
+    Advice, Call, Error, Event, Result, Target,
     element::Element,
     input::Presses,
     operation::{Field, OptionBy},
@@ -49,10 +49,11 @@ pub(super) async fn fill_field(
     call: &Call,
 ) -> Result<Entered> {
     let mut target = parts.resolver.resolve_unchecked(&field.target, frame, call).await?;
-    let inspected = match parts.client.ask_about(&target, request::Inspect { widgets: true }).await {
+    let inspect = request::Inspect { widgets: true, several: fields::list(&field.value).is_some() };
+    let inspected = match parts.client.ask_about(&target, inspect.clone()).await {
         Err(error) if error.may_pass() => {
             target = parts.resolver.resolve(&field.target, frame, Need::Presence, call).await?.element;
-            parts.client.ask_about(&target, request::Inspect { widgets: true }).await?
+            parts.client.ask_about(&target, inspect.clone()).await?
         }
         inspected => inspected?,
     };
@@ -72,6 +73,11 @@ pub(super) async fn fill_field(
         }
     }
     call.record(json!({ "is_field": inspected.way.is_some(), "is_select": inspected.way == Some(Way::Select) }));
+    if inspect.several && inspected.way == Some(Way::Keys) && inspected.takes_one_line() {
+        call.event(Event::Remark(format!(
+            "{element} shows no sign of taking several items, so it got the list as text."
+        )));
+    }
     let picker = inspected.dates.as_ref().is_some_and(|hints| hints.picker);
     let entry = plan_entry(parts, element, inspected, &text, field.option, call).await?;
     make_entry(parts, entry, text, watch, call).await.map(|entered| Entered { picker, ..entered })
@@ -241,7 +247,7 @@ async fn options(
     loop {
         let Inspected { choices, multiple, .. } = match just_seen.take() {
             Some(inspected) => inspected,
-            None => parts.client.ask_about(element, request::Inspect { widgets: false }).await?,
+            None => parts.client.ask_about(element, request::Inspect { widgets: false, several: false }).await?,
         };
         let wanted =
             if multiple && by.is_none() { fields::split_choices(&choices, value) } else { vec![value.to_owned()] };

@@ -28,6 +28,8 @@ pub(super) struct Entered {
     pub whole: bool,
     /// It looks as if it had a picker of dates or times.
     pub picker: bool,
+    /// What a list showed when its options were seen to be right.
+    pub witness: Option<String>,
     pub standing: Standing,
     /// When it had been given the value.
     pub at: Instant,
@@ -61,6 +63,7 @@ impl Entered {
             stand_in: None,
             whole: false,
             picker: false,
+            witness: None,
             standing: Standing::Unread,
             at: Instant::now(),
         }
@@ -89,9 +92,10 @@ impl Entered {
         }
     }
 
-    fn is_held_in(&self, read: &ReadBack) -> bool {
+    pub fn is_held_in(&self, read: &ReadBack) -> bool {
         let is_wanted = |chip: &String| self.value.lines().any(|label| means(chip, label));
         (read.value == self.value && !self.whole)
+            || self.witness.as_ref() == Some(&read.value)
             || match self.way {
                 Way::Keys if self.element.is_password() || self.element.facts.editor => false,
                 // A field of chips makes those of its text as it is left.
@@ -101,7 +105,7 @@ impl Entered {
                 Way::Keys | Way::Cell => kept(&self.value, &read.value),
                 Way::List | Way::Group => {
                     self.value.lines().all(|label| shows_option(read, label))
-                        && (!self.whole || read.chips.iter().all(is_wanted))
+                        && (!self.whole || (read.chips.iter().all(is_wanted) && read.unshown == 0))
                 }
                 Way::Picked => {
                     let shown = match (self.value.lines().count(), &read.items[..]) {
@@ -127,8 +131,8 @@ pub(super) fn means(shown: &str, label: &str) -> bool {
     let is_remark = |rest: &str| {
         rest.is_empty() || [",", " (", " <", " -", " –", " —", " |", ":"].iter().any(|start| rest.starts_with(start))
     };
-    let shown = plain(shown);
-    !shown.is_empty() && plain(label).strip_prefix(&shown).is_some_and(is_remark)
+    let (shown, label) = (plain(shown), plain(label));
+    !shown.is_empty() && (label.strip_prefix(&shown).is_some_and(is_remark) || shown.ends_with(&format!(" / {label}")))
 }
 
 pub(super) fn shows_option(read: &ReadBack, label: &str) -> bool {

@@ -56,17 +56,25 @@ fn squash(text: &str) -> String {
     text.split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
-/// The one choice that a value means: by label, else by value, else by label in any case. An error has the words for
+/// The choices that a value means: by label, else by value, else by label in any case, else by their first line.
+pub(super) fn matching(choices: &[Choice], wanted: &str) -> Vec<usize> {
+    let (label, loose) = (squash(wanted), loosely(wanted));
+    let tests: [&dyn Fn(&Choice) -> bool; 4] = [
+        &|choice| choice.label == label,
+        &|choice| choice.value == wanted,
+        &|choice| loosely(&choice.label) == loose,
+        &|choice| choice.title.as_ref().is_some_and(|title| !title.is_empty() && loosely(title) == loose),
+    ];
+    let passing =
+        |test: &&dyn Fn(&Choice) -> bool| (0..choices.len()).filter(|&index| test(&choices[index])).collect::<Vec<_>>();
+    tests.iter().map(passing).find(|found| !found.is_empty()).unwrap_or_default()
+}
+
+/// The one choice that a value means. An error has the words for
 /// what is lacking, and the nearest choices.
 pub(super) fn choose(choices: &[Choice], wanted: &str) -> Result<usize, (String, String)> {
     let label = squash(wanted);
-    let tests: [&dyn Fn(&Choice) -> bool; 3] =
-        [&|choice| choice.label == label, &|choice| choice.value == wanted, &|choice| {
-            loosely(&choice.label) == loosely(&label)
-        }];
-    let matching =
-        |test: &&dyn Fn(&Choice) -> bool| (0..choices.len()).filter(|&index| test(&choices[index])).collect::<Vec<_>>();
-    let found = tests.iter().map(matching).find(|found| !found.is_empty()).unwrap_or_default();
+    let found = matching(choices, wanted);
     let enabled: Vec<_> = found.iter().copied().filter(|&index| !choices[index].disabled).collect();
     let wanted = text::excerpt(wanted);
     match enabled[..] {

@@ -2,7 +2,7 @@
 
 use webhelm_engine::Chord;
 
-use super::fields;
+use super::{fields, options};
 use crate::{
     Call, Error, Result,
     element::Element,
@@ -14,8 +14,12 @@ use crate::{
 };
 
 /// The labels of the members that a value means.
-pub(super) async fn labels(parts: &Parts, group: &Element, value: &str) -> Result<Vec<String>> {
-    let (members, target) = (parts.client.ask_about(group, request::Members {}).await?, group.to_string());
+pub(super) async fn labels(parts: &Parts, group: &Element, value: &str, call: &Call) -> Result<Vec<String>> {
+    let (mut members, target) = (parts.client.ask_about(group, request::Members {}).await?, group.to_string());
+    if group.facts.kind == "listbox" && !group.facts.is("multiple") && fields::list(value).is_none() {
+        members =
+            options::find(parts, group, members, value, call).await?.map_or_else(|seen| seen, |found| vec![found]);
+    }
     let wanted = fields::split_choices(&members, value);
     let is_radio = |member: &Choice| member.element.as_ref().is_some_and(|facts| facts.kind == "radio");
     if wanted.len() != 1 && members.iter().all(is_radio) {

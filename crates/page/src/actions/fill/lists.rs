@@ -15,6 +15,7 @@ use crate::{
     parts::Parts,
     pipeline::click_step,
     protocol::{Choice, ShownOptions, request},
+    resolve::Need,
     safeguards::Act,
     text,
 };
@@ -36,12 +37,16 @@ pub(super) struct ListField<'a> {
     pub typed: bool,
     /// It is known to take any text.
     pub open: bool,
+    /// Enter makes a chip of its text.
+    pub chips: bool,
     /// The agent has given a list, so text that stays in the field would be no item of it.
     pub wants_items: bool,
     /// The text that it had.
     pub before: &'a str,
     /// We have opened it, or typed into it.
     pub used: bool,
+    /// An option has been clicked, or a chip made.
+    pub changed: bool,
 }
 
 impl ListField<'_> {
@@ -83,15 +88,25 @@ impl ListField<'_> {
         {
             return Ok(Taken::Items(vec![chip.label.clone()]));
         }
-        let ShownOptions { mut choices, search, .. } = self.opened(!typed).await?;
+        let ShownOptions { mut choices, search, commands, .. } = self.opened(!typed).await?;
+        if commands {
+            return Err(Error::Commands(self.opener.to_string()));
+        }
         let search = search.filter(|_| !typed).map(|facts| parts.client.issue(&self.opener.node.document, facts));
         let searches = typed || (search.is_some() && fields::choose(&choices, wanted).is_err());
         if searches {
             choices = self.look_up(search.as_ref(), wanted).await?;
         }
+        self.changed |= options::path(wanted).is_some();
         let mut found = options::find(parts, &self.opener, choices, wanted, call).await?;
+        if let Err(choices) = &found
+            && options::enabled(choices, wanted).len() > 1
+        {
+            return Err(Error::TwinOptions { target: self.opener.to_string(), wanted: text::excerpt(wanted) });
+        }
         if let (Err(choices), true) = (&found, typed) {
             if let Some(taken) = self.taken_as_typed(wanted, choices).await? {
+                self.changed = true;
                 return Ok(taken);
             }
             found = self.find_again(wanted).await?;
@@ -100,12 +115,11 @@ impl ListField<'_> {
             // To click a chosen option would take it out.
             Ok(choice) if choice.chosen => Ok(Taken::Items(vec![choice.label])),
             Ok(choice) => {
+                self.changed = true;
                 options::click(parts, &self.opener, choice.element, call).await?;
-                Ok(Taken::Items(vec![if choice.value.eq_ignore_ascii_case(wanted) {
-                    choice.value
-                } else {
-                    choice.label
-                }]))
+                Ok(Taken::Items(vec![
+                    choice.title.filter(|title| title.eq_ignore_ascii_case(wanted)).unwrap_or(choice.label),
+                ]))
             }
             Err(seen) => Err(self.give_up(search.as_ref(), searches, seen, wanted).await?),
         }
@@ -116,8 +130,14 @@ impl ListField<'_> {
         let Self { parts, call, .. } = *self;
         let mut items = made_into_items(parts, &self.opener, wanted).await?;
         // Enter would choose an option that the list has marked.
-        if items.is_none() && self.wants_items && choices.iter().all(|choice| choice.disabled) {
-            confirm(parts, &self.opener, call).await?;
+        let is_known = !fields::matching(choices, wanted).is_empty();
+        let is_free = choices.iter().all(|choice| choice.disabled) || !self.look().await?.marked;
+        let maker = choices.iter().find(|choice| !choice.disabled && offers_to_add(&choice.label, wanted));
+        if items.is_none() && !is_known && (self.wants_items || self.chips) && (is_free || maker.is_some()) {
+            match maker {
+                Some(maker) => options::click(parts, &self.opener, maker.element.clone(), call).await?,
+                None => confirm(parts, &self.opener, call).await?,
+            }
             items = made_into_items(parts, &self.opener, wanted).await?;
         }
         if items.is_none() && !self.wants_items && (self.open || keeps_text(parts, &self.opener, wanted, call).await?) {
@@ -126,11 +146,11 @@ impl ListField<'_> {
         Ok(if items.is_some() { items } else { made_into_items(parts, &self.opener, wanted).await? }.map(Taken::Items))
     }
 
-    /// After the field has been left. A path is no text to search for.
+    /// After the field has been left. A path is no text to search for, and some lists open only at a click.
     async fn find_again(&mut self, wanted: &str) -> Result<Search> {
         self.look().await?;
         let mut choices = self.look_up(None, wanted).await?;
-        if choices.iter().all(|choice| choice.disabled) && options::path(wanted).is_some() {
+        if choices.is_empty() && (!self.open || options::path(wanted).is_some()) {
             self.look_up(None, "").await?;
             choices = self.opened(true).await?.choices;
         }
@@ -168,14 +188,50 @@ impl ListField<'_> {
     /// Takes out what was chosen before, and is not among `labels`.
     pub async fn keep_only(&mut self, labels: &[String]) -> Result<()> {
         let is_extra = |choice: &Choice| !labels.iter().any(|label| means(&choice.label, label));
-        let first = self.look().await?;
-        for _ in 0..first.chips.len() + first.choices.iter().filter(|choice| choice.chosen).count() {
-            let ShownOptions { chips, choices, .. } = self.look().await?;
+        let mut removed = Vec::new();
+        loop {
+            let mut now = self.look().await?;
+            // The list knows the choices that the field only counts.
+            if now.counted && !now.chips.iter().any(is_extra) {
+                if self.typed {
+                    self.look_up(None, "").await?;
+                }
+                now = self.opened(true).await?;
+            }
+            let ShownOptions { chips, choices, .. } = now;
             let mut chosen = chips.into_iter().chain(choices.into_iter().filter(|choice| choice.chosen));
-            let Some(extra) = chosen.find(is_extra) else { break };
+            let Some(extra) = chosen.find(|choice| is_extra(choice) && !removed.contains(&choice.label)) else {
+                return Ok(());
+            };
+            removed.push(extra.label);
             options::click(self.parts, &self.opener, extra.element, self.call).await?;
         }
-        Ok(())
+    }
+
+    /// What the field shows, if its list has just these options marked. The field may show only a count or a code.
+    pub async fn witness(&mut self, labels: &[String]) -> Result<Option<String>> {
+        if self.typed && self.look().await?.counted {
+            self.look_up(None, "").await?;
+        }
+        let choices = self.opened(true).await?.choices;
+        let marked: Vec<_> = choices.iter().filter(|choice| choice.selected).collect();
+        let is_marked = |label: &String| {
+            marked.iter().any(|choice| means(label, &choice.label) || choice.title.as_ref() == Some(label))
+        };
+        let agrees = labels.iter().all(is_marked) && (!self.wants_items || marked.len() == labels.len());
+        self.close().await?;
+        Ok(Some(self.parts.client.ask_about(&self.opener, request::Chosen {}).await?.value).filter(|_| agrees))
+    }
+
+    /// The labels of its chips, or of the options that it has marked as chosen.
+    pub async fn held(&mut self) -> Result<Vec<String>> {
+        let now = if self.typed { self.look().await? } else { self.opened(true).await? };
+        Ok(now
+            .chips
+            .into_iter()
+            .chain(now.choices.into_iter().filter(|choice| choice.chosen))
+            .map(|choice| choice.label)
+            .collect())
     }
 
     /// Shuts the list if it still lies over the page, and returns its search field. Escape would close a dialog around a
@@ -184,6 +240,11 @@ impl ListField<'_> {
         let Self { parts, call, .. } = *self;
         let ShownOptions { mut floats, search, .. } = self.look().await?;
         let (escape, frame) = ("Escape".parse::<Chord>()?, self.opener.node.frame().clone());
+        // A dialog may hear the same Escape, so a second click comes first.
+        if floats && !self.typed && search.is_none() && parts.resolver.aim(&self.opener, Need::Click).await.is_ok() {
+            click_step(parts, &self.opener, call).await?;
+            floats = self.look().await?.floats;
+        }
         // The first Escape may only clear the search.
         for _ in 0..2 {
             if floats {
@@ -194,11 +255,14 @@ impl ListField<'_> {
                 floats = self.look().await?.floats;
             }
         }
-        if floats && !self.typed {
-            let _ = click_step(parts, &self.opener, call).await;
-        }
         Ok(search.map(|facts| parts.client.issue(&self.opener.node.document, facts)))
     }
+}
+
+/// As `Create "red"` does.
+fn offers_to_add(label: &str, text: &str) -> bool {
+    let rest = ["Create ", "Add ", "New "].iter().find_map(|verb| label.strip_prefix(verb));
+    rest.is_some_and(|rest| rest.trim_matches(['"', '“', '”', '\'', '.', '…']) == text)
 }
 
 /// The items of a text, if the field has taken the text out of itself and shows each of them beside it.

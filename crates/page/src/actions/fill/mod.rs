@@ -2,6 +2,7 @@
 
 mod calendar;
 mod cells;
+mod choosing;
 mod dates;
 mod enter;
 mod entered;

@@ -38,10 +38,15 @@ pub(super) fn path(value: &str) -> Option<Vec<&str>> {
 pub(super) type Search = Result<Choice, Vec<Choice>>;
 
 fn among(mut choices: Vec<Choice>, wanted: &str) -> Search {
-    match fields::choose(&choices, wanted) {
-        Ok(index) => Ok(choices.swap_remove(index)),
-        Err(_) => Err(choices),
+    match enabled(&choices, wanted)[..] {
+        [index] => Ok(choices.swap_remove(index)),
+        _ => Err(choices),
     }
+}
+
+/// The places of the options that a value means, and that can be clicked.
+pub(super) fn enabled(choices: &[Choice], wanted: &str) -> Vec<usize> {
+    fields::matching(choices, wanted).into_iter().filter(|&index| !choices[index].disabled).collect()
 }
 
 pub(super) async fn find(
@@ -52,7 +57,7 @@ pub(super) async fn find(
     call: &Call,
 ) -> Result<Search> {
     let choices = match among(choices, wanted) {
-        Err(choices) if !choices.is_empty() => choices,
+        Err(choices) if !choices.is_empty() && fields::matching(&choices, wanted).is_empty() => choices,
         search => return Ok(search),
     };
     match path(wanted).filter(|steps| choices.iter().any(|choice| choice.label.eq_ignore_ascii_case(steps[0]))) {
@@ -66,25 +71,28 @@ pub(super) async fn find(
 
 /// A long list makes its options as they come into view.
 async fn scroll(parts: &Parts, opener: &Element, mut seen: Vec<Choice>, wanted: &str, call: &Call) -> Result<Search> {
+    let (frame, mut stalled) = (opener.node.frame(), false);
+    let since = parts.settler.arm(frame, call).await?;
     for turn in 0..MOST_TURNS {
         let began = Instant::now();
-        if !parts.client.ask_about(opener, request::TurnList { to_top: turn == 0 }).await? {
-            if turn == 0 {
-                continue;
-            }
+        let moved = parts.client.ask_about(opener, request::TurnList { to_top: turn == 0 }).await?;
+        match (moved, turn) {
+            (false, 0) => continue,
+            (false, 1) => break,
+            _ if moved && !stalled => parts.client.await_drawn(&frame.id).await?,
+            // At its end, it may fetch more.
+            _ => parts.settler.settle(since, call).await.map(drop)?,
+        }
+        let mut now = match among(shown(parts, opener).await?.choices, wanted) {
+            Err(now) if fields::matching(&now, wanted).is_empty() => now,
+            search => return Ok(search),
+        };
+        now.retain(|choice| seen.iter().all(|earlier| earlier.label != choice.label));
+        if now.is_empty() && turn > 0 && (stalled || !moved) {
             break;
         }
-        parts.client.await_drawn(&opener.node.frame().id).await?;
-        match among(shown(parts, opener).await?.choices, wanted) {
-            Err(mut now) => {
-                now.retain(|choice| seen.iter().all(|earlier| earlier.label != choice.label));
-                if now.is_empty() && turn > 0 {
-                    break;
-                }
-                seen.append(&mut now);
-            }
-            found => return Ok(found),
-        }
+        stalled = now.is_empty();
+        seen.append(&mut now);
         // Each stretch is progress, so a long list is no reason to time out.
         call.extend(began.elapsed());
     }
@@ -109,7 +117,6 @@ async fn unfold(
         }
         call.extend(began.elapsed());
     }
-    (0..).zip(&mut choices).for_each(|(number, choice)| choice.value = format!("number {} of the list", number + 1));
     Ok(among(choices, wanted))
 }
 

@@ -52,7 +52,6 @@ pub(super) async fn wiggle(parts: &Parts, slider: &Element, call: &Call) -> Resu
     Ok(())
 }
 
-/// It takes large steps while those bring it closer, and then small ones.
 pub(super) async fn slide(parts: &Parts, slider: &Element, value: &str, call: &Call) -> Result<()> {
     let goal = value.trim().parse::<f64>().ok().filter(|goal| goal.is_finite());
     let goal = goal.ok_or_else(|| Error::BadValue {
@@ -66,6 +65,18 @@ pub(super) async fn slide(parts: &Parts, slider: &Element, value: &str, call: &C
     if matches!(position(parts, slider).await, Err(Error::NoReadout(_))) {
         find_readout(parts, slider, call).await?;
     }
+    let start = position(parts, slider).await?;
+    let mut now = approach(parts, slider, goal, call).await?;
+    if (goal - now).abs() <= 1e-9 {
+        return Ok(());
+    } else if slider.facts.kind == "spinbutton" {
+        now = approach(parts, slider, start, call).await?;
+    }
+    Err(Error::SliderMissed { target: slider.to_string(), goal, now })
+}
+
+/// It takes large steps while those bring it closer, and then small ones. Returns where it ends.
+async fn approach(parts: &Parts, slider: &Element, goal: f64, call: &Call) -> Result<f64> {
     let (mut now, mut keys) = (position(parts, slider).await?, 0);
     for [down, up] in [["PageDown", "PageUp"], ["ArrowLeft", "ArrowRight"], ["ArrowDown", "ArrowUp"]] {
         let mut step = 0.0;
@@ -78,6 +89,5 @@ pub(super) async fn slide(parts: &Parts, slider: &Element, value: &str, call: &C
             }
         }
     }
-    let missed = || Error::SliderMissed { target: slider.to_string(), goal, now };
-    if (goal - now).abs() > 1e-9 { Err(missed()) } else { Ok(()) }
+    Ok(now)
 }

@@ -3,9 +3,10 @@
 use super::{
     calendar::{self, Dated, pick_dates},
     cells,
+    choosing::choose_all,
     entered::Entered,
     fields, groups,
-    lists::{ListField, Taken},
+    lists::ListField,
     segments,
     slider::slide,
 };
@@ -50,7 +51,7 @@ pub(super) async fn fill_widget(
     let kind = match calendar::dated(field, inspected, value)? {
         Some(Dated::Written(text)) => return Ok(Widget::Takes(text)),
         Some(Dated::Picked(dates)) => Kind::Calendar(dates),
-        None => match kind(parts, field, inspected, asked, value).await? {
+        None => match kind(parts, field, inspected, asked, value, call).await? {
             Some(kind) => kind,
             None => return Ok(Widget::Takes(value.to_owned())),
         },
@@ -95,20 +96,29 @@ async fn work(
             (true, _) => {
                 entered(field, Way::Picked, dates.iter().map(ToString::to_string).collect::<Vec<_>>().join("\n"))
             }
-            (false, 1) => return Ok(Widget::Takes(value.to_owned())),
+            (false, _) if dates.len() == 1 || !inspected.held.is_empty() => return Ok(Widget::Takes(value.to_owned())),
             (false, _) => {
                 let wanted = "one date, as it has no calendar".into();
                 return Err(Error::BadValue { target: field.to_string(), wanted, given: text::excerpt(value) });
             }
         },
         Kind::List(list) => {
-            let typed = inspected.way == Some(Way::Keys) && !inspected.readonly;
-            let (open, wants_items, before) = (list.open, fields::list(value).is_some(), &*inspected.held);
-            let list = ListField { parts, call, opener: shown, typed, open, wants_items, before, used: false };
-            match choose_all(list, &wanted(inspected, value)).await? {
-                Taken::Items(labels) => Entered { whole: wants_items, ..entered(field, Way::List, labels.join("\n")) },
-                Taken::Text => entered(field, Way::Keys, value.to_owned()),
-            }
+            let typed = list.typed;
+            let (open, chips, wants_items, before) =
+                (list.open, list.chips, fields::list(value).is_some(), &*inspected.held);
+            let list = ListField {
+                parts,
+                call,
+                opener: shown,
+                typed,
+                open,
+                chips,
+                wants_items,
+                before,
+                used: false,
+                changed: false,
+            };
+            choose_all(list, field, &wanted(inspected, value)).await?
         }
         Kind::Group(group, labels) => {
             groups::set(parts, &group, &labels, call).await?;
@@ -135,9 +145,10 @@ async fn kind<'a>(
     inspected: &'a Inspected,
     asked: &Field,
     value: &str,
+    call: &Call,
 ) -> Result<Option<Kind<'a>>> {
     // A select that has the options takes them as any select does, and its widget follows.
-    let in_select = inspected.way == Some(Way::Select)
+    let in_select = inspected.list.as_ref().is_some_and(|list| list.follows)
         && wanted(inspected, value).iter().all(|one| fields::choose(&inspected.choices, one).is_ok());
     let by_label = matches!(asked.option, None | Some(OptionBy::Either | OptionBy::Label));
     if let Some(list) = inspected.list.as_ref().filter(|_| !in_select && by_label && !value.is_empty()) {
@@ -158,27 +169,6 @@ async fn kind<'a>(
         }
         _ => return Ok(None),
     };
-    let labels = groups::labels(parts, &group, value).await?;
+    let labels = groups::labels(parts, &group, value, call).await?;
     Ok(Some(Kind::Group(Box::new(group), labels)))
-}
-
-async fn choose_all(mut list: ListField<'_>, wanted: &[String]) -> Result<Taken> {
-    let mut labels = Vec::new();
-    for one in wanted {
-        match list.choose(one).await? {
-            Taken::Items(items) => labels.extend(items),
-            Taken::Text => return Ok(Taken::Text),
-        }
-    }
-    let tidied = async {
-        if list.wants_items {
-            list.keep_only(&labels).await?;
-        }
-        list.close().await
-    };
-    match tidied.await {
-        // The choice may have led on.
-        Err(error) if !error.is_reaction() && !error.is_stale() => Err(error),
-        _ => Ok(Taken::Items(labels)),
-    }
 }
