@@ -2,7 +2,7 @@
 // world can tell.
 
 import * as util from "../util.js";
-import { natives, patch } from "./patch.js";
+import { natives, patch, patchAccessor } from "./patch.js";
 
 /** The server's `catch_up` looks for the same ones. */
 const isClick = util.oneOf("click dblclick mousedown mouseup pointerdown pointerup");
@@ -45,12 +45,10 @@ export function note(target) {
 
 /** @param {string} name */
 function patchProperty(name) {
-  const property = Object.getOwnPropertyDescriptor(HTMLElement.prototype, name);
-  patch(property, "set", (original, self, args) => {
+  patchAccessor(HTMLElement.prototype, name, "set", (original, self, args) => {
     if (args[0]) note(self);
     return original.apply(self, args);
   });
-  if (property) Object.defineProperty(HTMLElement.prototype, name, property);
 }
 
 if (supported) {

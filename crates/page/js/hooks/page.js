@@ -1,6 +1,6 @@
 // The page as the hooks watch it: its changes, in shadow roots too, and the frames that it draws.
 
-import { natives, patch } from "./patch.js";
+import { natives, patch, patchAccessor } from "./patch.js";
 
 /** A tab in the background draws no frames, and neither may a frame that is out of view. */
 const NO_FRAME_MS = 50;
@@ -14,19 +14,12 @@ let shadows = [];
  * @type {WeakSet<object> | null} */
 let closed = null;
 
-/** @param {object} owner @param {string} name @param {(self: any, value: any) => unknown} change */
-function patchGetter(owner, name, change) {
-  const property = Object.getOwnPropertyDescriptor(owner, name);
-  patch(property, "get", (original, self, args) => change(self, original.apply(self, args)));
-  if (property) Object.defineProperty(owner, name, property);
-}
-
 /** @param {ShadowRoot} root */
 function close(root) {
   if (closed) return closed.add(root);
   const all = (closed = new WeakSet([root]));
-  patchGetter(Element.prototype, "shadowRoot", (_, value) => all.has(value) ? null : value);
-  patchGetter(ShadowRoot.prototype, "mode", (self, value) => all.has(self) ? "closed" : value);
+  patchAccessor(Element.prototype, "shadowRoot", "get", (original, self) => all.has(original.call(self)) ? null : original.call(self));
+  patchAccessor(ShadowRoot.prototype, "mode", "get", (original, self) => all.has(self) ? "closed" : original.call(self));
 }
 
 patch(window.WeakRef && Element.prototype, "attachShadow", (original, self, args) => {

@@ -18,3 +18,11 @@ export function patch(owner, name, replacement) {
     return replacement(original, this, util.toArray(arguments));
   };
 }
+
+/** The same for a property's getter or setter. @param {object} owner @param {string} name @param {"get" | "set"} side
+ * @param {Parameters<typeof patch>[2]} replacement */
+export function patchAccessor(owner, name, side, replacement) {
+  const property = Object.getOwnPropertyDescriptor(owner, name);
+  patch(property, side, replacement);
+  if (property) Object.defineProperty(owner, name, property);
+}

@@ -1,6 +1,7 @@
 // Stands in for the pickers of the File System Access API, which no engine can answer. A file to open comes through a file
 // input's chooser, and one that is written becomes a download.
 
+import { patch } from "./patch.js";
 import { replace } from "./prompts.js";
 
 /** A handle whose file is downloaded when it has been written. @param {File} first */
@@ -49,3 +50,16 @@ replace(window, "showOpenFilePicker", (args) => new Promise((resolve) => {
   };
   input.click();
 }));
+
+// A file that a script has dropped has no entry, and no handle.
+const item = window.DataTransferItem && DataTransferItem.prototype;
+patch(item, "webkitGetAsEntry", (original, self, args) => {
+  const entry = original.apply(self, args);
+  const file = !entry && isScripted() && self.getAsFile();
+  return file ? { isFile: true, isDirectory: false, name: file.name, fullPath: "/" + file.name, file: /** @param {Function} give */ (give) => give(file) } : entry;
+});
+patch(item, "getAsFileSystemHandle", (original, self, args) => isScripted() && self.getAsFile() ? Promise.resolve(handle(self.getAsFile())) : original.apply(self, args));
+
+function isScripted() {
+  return !!window.event && window.event.type === "drop" && !window.event.isTrusted;
+}

@@ -1,7 +1,7 @@
 // Keeps the browser's own prompts from coming up for the agent, which could not answer them, and tells it instead.
 // A person who works in the same page gets them as ever.
 
-import { natives, patch } from "./patch.js";
+import { natives, patch, patchAccessor } from "./patch.js";
 import * as tasks from "./tasks.js";
 
 /** Input that comes this soon after a request of ours is the agent's. */
@@ -44,11 +44,16 @@ export function replace(owner, name, replacement) {
   patch(owner, name, (original, self, args) => forAgent ? replacement(args, self) : original.apply(self, args));
 }
 
-replace(window, "print", () => {
-  note("print", "");
-  window.dispatchEvent(new Event("beforeprint"));
-  window.dispatchEvent(new Event("afterprint"));
-});
+/** @param {any} printed */
+function keepFromPrinting(printed) {
+  replace(printed, "print", () => {
+    note("print", "");
+    printed.dispatchEvent(new Event("beforeprint"));
+    printed.dispatchEvent(new Event("afterprint"));
+  });
+}
+
+keepFromPrinting(window);
 
 /** Whether it is an address for another program, which is then noted. @param {unknown} url */
 function isForProgram(url) {
@@ -58,12 +63,37 @@ function isForProgram(url) {
 if (page.navigation && page.navigation.addEventListener) {
   page.navigation.addEventListener("navigate", /** @param {any} event */ (event) => event.cancelable && isForProgram(event.destination.url) && event.preventDefault());
 }
-natives.listen.call(window, "click", /** @param {any} event */ (event) => {
+/** @param {any} event */
+function followLink(event) {
   for (let path = event.defaultPrevented ? [] : event.composedPath(), i = 0; i < path.length; i++) {
-    if (/^(a|area)$/.test(path[i].localName) && isForProgram(path[i].href)) return event.preventDefault();
+    // A page may keep the click from coming back up, and then only a link within the tab has another way to us.
+    const due = event.eventPhase !== 1 || !!path[i].target;
+    if (/^(a|area)$/.test(path[i].localName) && due && isForProgram(path[i].href)) return event.preventDefault();
   }
+}
+
+natives.listen.call(window, "click", followLink, true);
+natives.listen.call(window, "click", followLink);
+patch(window, "open", (original, self, args) => {
+  const opened = isForProgram(args[0]) ? null : original.apply(self, args);
+  // A window that is written, printed and closed at once could not tell of that itself.
+  if (opened && !args[0]) keepFromPrinting(opened);
+  return opened;
 });
-patch(window, "open", (original, self, args) => isForProgram(args[0]) ? null : original.apply(self, args));
+patchAccessor(HTMLIFrameElement.prototype, "src", "set", (original, self, args) => isForProgram(args[0]) || original.apply(self, args));
+patch(HTMLIFrameElement.prototype, "setAttribute", (original, self, args) => args[0] === "src" && isForProgram(args[1]) ? undefined : original.apply(self, args));
+
+/** These each bring up a list to choose from. @type {[string, string, string][]} */
+const CHOOSERS = [
+  ["MediaDevices", "getDisplayMedia", "the screen"], ["USB", "requestDevice", "a device"], ["Bluetooth", "requestDevice", "a device"],
+  ["HID", "requestDevice", "a device"], ["Serial", "requestPort", "a device"], ["Navigator", "share", "other programs"]
+];
+for (let i = 0; i < CHOOSERS.length; i++) {
+  replace(page[CHOOSERS[i][0]] && page[CHOOSERS[i][0]].prototype, CHOOSERS[i][1], () => {
+    note("permission", CHOOSERS[i][2]);
+    return Promise.reject(new DOMException("Permission denied", "NotAllowedError"));
+  });
+}
 
 /** Notes a permission that is asked for, and returns what to call if it is given. @param {string} what */
 function asking(what) {

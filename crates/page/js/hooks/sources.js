@@ -14,6 +14,8 @@ const REQUEST_ON_LOAD_MS = 2000;
 const QUICK_ANSWER_MS = 500;
 /** A request that was open for this long, and is made again by itself this soon, is a long poll. */
 const POLL_MS = 1000;
+/** One that an action has made must be open for longer, as it may be one page of many. */
+const OWN_POLL_MS = 5000;
 
 const runGlobally = window.eval;
 const then = window.Promise && Promise.prototype.then;
@@ -87,11 +89,13 @@ function beginRequest(method, url, stage) {
   const polls = read.polls && verb === "GET";
   const shows = tasks.isLoad() && document.body && (document.body.getElementsByTagName("*")[20] || document.body.querySelector("a[href],button,input"));
   const patience = polls ? QUICK_ANSWER_MS : shows ? REQUEST_ON_LOAD_MS : Infinity;
-  const begun = tasks.begin((stage || "") + verb + path, 0, patience, polls ? "" : stage ? stage + path : verb + " " + path, !stage);
+  // A poll rests between its rounds, or asks the very same. A chain goes straight on to its next address.
+  const begun = tasks.begin((stage || "") + verb + (tasks.followsTimer() ? path : ("" + url).substring(0, 300)), 0, patience, polls ? "" : stage ? stage + path : verb + " " + path, !stage);
   const start = tasks.now();
+  const own = tasks.isAction();
   if (!stage) tasks.noteSent(begun, "a request");
   return tasks.afterwards(begun, () => {
-    if (!stage && tasks.now() > start + POLL_MS) read.ended = tasks.now();
+    if (!stage && tasks.now() > start + (own ? OWN_POLL_MS : POLL_MS)) read.ended = tasks.now();
   });
 }
 

@@ -51,13 +51,20 @@ function stateOf(source) {
   if (known) return known;
   const state = { last: 0, epoch: -1, unasked: 0 };
   if (sources) sources.set(source, state);
-  source.addEventListener("message", () => {
-    const answers = state.epoch > 0 && state.epoch === tasks.action();
-    state.unasked = answers || tasks.now() > state.last + PAUSE_MS ? 0 : state.unasked + 1;
-    state.last = tasks.now();
-    if (answers) flowed = { at: state.last, epoch: state.epoch };
-  });
+  natives.listen.call(source, "message", heard);
   return state;
+}
+
+/** @param {Event} event */
+function heard(event) {
+  const state = stateOf(event.target);
+  const rested = tasks.now() > state.last + PAUSE_MS;
+  // The answer to a request may come on a stream that was open already.
+  if (rested && tasks.sinceAction() < 2 * PAUSE_MS) state.epoch = tasks.action();
+  const answers = state.epoch > 0 && state.epoch === tasks.action();
+  state.unasked = answers || rested ? 0 : state.unasked + 1;
+  state.last = tasks.now();
+  if (answers) flowed = { at: state.last, epoch: state.epoch };
 }
 
 /** The action has asked something of this source. @param {any} source */
@@ -104,12 +111,24 @@ patch(window.Worker && Worker.prototype, "postMessage", (original, self, args) =
   return result;
 });
 
-patch(window.ReadableStreamDefaultReader && ReadableStreamDefaultReader.prototype, "read", (original, self, args) => {
-  const piece = original.apply(self, args);
+// An event source's messages may have names of their own.
+patch(window.EventSource && EventSource.prototype, "addEventListener", (original, self, args) => {
+  if (!/^(open|error|close)$/.test(args[0])) original.call(self, args[0], heard);
+  return original.apply(self, args);
+});
+
+/** @type {Parameters<typeof patch>[2]} */
+function readPiece(original, self, args) {
+  const piece = /** @type {Promise<any>} */ (original.apply(self, args));
   const state = (sources && sources.get(self)) || { last: 0, unasked: 0, epoch: tasks.isAction() ? tasks.action() : -1 };
   if (sources) sources.set(self, state);
   if (state.epoch !== tasks.action()) return piece;
   flowed = { at: tasks.now(), epoch: state.epoch };
-  piece.then(/** @param {any} read */ (read) => read.done && (flowed.at = 0), () => {});
+  piece.then((read) => read.done && (flowed.at = 0), () => {});
   return piece;
-});
+}
+
+patch(window.ReadableStreamDefaultReader && ReadableStreamDefaultReader.prototype, "read", readPiece);
+const anyStream = /** @type {any} */ (window.ReadableStream && new ReadableStream());
+// What `for await` calls.
+if (anyStream && anyStream.values) patch(Object.getPrototypeOf(anyStream.values()), "next", readPiece);

@@ -33,6 +33,7 @@ const born = +new Clock();
 /** The keys of what has been asked for during the load. @type {unknown[]} */
 const asked = [];
 let epoch = 0;
+let armedAt = 0;
 let advances = 0;
 /** What the action has sent to a server, in words. @type {string | undefined} */
 let sent;
@@ -135,6 +136,7 @@ export function enter(task) {
 /** @param {boolean} keep Whether what the last action left unfinished still counts. */
 export function arm(keep) {
   epoch++;
+  armedAt = now();
   sent = undefined;
   changesWhenArmed = changes;
   running = lastPoster = null;
@@ -171,6 +173,10 @@ export function action() {
   return epoch;
 }
 
+export function sinceAction() {
+  return now() - armedAt;
+}
+
 /** Whether what runs now is the doing of an action, and not of the load. */
 export function isAction() {
   return epoch > 0 && isOurs(cause());
@@ -179,6 +185,12 @@ export function isAction() {
 /** Whether what runs now follows from a timer or an answer, and not straight from input. */
 export function isFollowing() {
   return !!cause();
+}
+
+/** Whether a timer has led to what runs now, since the request before. */
+export function followsTimer() {
+  const task = cause();
+  return !!task && (task.due > 0 || task.epoch < 0);
 }
 
 /** How long the document has been there. */

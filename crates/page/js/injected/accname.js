@@ -37,7 +37,7 @@ function joined(pieces) {
   let all = "";
   for (let i = 0; i < pieces.length; i++) if (!pieces[i].pictured) worded += pieces[i].text;
   for (let i = 0; i < pieces.length; i++) {
-    if (pieces[i].pictured && util.hasWords(worded, pieces[i].text)) continue;
+    if (pieces[i].pictured && util.hasWords(worded, pieces[i].text.replace(/[ -](icon|logo)$/i, ""))) continue;
     all += pieces[i].pictured ? " " + pieces[i].text + " " : pieces[i].text;
     if (pieces[i].pictured) worded += " " + pieces[i].text;
   }
@@ -147,6 +147,8 @@ function gather(el, naming, pieces, direct) {
     if (naming.values) pieces.push({ text: value.substring(0, 200), pictured: false });
   } else if (given) {
     pieces.push({ text: given, pictured: true });
+  } else if (!direct && /material-(icons|symbols)/.test(dom.attr(el, "class") || "")) {
+    pieces.push({ text: dom.text(el), pictured: true });
   } else if (direct || !(isContainer(roles.role(el)) || (roles.role(el) === "group" && roles.role(naming.root) === "treeitem"))) {
     addContent(el, naming, pieces, shows);
     const titled = shows && (direct || tag === "img" || roles.declared(el) || roles.role(el) === "img") && dom.attr(el, "alt") !== "" && dom.attr(el, "title");

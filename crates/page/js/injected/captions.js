@@ -7,11 +7,18 @@ import * as casings from "./casings.js";
 import * as face from "./face.js";
 import * as kinds from "./kinds.js";
 import * as roles from "./roles.js";
+import * as selects from "./selects.js";
 import * as tables from "./tables.js";
 
 const LONGEST = 60;
 /** Further out than this, only a `<label>` counts. */
 const NEAR = 4;
+
+/** Whether it is the small print under the field before. @param {El} el */
+function isHint(el) {
+  const before = selects.sibling(el, "previousSibling");
+  return (dom.tag(el) === "small" || /hint|help/i.test(dom.attr(el, "class") || "")) && !!before && roles.isField(roles.declared(before));
+}
 
 /** @param {El} el */
 function holdsControl(el) {
@@ -32,9 +39,35 @@ function isTaken(el) {
   return !!kinds.control(el) && util.speaks(dom.text(el));
 }
 
-/** Whether it is a box that the text after it labels. @param {El} el */
+/** What stands at one end of an element's line: a field, a `<label>`, other words, or nothing.
+ * @param {El} el @param {"previousSibling" | "nextSibling"} side */
+function endOfLine(el, side) {
+  let found = "";
+  for (let near = /** @type {El} */ (el[side]), steps = 0; near && steps < 60; near = /** @type {El} */ (near[side]), steps++) {
+    if (near.nodeType === 1 && (dom.tag(near) === "br" || (dom.tag(near) !== "label" && !roles.declared(near) && kinds.isBlock(dom.style(near))))) break;
+    if (near.nodeType === 1 && roles.declared(near)) found = roles.isField(roles.declared(near)) ? "field" : found;
+    else if (near.nodeType !== 8 && util.speaks((near.nodeType === 3 ? near.nodeValue || "" : dom.text(near)).replace(/\(.*?\)/g, ""))) found = near.nodeType === 1 && dom.tag(near) === "label" ? "label" : "words";
+  }
+  return found;
+}
+
+/** Where a field's caption is likeliest. A line that starts with a field has its captions after them, and one that ends with
+ * a field has them before. @param {El} el @returns {"previousSibling" | "nextSibling"} */
+export function sideOf(el) {
+  const start = endOfLine(el, "previousSibling");
+  const end = endOfLine(el, "nextSibling");
+  if (/^(checkbox|radio|switch)$/.test(roles.declared(el))) return /label|words/.test(start) && /^(field)?$/.test(end) ? "previousSibling" : "nextSibling";
+  return /^(field)?$/.test(start) && end === "label" ? "nextSibling" : "previousSibling";
+}
+
+/** Whether it is a field that the text after it labels. @param {El} el */
 function takesWhatFollows(el) {
-  return /^(checkbox|radio|switch)$/.test(roles.declared(el)) && !accname.of(el, dom.tag(el) !== "input", false);
+  return roles.isField(roles.declared(el)) && !accname.of(el, dom.tag(el) !== "input", false) && sideOf(el) === "nextSibling";
+}
+
+/** Whether the text that follows a control is its own caption, or its unit. @param {El} control @param {string} text */
+function isAbout(control, text) {
+  return !/:\s*$/.test(text) && (takesWhatFollows(control) || (roles.way(control) === "keys" && /^\s*(?!to\b)[a-z]{1,3}\.?\s*$/.test(text)));
 }
 
 /**
@@ -47,11 +80,12 @@ function beside(node, side, labelsOnly) {
     let piece = near.nodeType === 3 ? near.nodeValue || "" : "";
     let apart = false;
     if (near.nodeType === 1 && !roles.isUnread(dom.tag(near)) && dom.style(near).display !== "none") {
-      if (holdsControl(near)) return util.speaks(found) && !(side === "previousSibling" && takesWhatFollows(near) && !/:\s*$/.test(found)) ? found : null;
+      if (holdsControl(near)) return util.speaks(found) && !(side === "previousSibling" && isAbout(near, found)) ? found : null;
       apart = dom.tag(near) === "br" || kinds.isBlock(dom.style(near));
       if (apart && (util.speaks(found) || (side === "nextSibling" && dom.tag(near) === "br"))) break;
-      piece = kinds.isKeptForForm(near) ? "" : face.text(near);
+      piece = kinds.isKeptForForm(near) || isHint(near) ? "" : face.text(near);
     }
+    if (/^\s*(https?:\x2f\x2f|www\.)\s*$/.test(piece)) piece = "";
     if (labelsOnly && util.speaks(piece) && !(near.nodeType === 1 && (dom.tag(near) === "label" || dom.byTag(near, "label")[0]))) return null;
     found = side === "nextSibling" ? found + piece : piece + found;
     if (apart && util.speaks(found)) break;

@@ -199,6 +199,9 @@ export const drop = (goal, at, files) => {
     pastZone = !event.defaultPrevented;
   }
   send("dragenter");
+  // Many a page now lays a sheet over itself, which takes the drop.
+  const sheet = /** @type {El | null} */ (document.elementFromPoint(at.x, at.y));
+  if (sheet && !contains(goal, sheet) && !contains(sheet, goal) && (goal = sheet)) send("dragenter");
   if (!send("dragover")) {
     send("dragleave");
     return "refused";

@@ -7,7 +7,7 @@ import * as looks from "./looks.js";
 import * as roles from "./roles.js";
 import * as tables from "./tables.js";
 
-const STATE = /(?:^|[-_])(on|off|active|selected|checked|current|open|opened|expanded|collapsed|disabled|pressed|starred|flagged|unread|done|completed)$/i;
+const STATE = /(?:^|[-_])(on|off|active|selected|checked|current|open|opened|expanded|collapsed|disabled|pressed|starred|flagged|unread|done|completed)(?:__?[a-z0-9]{3,8}(?:_\d+)?)?$/i;
 /** These come and go with the pointer and the focus. */
 const PASSING = /hover|focus|ripple|wave|animat|transition|enter|leave|tooltip|touched|dirty|pristine|(^|[-_])over$/i;
 const MARKER = /\b(star|heart|favou?rite|bookmark|like|flag|pin)\b/i;
@@ -86,25 +86,38 @@ export function learn() {
   if (!came.length && !went.length && styling(before.el) !== before.styling && colour(before.el) !== before.colour) repainted.set(before.el, true);
 }
 
-/** How it is drawn, where its siblings are of just two looks. @param {El} el */
-function amongSiblings(el) {
-  const holder = dom.parent(el);
-  const all = holder && !holder.childNodes[2 * MOST_SIBLINGS] ? dom.children(holder) : [];
-  const own = without(classes(el), []).join() + styling(el);
-  let alike = 0;
-  let other = null;
-  for (let others = 0, i = 0; i <= all.length; i++) {
-    if (i === all.length) {
-      if (!other || alike + others < 3 || paint(other.el) === paint(el) || (others === 1 && !MARKER.test(own))) return "";
-      return alike === 1 && !MARKER.test(own) ? "stands out" : "drawn " + colour(el);
-    }
-    if (all[i].nodeType !== 1 || dom.tag(all[i]) !== dom.tag(el)) continue;
-    const theirs = without(classes(all[i]), []).join() + styling(all[i]);
-    if (theirs === own) alike++;
-    else if ((other && other.look !== theirs) || !kinds.control(all[i]) || STATE.test(without(classes(all[i]), classes(el))[0] || "")) return "";
-    else if (++others) other = { el: all[i], look: theirs };
+/** The controls in a row with this one, itself too, if that has nothing else. @param {El} el */
+function peers(el) {
+  const item = dom.parent(el);
+  const own = item && dom.tag(item) === "li" && dom.byTag(item, "*")[0] === el ? item : el;
+  const holder = dom.parent(own);
+  const found = [];
+  for (let all = holder && !holder.childNodes[2 * MOST_SIBLINGS] ? dom.children(holder) : [], i = 0; i < all.length; i++) {
+    if (all[i].nodeType === 3 && util.speaks(all[i].nodeValue || "") && dom.tag(el) === "a") return [];
+    const peer = all[i].nodeType === 1 && dom.tag(all[i]) === dom.tag(own) && (own === el ? all[i] : dom.byTag(all[i], "*")[0]);
+    if (peer) found.push(peer);
   }
-  return "";
+  return found;
+}
+
+/** What is written on it that may decide how it is drawn. @param {El} el */
+function make(el) {
+  return without(classes(el), []).join() + styling(el);
+}
+
+/** How it is drawn, where its peers are of just two makes. @param {El} el */
+function amongPeers(el) {
+  const all = peers(el);
+  const own = all.length > 2 ? make(el) : "";
+  const others = [];
+  for (let i = 0; all.length > 2 && i < all.length; i++) {
+    if (all[i] === el || make(all[i]) === own) continue;
+    if ((others[0] && make(others[0]) !== make(all[i])) || !kinds.control(all[i]) || STATE.test(without(classes(all[i]), classes(el))[0] || "")) return "";
+    others.push(all[i]);
+  }
+  if (!others.length || (paint(others[0]) === paint(el) && dom.byTag(others[0], "*").length >= dom.byTag(el, "*").length)) return "";
+  if (others.length === all.length - 1 && !MARKER.test(own)) return "stands out";
+  return MARKER.test(own) || (others.length > 1 && !roles.declared(el)) ? "drawn " + colour(el) : "";
 }
 
 /** Whether the link beside this one lacks a class of its. Alone, a link's class is more likely about what it leads to.
@@ -125,7 +138,7 @@ export function of(el, kind, name) {
   const marker = !util.speaks(dom.text(el)) && MARKER.test(name);
   const said = [];
   for (let all = classes(el), i = 0; i < all.length && said.length < 2; i++) {
-    const stated = !PASSING.test(all[i]) && (marker || !/^icon-/.test(all[i])) && STATE.exec(all[i]);
+    const stated = !/(^|[-_])(on|off)_/i.test(all[i]) && !PASSING.test(all[i]) && (marker || !/^icon-/.test(all[i])) && STATE.exec(all[i]);
     const found = (stated && (kind !== "link" || stated[1] === "disabled" || differsFromPeer(el, all[i])) && stated) || (marker && MARKER_STYLE.exec(all[i]));
     const word = found ? (marker || /(^|[-_])(not|no|non|un)[-_]/i.test(all[i]) ? all[i] : found[1]) : learned[dom.tag(el) + " " + all[i]] === true && all[i];
     if (word && util.indexOf(said, word) < 0) said.push(util.cut(word, 40));
@@ -136,6 +149,6 @@ export function of(el, kind, name) {
   if (STATE.test(data)) return ["data-state=" + util.cut(data, 40)];
   if (gone && !STATE.test(gone) && learned[dom.tag(el) + " " + gone] !== true) return ["lost class=" + util.cut(gone, 40)];
   if (repainted.get(el) || (marker && dom.byTag(el, "svg")[0])) return colour(el) ? ["drawn " + colour(el)] : [];
-  const odd = /^(clickable|tab|option)$/.test(kind) && !tables.isRow(el) && !tables.isCell(el) && amongSiblings(el);
+  const odd = !tables.isRow(el) && !tables.isCell(el) && amongPeers(el);
   return odd ? [odd] : [];
 }

@@ -20,13 +20,13 @@ function hasInlineHandler(el) {
 }
 
 /** @param {El} el */
-function handles(el) {
+export function handles(el) {
   return dom.listens(el) || hasInlineHandler(el);
 }
 
-/** Whether a part of a control that listens does something of its own, as the cross on a tab does. @param {El} part */
-function actsApart(part) {
-  return hasInlineHandler(part) || !!dom.attr(part, "title") || !!dom.attr(part, "aria-label") || /close|remove|delete|edit/i.test(dom.attr(part, "class") || "");
+/** Whether a part of a control that listens does something of its own, as the cross on a tab does. @param {El} part @param {El} whole */
+function actsApart(part, whole) {
+  return (hasInlineHandler(part) && roles.declared(whole) !== "button") || !!dom.attr(part, "title") || !!dom.attr(part, "aria-label") || /close|remove|delete|edit/i.test(dom.attr(part, "class") || "");
 }
 
 /** The controls inside an element, or null if it is too large to be one itself. @param {El} el */
@@ -41,7 +41,7 @@ function within(el) {
       const node = nodes[j];
       if (node.nodeType !== 1) continue;
       if (queue.length > LEAF_ELEMENTS || roles.isFrame(dom.tag(node)) || roles.role(node) === "row") return null;
-      if (roles.declared(node) || (handles(node) && (!whole || actsApart(node)))) controls.push(node);
+      if (roles.declared(node) || (handles(node) && (!whole || actsApart(node, el)))) controls.push(node);
       else if (dom.tag(node) !== "svg") queue.push(node);
     }
   }
@@ -216,7 +216,7 @@ function escaping(panel) {
   for (let queue = dom.children(panel), i = 0; i < queue.length && i < 60; i++) {
     const style = queue[i].nodeType === 1 && dom.style(queue[i]);
     if (!style || style.display === "none") continue;
-    if (style.position === "fixed" && !dom.contains(panel, /** @type {El} */ (queue[i].offsetParent))) found.push(queue[i]);
+    if (/fixed|absolute/.test(style.position) && !dom.contains(panel, /** @type {El} */ (queue[i].offsetParent))) found.push(queue[i]);
     else queue = queue.concat(dom.children(queue[i]));
   }
   return found;
@@ -225,10 +225,10 @@ function escaping(panel) {
 /** Whether a person could see the element by scrolling. @param {El} el */
 export function visible(el) {
   if (!dom.shown(el)) return false;
-  for (let /** @type {El | null} */ node = el, fixed = false; node; node = dom.parent(node)) {
+  for (let /** @type {El | null} */ node = el, placed = null; node; node = dom.parent(node)) {
     const style = dom.style(node);
-    if (dom.tag(node) !== "area" && (hides(node, style) || (!fixed && node !== el && isFolded(node, style)))) return false;
-    fixed = fixed || style.position === "fixed";
+    if (dom.tag(node) !== "area" && (hides(node, style) || (node !== el && isFolded(node, style) && (!placed || dom.contains(node, /** @type {El} */ (placed.offsetParent)))))) return false;
+    if (/fixed|absolute/.test(style.position)) placed = node;
   }
   return true;
 }

@@ -3,18 +3,20 @@
 import * as dom from "#dom";
 import * as util from "../util.js";
 import * as kinds from "./kinds.js";
+import * as roles from "./roles.js";
 
 /** @param {El} el */
 export function isModal(el) {
   return dom.attr(el, "aria-modal") === "true" || (dom.tag(el) === "dialog" && dom.modal(el));
 }
 
-/** Whether the pointer would meet it in its middle. @param {El} el */
+/** Whether the pointer would meet it in its middle, or at its top. @param {El} el */
 export function isOnTop(el) {
   const box = dom.box(el);
   const view = dom.viewport();
   const x = (Math.max(box.left, 0) + Math.min(box.right, view.width)) / 2;
-  return dom.contains(el, dom.at(x, (Math.max(box.top, 0) + Math.min(box.bottom, view.height)) / 2));
+  const top = Math.max(box.top, 0);
+  return dom.contains(el, dom.at(x, (top + Math.min(box.bottom, view.height)) / 2)) || dom.contains(el, dom.at(x, top + 3));
 }
 
 /** The fixed box that an element is in. @param {El | null} el */
@@ -24,7 +26,7 @@ export function fixedAround(el) {
 }
 
 /** The layer that fills the window, and takes the clicks at one of its corners. */
-function backdrop() {
+export function backdrop() {
   const view = dom.viewport();
   for (let all = [dom.at(2, 2), dom.at(view.width - 20, view.height - 20)], i = 0; i < all.length; i++) {
     for (let layer = floats(all[i], 10); layer; layer = floats(dom.parent(layer), 10)) {
@@ -34,10 +36,24 @@ function backdrop() {
   return null;
 }
 
+export function inMiddle() {
+  return dom.at(dom.viewport().width / 2, dom.viewport().height / 2);
+}
+
+/** Whether it shows above an open dialog's backdrop. @param {El} el @param {CSSStyleDeclaration} style */
+export function isInFront(el, style) {
+  if (!/fixed|absolute/.test(style.position)) return false;
+  // The pointer meets neither of these.
+  return dom.attr(el, "popover") !== null || (style.position === "fixed" && style.pointerEvents === "none" && Number(style.zIndex) > 0) || isOnTop(el);
+}
+
 /** The dialog that keeps a person from the rest of the page. @returns {El | null} */
 export function dialog() {
   let found = null;
-  for (let all = dom.dialogs(), i = 0; i < all.length; i++) {
+  const all = dom.dialogs();
+  // One in a shadow root that no walk has met.
+  for (let node = dom.captures && !all.length ? inMiddle() : null; node; node = dom.parent(node)) if (isModal(node) && /dialog/.test(roles.role(node) + dom.tag(node))) all.push(node);
+  for (let i = 0; i < all.length; i++) {
     const el = all[i];
     if (!kinds.visible(el) || isShut(el) || (found && !isOnTop(el))) continue;
     // Many a banner says that it is modal, and many a modal dialog does not.
@@ -70,15 +86,31 @@ export function isShut(el) {
   return isOutsideWindow(el) && !!fixedAround(el);
 }
 
+/** Its box, with what overflows that to the right, as the slides of a carousel do their track. @param {El} el @returns {Box} */
+function extent(el) {
+  const box = dom.box(el);
+  return { left: box.left, top: box.top, right: Math.max(box.right, box.left + el.scrollWidth), bottom: box.bottom };
+}
+
+/** @param {CSSStyleDeclaration} style */
+function isTransformed(style) {
+  return !/^(none)?$/.test(style.transform || "");
+}
+
 /** Whether it has been moved to where no scrolling leads. @param {El} el @param {CSSStyleDeclaration} style
  * @param {El | null} clip The box around it that hides what overflows. */
 export function isPutAway(el, style, clip) {
-  if (!/absolute|relative/.test(style.position) && /^(none)?$/.test(style.transform || "")) return false;
   if (kinds.isOffScreen(el, style)) return true;
-  const moved = style.position === "absolute" || !/^(none)?$/.test(style.transform || "");
-  if (!moved || !clip) return false;
-  if (clip !== dom.scroller()) return !clip.scrollTop && dom.contains(clip, /** @type {El} */ (el.offsetParent)) && isOutside(dom.box(el), dom.box(clip));
-  return isOutside(dom.box(el), { left: document.dir === "rtl" ? -Infinity : -clip.scrollLeft, top: -clip.scrollTop, right: Infinity, bottom: Infinity });
+  const moved = style.position === "absolute" || isTransformed(style);
+  if (clip && clip === dom.scroller()) {
+    return moved && isOutside(extent(el), { left: document.dir === "rtl" ? -Infinity : -clip.scrollLeft, top: -clip.scrollTop, right: Infinity, bottom: Infinity });
+  }
+  const track = dom.parent(el);
+  const slides = !!clip && !moved && !!track && (track === clip || dom.parent(track) === clip) && /flex|grid/.test(dom.style(track).display);
+  if (!clip || !(slides || moved) || style.position === "fixed" || dom.style(clip).direction === "rtl") return false;
+  const edge = dom.box(clip);
+  if (slides) return isOutside(extent(el), { left: edge.left, right: edge.right, top: -Infinity, bottom: Infinity });
+  return !clip.scrollTop && (style.position !== "absolute" || dom.contains(clip, /** @type {El} */ (el.offsetParent))) && isOutside(extent(el), edge);
 }
 
 /** The box, at most `far` levels around it, that lies over the page. @param {El | null} el @param {number} [far] */

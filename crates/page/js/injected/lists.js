@@ -81,8 +81,9 @@ export function widget(target, field, several) {
   return typed && (suggests || chips) ? { field, opener: field, open: true, chips, follows: false } : null;
 }
 
-/** @param {El} option @param {boolean} several The field shows a count of its choices. @returns {protocol.Choice} */
-function choice(option, several) {
+/** @param {El} option @param {boolean} counted The field shows a count of its choices.
+ * @param {string} shown What else it shows. @returns {protocol.Choice} */
+function choice(option, counted, shown) {
   const whole = util.cut(util.squash(dom.shownText(option)), 200);
   const title = members.firstLine(option);
   const label = (roles.role(option) === "treeitem" ? title : whole) || names.of(option, "option");
@@ -98,7 +99,7 @@ function choice(option, several) {
     // "Searching…" and "No results" come as options too.
     disabled: states.disabled(holder) || states.disabled(option) || /loading|message|no-?(results?|choices)|empty|disabled/i.test(classes),
     // Elsewhere it may only mark the option that the keys are on.
-    chosen: selected && !!list && dom.attr(list, "aria-multiselectable") === "true" || (selected && several),
+    chosen: selected && (counted || (!!list && dom.attr(list, "aria-multiselectable") === "true" && util.hasWords(shown, title))),
     expander: expander && nodes.describe(expander)
   };
 }
@@ -116,9 +117,10 @@ export function options(request) {
   const focused = dom.focused();
   const all = popups.options(el, takesText(el));
   const counted = countShown(el) > 0;
+  const shown = casings.texts(casings.of(el) || el, []).join(", ") + ", " + (el.readOnly ? el.value : "");
   const choices = [];
   const chips = [];
-  for (let i = 0; i < all.length; i++) if (util.squash(dom.text(all[i])) || names.of(all[i], "option")) choices.push(choice(all[i], counted));
+  for (let i = 0; i < all.length; i++) if (util.squash(dom.text(all[i])) || names.of(all[i], "option")) choices.push(choice(all[i], counted, shown));
   // All that a search in vain brings up is a remark.
   const typed = util.squash(focused && takesText(focused) ? focused.value : "").toLowerCase();
   if (choices.length === 1 && roles.role(all[0]) !== "option" && dom.tag(all[0]) !== "li" && choices[0].label.toLowerCase().indexOf(typed) < 0) choices[0].disabled = true;

@@ -12,13 +12,13 @@ const isStyling = util.oneOf(
   "icon icons ico fa fas far fab fal fw bi mdi glyphicon glyph material symbols outline outlined solid regular ui btn " +
   "button link sm md lg xl xs small large primary secondary danger default active hover focus focused over on off " +
   "selected disabled clickable pointer cursor js svg img image lucide feather inline flex block only ql picker " +
-  "label div wrapper container inner before after filled fill empty hidden");
+  "label div wrapper container inner before after filled fill empty hidden beat spin pulse fade shake bounce flip rotate");
 const isAction = util.oneOf(
   "close delete remove trash edit add search find menu burger hamburger prev previous next back forward expand collapse " +
   "star flag like favorite favourite bookmark switch toggle checkbox refresh reload save print download upload copy cut " +
   "paste undo redo settings help info more filter sort calendar clear cancel play pause stop send reply share " +
   "resize resizer drag handle zoom home logout attach bold italic underline plus minus");
-const GENERATED = /\d{2}|[-_]\d|[:\u00ab]|^_r_|^(el-id|mui|radix|react|ember|ext-|rc[-_]|j_id|gwt-|headlessui|mat-|cdk-|yui|uid)/i;
+const GENERATED = /\d{2}|[-_]\d|[:\u00ab]|^_r_|^(el-id|mui|radix|react|ember|ext-|rc[-_]|j_id|gwt-|headlessui|mat-|cdk-|yui|uid)|^(txt|text|input|field|ctl)(box)?\d*$/i;
 
 /** The telling words of a name in code. @param {string | null} token @param {(word: string) => boolean} [tells] */
 function words(token, tells) {
@@ -45,7 +45,7 @@ function plainWords(token) {
 
 /** @param {string | null} url */
 function fileWords(url) {
-  return !url || /^data:/.test(url) ? "" : words(url.replace(/[?#].*/, "").replace(/^.*\/|\.\w+$/g, ""));
+  return !url || /^data:/.test(url) ? "" : words(url.replace(/[?#].*/, "").replace(/^.*\/|\.\w+$/g, "").replace(/[-.](?=\w*\d)(?=\w*[A-Za-z])\w{8,}$/, ""));
 }
 
 /** A colour as `#rrggbb`, or by its name. Empty if it is clear. @param {string | undefined} value */

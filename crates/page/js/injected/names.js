@@ -35,7 +35,7 @@ function accessible(el, byContent, values) {
 
 /** The text beside a field that has no label. @param {El} el @param {string} kind */
 export function caption(el, kind) {
-  const found = (/^(checkbox|radio|switch)$/.test(kind) && captions.of(el, "nextSibling")) || captions.of(el, "previousSibling");
+  const found = (((kind === "switch" && !roles.declared(el)) || captions.sideOf(el) === "nextSibling") && captions.of(el, "nextSibling")) || captions.of(el, "previousSibling");
   // The sentence above a slider is no caption.
   return roles.isHandle(el) && /\.$/.test(found) ? "" : found;
 }

@@ -47,7 +47,13 @@ function isOwnLayer(el, hit) {
   if (roles.declared(hit)) return /^(checkbox|radio|switch|file)$/.test(roles.declared(hit)) && style.opacity === "0" && !roles.isField(roles.declared(el));
   if (looks.colour(style.backgroundColor) || style.backgroundImage !== "none" || /wait|progress|not-allowed/.test(style.cursor)) return false;
   // Over what takes clicks by itself, a sheet is there to keep them away.
-  return !roles.declared(el) && (dom.tag(el) === "canvas" || !!kinds.control(layer) || dom.listens(layer)) || (!!roles.declared(el) && dom.style(el).pointerEvents === "none" && dom.listens(layer));
+  return !roles.declared(el) && (dom.tag(el) === "canvas" || !!kinds.control(layer) || dom.listens(layer)) ||
+    (!!roles.declared(el) && dom.style(el).pointerEvents === "none" && dom.listens(layer)) || isMereFace(el, holder);
+}
+
+/** Whether the box around a control takes the clicks, and it takes none itself. @param {El} el @param {El} holder */
+function isMereFace(el, holder) {
+  return !/^(button|a|input|select|textarea)$/.test(dom.tag(el)) && !kinds.handles(el) && kinds.handles(holder) && dom.text(holder) === dom.text(el);
 }
 
 /** The control between `el` and a point inside it, which would take the click for itself.

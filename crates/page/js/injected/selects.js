@@ -25,7 +25,7 @@ export function sibling(el, way) {
 /** The widget that keeps a select hidden inside itself. It may not follow a choice that is made there. @param {El} select */
 export function holder(select) {
   for (let box = isConcealed(select) ? dom.parent(select) : null, up = 0; box && up < 2; box = dom.parent(box), up++) {
-    const drops = opens(box) || (isCalledList(box) && /pointer|hand|text/.test(dom.style(box).cursor));
+    const drops = opens(box) || (isCalledList(box) && box.offsetHeight < 200 && (/pointer|hand|text/.test(dom.style(box).cursor) || dom.listens(box)));
     if (drops && kinds.visible(box) && !dom.byTag(box, "select")[1]) return box;
   }
   return null;

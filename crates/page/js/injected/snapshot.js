@@ -28,7 +28,8 @@ function matches(entry, needle) {
     const told = item && item.facts;
     const text = typeof part === "string" ? part : "|";
     words.push(item && told ? [told.name, told.value, told.kind === "select" ? dom.text(item.el) : ""].join(" ") : text);
-    printed.push(told ? [told.kind, told.name, told.value ? "= " + told.value : "", told.state.join(" ")].join(" ") : text);
+    printed.push(told ? [told.kind, told.name, told.value ? "= " + told.value : "", told.options ? "(" + told.options.join(", ") + ")" : "",
+      told.kind === "table" && told.count ? told.count + (told.count > 1 ? " rows" : " row") : "", told.state.join(" ")].join(" ") : text);
   }
   return plain(words.join(" ")).indexOf(needle) >= 0 || plain(printed.join(" ")).indexOf(needle) >= 0;
 }

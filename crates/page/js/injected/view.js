@@ -40,13 +40,13 @@ function largest(root, sideways) {
 /** What scrolls when a person turns the wheel over this element. @param {El | null} el @param {boolean} sideways */
 function scrollerFor(el, sideways) {
   const root = dom.root();
-  const dialog = !el && layers.dialog();
+  const dialog = !el && (layers.dialog() || (layers.backdrop() && layers.fixedAround(layers.inMiddle())));
   if (dialog) {
     for (let /** @type {El | null} */ node = dialog; node && node !== root; node = dom.parent(node)) {
       const inner = node === dialog ? largest(dialog, sideways) : canScroll(node, sideways) && node;
       if (inner) return inner;
     }
-    if (layers.fixedAround(dialog)) return null;
+    if (layers.fixedAround(dialog) && layers.dialog()) return null;
   }
   if (!el) return canScroll(dom.scroller(), sideways) || !root ? dom.scroller() : largest(root, sideways);
   if (dom.tag(el) === "canvas") return null;

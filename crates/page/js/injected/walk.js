@@ -366,7 +366,7 @@ export function walk(root, options) {
   /** Notes what the element means for the place of those in it. @param {Scope} scope @param {El} el @param {CSSStyleDeclaration} style */
   function place(scope, el, style) {
     if (isFixed(el, style)) scope.fixed = el.offsetHeight < dom.viewport().height * 0.9;
-    if (scope.covered && (messages.isLive(el) || (/fixed|absolute/.test(style.position) && !dom.contains(el, dialog) && layers.isOnTop(el)))) scope.covered = false;
+    if (scope.covered && (messages.isLive(el) || (layers.isInFront(el, style) && !dom.contains(el, dialog)))) scope.covered = false;
     if (/^visible( visible)?$/.test(style.overflow) || /^(html|body)$/.test(dom.tag(el))) return;
     scope.fixed = false;
     scope.clip = /auto|scroll/.test(style.overflow) ? null : el;
@@ -401,7 +401,7 @@ export function walk(root, options) {
     scope.cased = outer.cased || !!cased || dom.tag(outer.el) === "canvas" || (tag === "label" && !!dom.labelled(el));
     let kind = unseen ? "" : kinds.control(el, style);
     if (kind === "clickable" && noise.isPart(el, scope.cased, scope.row)) kind = "";
-    if (!unseen && !outer.away && el !== root && layers.isPutAway(el, style, outer.clip) && addAway(sink, scope, el)) return;
+    if (!unseen && !outer.away && el !== root && layers.isPutAway(el, style, outer.table ? null : outer.clip) && addAway(sink, scope, el)) return;
     if (unseen) walkAll(sink, scope, kinds.drawn(el, style));
     else if (roles.isFrame(tag)) addFrame(sink, scope, el);
     else if (scope.table && !scope.row && tables.isRow(el)) addRow(sink, scope, el, kind);

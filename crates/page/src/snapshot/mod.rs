@@ -56,7 +56,7 @@ struct Seen {
     document: Arc<str>,
     header: String,
     lines: Vec<Shown>,
-    /// The lines lack what is behind a dialog.
+    /// Of these, the agent has not been shown those behind a dialog.
     folded: bool,
 }
 
@@ -118,10 +118,10 @@ impl Snapshots {
         }
         let room = call.room(max_chars).saturating_sub(header.chars().count());
         let (lines, resume) = self.fit(&outline.lines[skip.min(outline.lines.len())..], room, ranked);
-        let (lines, resume, folded) = folds::behind_dialog(&lines, resume);
+        let (in_front, resume, folded) = folds::behind_dialog(&lines, resume);
         match root.filter(|_| lines.is_empty() && find.is_none()) {
             Some(root) => call.show(format!("{header}\n{root} shows nothing."), None),
-            None => call.show(compose(&header, &lines), resume.map(|line| line + skip)),
+            None => call.show(compose(&header, &in_front), resume.map(|line| line + skip)),
         }
         if ranked && frame.id.is_top() {
             self.remember(&outline.document, header, lines, folded);
@@ -164,9 +164,8 @@ impl Snapshots {
         let (lines, resume) = self.fit(&outline.lines, room.saturating_sub(header.chars().count()), true);
         let (in_front, resume_in_front, folded) = folds::behind_dialog(&lines, resume);
         let whole = compose(&header, &self.without_known_menus(&outline.document, &in_front));
-        // The agent may have only what was in front of a dialog.
+        // The agent may have had only what was in front of a dialog.
         let was_folded = self.seen.lock().get(&self.tabs.current()).is_some_and(|seen| seen.folded);
-        let lines = if was_folded { in_front.clone() } else { lines };
         let changes = self.changes(&outline, &header, &lines, report).filter(|_| folded || !was_folded);
         let unchanged = changes.as_ref().is_some_and(String::is_empty);
         // What is only drawn anew is no news, unless it is all that was, or the page marks it as a message.
@@ -185,7 +184,7 @@ impl Snapshots {
         if call.outcome().slipped() && unchanged {
             call.event(Event::Slipped);
         }
-        let (lines, folded) = if changes.is_some() { (lines, was_folded) } else { (in_front, folded) };
+        let folded = if changes.is_some() { was_folded } else { folded };
         match changes {
             Some(changes) if changes.is_empty() => {
                 let eventful = !call.outcome().events.is_empty() || !report.told.is_empty() || report.moved;

@@ -111,3 +111,17 @@ fn no_name_is_better_than_a_wrong_one() {
         .call("fill", json!({ "fields": [{ "target": "label=Room", "value": "101" }] }))
         .has("textbox \"Three figures\"");
 }
+
+#[test]
+fn a_line_shows_on_which_side_its_captions_stand() {
+    let (_site, _server, page) = open(
+        "<p>Yes <input type=radio name=a checked> No <input type=radio name=a><p>Size: <input type=radio name=b checked> S <input type=radio name=b> M
+        <p><input value=ann><label>User</label><input value=Oslo><label>City</label><p>Weight <input> kg <input>",
+    );
+    page.has("radio \"Yes\"")
+        .has_lines(&["radio \"Yes\" [e] checked", "radio \"No\" [e]"])
+        .has_lines(&["radio \"S\" [e] checked"]);
+    page.has_lines(&["textbox \"User\" [e] = \"ann\""])
+        .has_lines(&["textbox \"City\" [e] = \"Oslo\""])
+        .lacks("textbox \"kg\"");
+}

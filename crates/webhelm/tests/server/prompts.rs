@@ -11,12 +11,16 @@ fn asks_nothing_of_a_person(server: &Server) {
         "<a href=tel:+100>Call</a> <a href=yardmeet://join/5 target=_blank>Join</a> <button onclick=\"location = 'sip:gate'\">Ring</button>
         <button onclick=\"print(); log('printed')\">Print</button> <button onclick=\"window.open('/slip')\">Slip</button>
         <button onclick=\"navigator.geolocation.getCurrentPosition(() => log('found'), () => log('refused'))\">Locate</button>
-        <input id=note onchange=log(value)>",
+        <button onclick=\"document.body.append(Object.assign(document.createElement('iframe'), { src: 'yardmeet:frame' }))\">Launch</button>
+        <button onclick=\"navigator.mediaDevices.getDisplayMedia().catch(() => {})\">Share</button><input id=note onchange=log(value)>",
     );
     server.go(&site.url("/"));
-    for (control, address) in [("Call", "tel:+100"), ("Join", "yardmeet://join/5"), ("Ring", "sip:gate")] {
+    for (control, address) in
+        [("Call", "tel:+100"), ("Join", "yardmeet://join/5"), ("Ring", "sip:gate"), ("Launch", "yardmeet:frame")]
+    {
         server.click(&format!("text={control}")).has(&format!("\"{address}\" is for another program"));
     }
+    server.click("text=Share").has("permission to use the screen");
     server.click("text=Print").has("Nothing was printed");
     server.click("text=Locate").has("permission to use the location");
     eventually("the refusal", || site.log().len() == 2);

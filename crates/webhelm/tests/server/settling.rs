@@ -110,3 +110,15 @@ fn a_long_poll_is_known_by_its_return_and_not_by_its_address() {
     site.release();
     server.end(saving).has("Saved");
 }
+
+#[test]
+fn a_chain_of_pages_is_not_taken_for_a_poll() {
+    let (site, server) = (Site::start(), Server::start());
+    site.answer("/rows", Answer::text("")).page(
+        "/",
+        "<button onclick=load()>Load</button><p id=out></p><script>async function load() { for (let page = 0; page < 5; page++) {
+        await fetch('/rows?page=' + page); for (const end = Date.now() + 550; Date.now() < end;); } out.append('All rows') }</script>",
+    );
+    server.go(&site.url("/"));
+    server.call("click", json!({ "target": "button", "timeout_ms": 60_000 })).has("All rows");
+}

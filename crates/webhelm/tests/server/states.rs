@@ -144,3 +144,33 @@ fn a_long_table_is_short_on_a_page_that_a_click_leads_to_and_whole_when_asked_fo
     server.snapshot().has("bay 40.");
     server.go(&site.url("/list")).has("bay 40.");
 }
+
+#[test]
+fn what_changes_behind_a_dialog_is_told_and_what_shows_above_it_is_listed() {
+    let (_site, server, page) = open(&format!(
+        "<!doctype html><p id=state>Open</p>{}<div style='position:fixed;inset:0;background:#0008'><div role=dialog style='margin:80px;background:white'>
+        <button onclick=\"state.textContent = 'Shipped'\">Ship</button></div></div><p style='position:fixed;top:0;z-index:9;pointer-events:none'>Card declined",
+        long_table(60)
+    ));
+    page.has("Card declined").lacks("Open");
+    server.click("text=Ship").has("+ \"Shipped\"").lacks("table");
+}
+
+#[test]
+fn only_the_slides_out_of_view_are_marked() {
+    let slides: String = ["One", "Two", "Three"]
+        .map(|name| format!("<div style='flex:0 0 200px'><a href=/{name}>{name}</a></div>"))
+        .concat();
+    let (_site, _server, page) = open(&format!(
+        "<!doctype html><div style=width:200px;overflow:hidden><div style='display:flex;transform:translateX(-200px)'>{slides}</div></div>
+        <div style=height:0;overflow:hidden><button style=position:absolute;top:150px>Undo</button></div>"
+    ));
+    page.shows(&[
+        "off screen",
+        "  link \"One\" [e]",
+        "link \"Two\" [e]",
+        "off screen",
+        "  link \"Three\" [e]",
+        "button \"Undo\" [e]",
+    ]);
+}

@@ -180,3 +180,54 @@ fn a_field_of_chips_takes_a_list_in_place_of_its_own_and_its_form_is_not_sent() 
     assert_eq!(sent(&site, &server), "to=bo,kim");
     assert_eq!(site.log().len(), 1);
 }
+
+/// A list without a library. `pick` runs with `option` when that is clicked.
+fn handmade(options: &[&str], several: bool, pick: &str) -> (Site, Server) {
+    with(&[], &format!(
+        "<input type=hidden name=held id=held value=Chile><div id=face role=combobox tabindex=0 aria-label=Country aria-controls=list style='border:1px solid'>Chile</div>
+        <div id=list role=listbox aria-multiselectable={several} hidden style=position:absolute;background:white></div>
+        <script>let chosen = ['Chile']; const draw = () => list.replaceChildren(...{options:?}.map(option => Object.assign(document.createElement('div'),
+        {{ role: 'option', textContent: option, ariaSelected: chosen.includes(option), onclick: () => {{ {pick}; held.value = chosen; draw() }} }})));
+        face.onclick = () => {{ face.ariaExpanded = !(list.hidden = !list.hidden); draw() }}</script>"
+    ))
+}
+
+#[test]
+fn a_list_that_shows_only_a_count_is_judged_by_its_options_and_left_alone_if_one_is_missing() {
+    let pick = "chosen = chosen.includes(option) ? chosen.filter(one => one != option) : [...chosen, option]; face.textContent = chosen.length + ' selected'";
+    let (site, server) = handmade(&["Chile", "Niger", "Norway"], true, pick);
+    server.fill(&[("label=Country", "[\"Niger\", \"Norway\"]")]);
+    server.refused_fill(&[("label=Country", "[\"Chile\", \"Narnia\"]")]).has("no option \"Narnia\"");
+    assert_eq!(sent(&site, &server), "held=Niger,Norway");
+}
+
+#[test]
+fn twins_and_a_list_of_values_are_refused_where_one_is_chosen() {
+    let pick = "chosen = [option]; face.textContent = option; face.click()";
+    let (site, server) = handmade(&["Chile", "Niger", "Norway", "Portland", "Portland"], false, pick);
+    server.refused_fill(&[("label=Country", "[\"Niger\", \"Norway\"]")]).has("takes one option");
+    server.refused_fill(&[("label=Country", "Portland")]).has("several options").has("option \"Portland\"");
+    server.click("#face");
+    assert_eq!(sent(&site, &server), "held=Chile");
+}
+
+#[test]
+fn a_menu_of_commands_is_no_field() {
+    let (site, server) = with(
+        &[],
+        "<button type=button aria-haspopup=menu onclick='list.hidden = !list.hidden'>Actions</button>
+        <div role=menu id=list hidden><div role=menuitem onclick=\"log('deleted')\">Delete</div><div role=menuitem>Copy</div></div>",
+    );
+    server.refused_fill(&[("text=Actions", "Delete")]).has("menu of commands");
+    assert_eq!(site.log(), [""; 0]);
+}
+
+#[test]
+fn a_range_behind_a_drawn_slider_gets_the_keys_that_commit_it() {
+    let (site, server) = with(
+        &[],
+        "<input type=range aria-label=Hours value=0 max=12 style=opacity:0 onkeyup='event.isTrusted && (held.value = value)'><input type=hidden name=held id=held>",
+    );
+    server.fill(&[("label=Hours", "5")]);
+    assert_eq!(sent(&site, &server), "held=5");
+}

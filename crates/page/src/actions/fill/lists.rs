@@ -146,11 +146,11 @@ impl ListField<'_> {
         Ok(if items.is_some() { items } else { made_into_items(parts, &self.opener, wanted).await? }.map(Taken::Items))
     }
 
-    /// After the field has been left. A path is no text to search for, and some lists open only at a click.
+    /// After the field has been left. A path is no text to search for.
     async fn find_again(&mut self, wanted: &str) -> Result<Search> {
         self.look().await?;
         let mut choices = self.look_up(None, wanted).await?;
-        if choices.is_empty() && (!self.open || options::path(wanted).is_some()) {
+        if choices.iter().all(|choice| choice.disabled) && options::path(wanted).is_some() {
             self.look_up(None, "").await?;
             choices = self.opened(true).await?.choices;
         }
