@@ -3,6 +3,7 @@
 import * as dom from "#dom";
 import * as util from "../util.js";
 import * as casings from "./casings.js";
+import * as editors from "./editors.js";
 import * as facts from "./facts.js";
 import * as hidden from "./hidden.js";
 import * as roles from "./roles.js";
@@ -120,8 +121,9 @@ export function before(el, now) {
 
 /** Keys that go to whatever has the focus are edits too. @param {Event} event */
 function typed(event) {
-  if (event.type === "input") note(dom.target(event));
-  else begin(dom.target(event));
+  const field = editors.around(dom.target(event)) || dom.target(event);
+  if (event.type === "input") note(field);
+  else begin(field);
 }
 
 export function listen() {

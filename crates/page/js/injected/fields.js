@@ -130,7 +130,7 @@ export function focus(request) {
   const el = keyTaker(nodes.get(request.node));
   const had = dom.focused() === el;
   changes.touch(el);
-  edits.begin(el);
+  edits.begin(editors.around(el) || el);
   if (request.select === "all" && announced && announced.el === el) announced = null;
   // A frame's body is its active element even while the keys go to another frame.
   if (window.parent != window && el === document.body) window.focus();

@@ -7,13 +7,14 @@ import * as kinds from "./kinds.js";
 import * as looks from "./looks.js";
 import * as names from "./names.js";
 import * as roles from "./roles.js";
+import * as tables from "./tables.js";
 
 /** Longer text that is off the screen is more than a caption. */
 const ASIDE = 100;
 
 /** Whether it is the edge by which a column is made wider. @param {El} el */
 export function isResizer(el) {
-  return /resize/.test(dom.style(el).cursor) && !util.squash(dom.text(el));
+  return !el.firstChild && !tables.isCell(el) && (/resiz/i.test(dom.style(el).cursor + dom.attr(el, "class")) || (roles.role(dom.parent(el) || el) === "row" && el.offsetWidth < 9));
 }
 
 /** Whether something that takes clicks is only a part of a widget that is listed.

@@ -90,7 +90,8 @@ function gather(found, record, own) {
 export function signature(el) {
   let words = dom.attr(el, "aria-label") || dom.attr(el, "title") || dom.attr(el, "placeholder") || "";
   if (!roles.isField(roles.declared(el))) words += util.squash(dom.text(el).substring(0, 200)) || el.value || "";
-  return (words + names.label(el)) || el.type || dom.attr(el, "src") || dom.attr(el, "class");
+  // A field's further classes follow the focus.
+  return (words + names.label(el)) || el.type || dom.attr(el, "src") || (roles.isField(roles.declared(el)) ? firstClass(el) : dom.attr(el, "class"));
 }
 
 /** @param {El} el */

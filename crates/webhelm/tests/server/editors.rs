@@ -113,3 +113,16 @@ fn a_terminal_is_read_with_its_scrollback_and_takes_lines() {
     server.click("text=Save");
     assert_eq!(site.bodies("/held"), ["cd 'my files'\rmake | cat\r"]);
 }
+
+#[test]
+fn the_ref_of_one_of_two_editors_outlives_its_focus() {
+    let (site, server, page) = open_editor(
+        "import CodeMirror from 'codemirror5'; import 'codemirror5/lib/codemirror.css';
+        box.innerHTML = '<input aria-label=Name><div></div><div hidden></div>'; box.style.height = 'auto';
+        const [editor] = [...box.querySelectorAll('div')].map(tab => CodeMirror(tab, { value: 'old' })), held = () => editor.getValue(); editor.focus()",
+    );
+    let editor = page.find("textbox \"\"");
+    server.fill(&[("label=Name", "VAT"), (&editor, "new")]).has(&format!("[{editor}] = \"new\""));
+    server.click("text=Save");
+    assert_eq!(site.bodies("/held"), ["new"]);
+}
