@@ -127,6 +127,7 @@ pub(crate) async fn run<A: Action>(action: &A, expect: &Expect, parts: &Parts, c
         return Ok(());
     }
     ending.report.since = Some(watch.since);
+    ending.report.find = expect.find.clone().filter(|find| !find.trim().is_empty());
     ending.report.later = settle(watch, parts, call).await?;
     if ending.failure.is_none() {
         let unmet = check(expect, start, ending.subject.or(subject).as_ref(), parts, call).await?;

@@ -8,12 +8,13 @@ use webhelm_engine::Button;
 use crate::Target;
 pub use crate::protocol::Edge;
 
-/// What must hold after an action for it to count as a success.
+/// What must hold after an action for it to count as a success, and what the agent looks for next.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Expect {
     pub expect_text: Option<String>,
     pub expect_url: Option<String>,
     pub expect_value: Option<String>,
+    pub find: Option<String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

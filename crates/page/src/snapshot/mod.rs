@@ -45,6 +45,8 @@ pub(crate) struct Report {
     pub moved: bool,
     /// Long timers that the action left.
     pub later: Vec<String>,
+    /// What the agent wants of a page that would be shown whole.
+    pub find: Option<String>,
     /// When the action began.
     pub since: Option<Instant>,
     /// Characters to keep free for an error that follows.
@@ -56,8 +58,23 @@ struct Seen {
     document: Arc<str>,
     header: String,
     lines: Vec<Shown>,
-    /// Of these, the agent has not been shown those behind a dialog.
-    folded: bool,
+    shown: Extent,
+}
+
+/// How much of a page the agent has been shown.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Extent {
+    All,
+    /// Not what is behind a dialog.
+    InFront,
+    /// Only the lines that it has asked for.
+    Matches,
+}
+
+impl Extent {
+    fn of(folded: bool) -> Self {
+        if folded { Self::InFront } else { Self::All }
+    }
 }
 
 const WHOLE_PAGE: Plan = Plan { skip: 0, ranked: true, fill: false, passing: false, find: None, test_ids: false };
@@ -124,7 +141,7 @@ impl Snapshots {
             None => call.show(compose(&header, &in_front), resume.map(|line| line + skip)),
         }
         if ranked && frame.id.is_top() {
-            self.remember(&outline.document, header, lines, folded);
+            self.remember(&outline.document, header, lines, Extent::of(folded));
         }
         Ok(())
     }
@@ -165,8 +182,8 @@ impl Snapshots {
         let (in_front, resume_in_front, folded) = folds::behind_dialog(&lines, resume);
         let whole = compose(&header, &self.without_known_menus(&outline.document, &in_front));
         // The agent may have had only what was in front of a dialog.
-        let was_folded = self.seen.lock().get(&self.tabs.current()).is_some_and(|seen| seen.folded);
-        let changes = self.changes(&outline, &header, &lines, report).filter(|_| folded || !was_folded);
+        let before = self.seen.lock().get(&self.tabs.current()).map_or(Extent::All, |seen| seen.shown);
+        let changes = self.changes(&outline, &header, &lines, report).filter(|_| folded || before != Extent::InFront);
         let unchanged = changes.as_ref().is_some_and(String::is_empty);
         // What is only drawn anew is no news, unless it is all that was, or the page marks it as a message.
         let alone = call.outcome().messages.len() == 1;
@@ -177,6 +194,14 @@ impl Snapshots {
         }
         call.outcome().changed = !unchanged;
         let changes = changes.filter(|changes| changes.len() < SMALL_CHANGE.max(whole.len() * 2 / 3));
+        let found = match report.find.as_deref().filter(|_| changes.is_none()) {
+            Some(find) => self.matching_lines(find, &header, room, call).await,
+            None => None,
+        };
+        let (sampled, whole, resume_in_front) = match found {
+            Some((found, resume)) => (true, found, resume),
+            None => (false, whole, resume_in_front),
+        };
         let plain = if unchanged { Plain::All } else { Plain::Few };
         // The answer to a write must not be one line among a whole page's.
         let wrote = call.outcome().events.iter().any(|event| matches!(event, Event::Sent { .. }));
@@ -184,7 +209,11 @@ impl Snapshots {
         if call.outcome().slipped() && unchanged {
             call.event(Event::Slipped);
         }
-        let folded = if changes.is_some() { was_folded } else { folded };
+        let shown = match (changes.is_some(), sampled) {
+            (true, _) => before,
+            (_, true) => Extent::Matches,
+            _ => Extent::of(folded),
+        };
         match changes {
             Some(changes) if changes.is_empty() => {
                 let eventful = !call.outcome().events.is_empty() || !report.told.is_empty() || report.moved;
@@ -196,13 +225,32 @@ impl Snapshots {
             Some(changes) => call.show(changes, None),
             None => call.show(whole, resume_in_front),
         }
-        self.remember(&outline.document, header, lines, folded);
+        self.remember(&outline.document, header, lines, shown);
         Ok(())
+    }
+
+    /// `None` if there are none, since the agent then needs the page.
+    async fn matching_lines(
+        &self,
+        find: &str,
+        header: &str,
+        room: usize,
+        call: &Call,
+    ) -> Option<(String, Option<usize>)> {
+        let plan = Plan { ranked: false, fill: true, find: Some(find), ..WHOLE_PAGE };
+        let outline =
+            self.walker.steady_outline(&self.tabs.top(), None, plan, walk_budget(REPLY_CHARS), call).await.ok()?;
+        let (lines, resume) =
+            self.fit(&outline.lines, room.saturating_sub(header.chars().count() + FOOTER_CHARS), false);
+        let header =
+            format!("{header}\nOnly the {} with {}:", text::counted(outline.matches, "line"), text::excerpt(find));
+        (outline.matches > 0).then(|| (compose(&header, &lines), resume.map(|_| 0)))
     }
 
     fn without_known_menus(&self, document: &Document, lines: &[Shown]) -> Vec<Shown> {
         let seen = self.seen.lock();
-        let before = seen.get(&self.tabs.current()).filter(|seen| seen.document != document.token);
+        let before =
+            seen.get(&self.tabs.current()).filter(|seen| seen.document != document.token && seen.shown == Extent::All);
         folds::known_menus(before.map_or(&[], |seen| &seen.lines), lines)
     }
 
@@ -288,11 +336,10 @@ impl Snapshots {
         (shown, resume)
     }
 
-    fn remember(&self, document: &Document, header: String, lines: Vec<Shown>, folded: bool) {
+    fn remember(&self, document: &Document, header: String, lines: Vec<Shown>, shown: Extent) {
         let (seen, open) = (&mut *self.seen.lock(), self.tabs.known());
         seen.retain(|tab, _| open.iter().any(|(id, _)| id == tab));
-        let earlier =
-            seen.insert(self.tabs.current(), Seen { document: document.token.clone(), header, lines, folded });
+        let earlier = seen.insert(self.tabs.current(), Seen { document: document.token.clone(), header, lines, shown });
         if earlier.is_none_or(|earlier| earlier.document != document.token) {
             self.client.refs.lock().forget(&self.tabs.current(), Some(&document.token));
         }

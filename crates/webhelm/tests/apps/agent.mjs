@@ -13,6 +13,8 @@ const BROWSER_FLAGS = ["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1
 export class Agent {
   calls = 0;
   bytes = 0;
+  /** It says what it wants of a page that it only passes through. */
+  finds = true;
   /** Called after each reply. */
   after = async () => {};
   #lines = [];
@@ -24,6 +26,7 @@ export class Agent {
   }
 
   async call(tool, given = {}) {
+    if (!this.finds && tool !== "snapshot") given = { ...given, find: undefined };
     this.calls++;
     const reply = await this.client.call(`browser_${tool}`, given).catch((error) => {
       this.bytes += Buffer.byteLength(error.message);

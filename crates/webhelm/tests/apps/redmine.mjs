@@ -35,14 +35,14 @@ export async function redmine(services, agent) {
   await services.start(port, "bin/rails", ["runner", services.path("serve.rb")], { cwd: "/usr/share/redmine", env });
 
   await agent.call("navigate", { url: `http://127.0.0.1:${port}/login` });
-  await agent.fill({ 'textbox "Login"': "admin", "role=password": PASSWORD }, { submit: true });
-  await agent.click('link "Projects"');
-  await agent.click('link "Depot"');
-  await agent.click('link "Issues"');
+  await agent.fill({ 'textbox "Login"': "admin", "role=password": PASSWORD }, { submit: true, find: "Projects" });
+  await agent.click('link "Projects"', { find: "Depot" });
+  await agent.click('link "Depot"', { find: "Issues" });
+  await agent.click('link "Issues"', { find: "Crane fault in bay 42" });
   await agent.click('link "Crane fault in bay 42"');
   await agent.click('link "Edit"');
   await agent.fill({ 'select "Assignee"': "Night Shift", 'select "Priority"': "Urgent", "#issue_notes": "Cable is frayed." }, { submit: true });
-  await agent.click('link "Issues"');
+  await agent.click('link "Issues"', { find: "New issue" });
   await agent.click('link "New issue"');
   await agent.call("upload", { target: "role=file", paths: ["reading.txt"] });
   const issue = { 'textbox "Subject"': "Scale reads high", 'textbox "Description"': "By 12 kg.\nSince Monday.", 'date "Due date"': "2099-03-01" };

@@ -79,7 +79,7 @@ export async function roundcube(services, agent) {
   await agent.click('button "Compose"');
   await agent.fill({ "label=To": "yard@depot.test, gate@depot.test", 'textbox "Subject"': "Invoice 60 is paid", "#composebody": `It was ${amount} EUR.` });
   await agent.call("upload", { target: await agent.ref('button "Attach a file"'), paths: ["receipt.txt"] });
-  await agent.click('button "Send"');
+  await agent.click('button "Send"', { find: "Sent" });
 
   await until("the mail", () => heard.includes("."));
   assert.deepEqual(heard.filter((line) => line.startsWith("RCPT")), ["RCPT TO:<yard@depot.test>", "RCPT TO:<gate@depot.test>"]);

@@ -12,7 +12,7 @@ import { wordpress } from "./wordpress.mjs";
 
 const JOBS = { redmine, wordpress, roundcube, jupyterlab, streamlit, "element-plus": elementPlus, antd, mui };
 
-const asked = process.argv.slice(2).filter((word) => word !== "--names");
+const asked = process.argv.slice(2).filter((word) => !["--names", "--whole"].includes(word));
 const unknown = asked.find((name) => !JOBS[name]);
 if (unknown) throw new Error(`There is no job ${unknown}. There are: ${Object.keys(JOBS).join(", ")}.`);
 const names = process.argv.includes("--names") ? new NameComparison() : null;
@@ -21,6 +21,7 @@ const results = {};
 for (const name of asked.length ? asked : Object.keys(JOBS)) {
   const services = new Services();
   const agent = await new Agent().start(services.folder);
+  agent.finds = !process.argv.includes("--whole");
   if (names) agent.after = () => names.compare(agent.client, services.folder);
   const failure = await JOBS[name](services, agent).catch((error) => error);
   if (failure) {

@@ -40,9 +40,9 @@ export async function wordpress(services, agent) {
   const url = await services.php(port, services.path("site"));
 
   await agent.call("navigate", { url: `${url}/wp-admin/` });
-  await agent.fill({ 'textbox "Username or Email Address"': "admin", 'password "Password"': PASSWORD }, { submit: true });
-  await agent.click('link "Posts"');
-  await agent.click('link "Move “Roster for week 22” to the Trash"');
+  await agent.fill({ 'textbox "Username or Email Address"': "admin", 'password "Password"': PASSWORD }, { submit: true, find: "Posts" });
+  await agent.click('link "Posts"', { find: "week 22" });
+  await agent.click('link "Move “Roster for week 22” to the Trash"', { find: "week 23" });
   await agent.click('button "Quick edit “Roster for week 23” inline"');
   await agent.fill({ 'checkbox "Rosters"': true, 'textbox "Title"': "Roster for the audit" }, { submit_with: await agent.ref('button "Update"') });
   await agent.call("navigate", { url: `${url}/wp-admin/post-new.php` });

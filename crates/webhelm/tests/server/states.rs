@@ -174,3 +174,22 @@ fn only_the_slides_out_of_view_are_marked() {
         "button \"Undo\" [e]",
     ]);
 }
+
+#[test]
+fn an_action_with_find_gives_only_those_lines_of_a_new_page_and_all_of_its_messages() {
+    let (site, server) = (Site::start(), Server::pooled());
+    let menu: String = (1..9).map(|item| format!("<a href=/{item}>Item {item}</a><br>")).collect();
+    site.page("/", "<a href=/list>Orders</a>").page("/1", &format!("<nav>{menu}</nav>"));
+    site.page(
+        "/list",
+        &format!(
+            "<nav>{menu}</nav><p role=alert>Stock is low</p>{}<button onclick=\"this.after('Added')\">Add order</button>",
+            long_table(30)
+        ),
+    );
+    server.go(&site.url("/"));
+    let found = server.call("click", json!({ "target": "text=Orders", "find": "add order" }));
+    let button = found.has("Only the 1 line").has("Stock is low").lacks("Item 1").find("Add order");
+    server.call("click", json!({ "target": button, "find": "Item" })).has("Added").lacks("Item 1");
+    server.call("click", json!({ "target": "text=Item 1", "find": "nowhere" })).has("Item 4").lacks("as before");
+}

@@ -18,6 +18,7 @@ const BEGINNING_MS: usize = 30_000;
 impl Asked<'_> {
     fn expect(&self) -> Expect {
         Expect {
+            find: None,
             expect_text: self.word("expect_text"),
             expect_url: self.word("expect_url"),
             expect_value: self.word("expect_value"),
