@@ -81,7 +81,10 @@ patch(window, "open", (original, self, args) => {
   return opened;
 });
 patchAccessor(HTMLIFrameElement.prototype, "src", "set", (original, self, args) => isForProgram(args[0]) || original.apply(self, args));
-patch(HTMLIFrameElement.prototype, "setAttribute", (original, self, args) => args[0] === "src" && isForProgram(args[1]) ? undefined : original.apply(self, args));
+// A page may wrap the method that frames inherit, so that is looked up each time.
+patch(HTMLIFrameElement.prototype, "setAttribute", (_, self, args) => {
+  if (args[0] !== "src" || !isForProgram(args[1])) Element.prototype.setAttribute.apply(self, /** @type {[string, string]} */ (args));
+});
 
 /** These each bring up a list to choose from. @type {[string, string, string][]} */
 const CHOOSERS = [

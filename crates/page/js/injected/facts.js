@@ -31,6 +31,7 @@ export function optionLabel(option) {
 function linesOf(el) {
   /** @type {string[]} */
   const lines = [];
+  let hasBlocks = false;
   for (let all = dom.editable(el) && dom.captures ? dom.children(el) : [], inline = false, i = 0; i < all.length; i++) {
     const node = all[i];
     const style = node.nodeType === 1 && dom.style(node);
@@ -40,11 +41,9 @@ function linesOf(el) {
     const text = block ? linesOf(node) : !style ? node.nodeValue || "" : dom.tag(node) === "br" ? "\n" : dom.shownText(node) || "";
     lines.push(inline && !block ? lines.pop() + text : text);
     inline = !block;
-    if (block && i === all.length - 1) return lines.join("\n");
+    hasBlocks = hasBlocks || block;
   }
-  for (let all = lines.length ? dom.children(el) : [], i = 0; i < all.length; i++) {
-    if (all[i].nodeType === 1 && kinds.isBlock(dom.style(all[i]))) return lines.join("\n");
-  }
+  if (hasBlocks) return lines.join("\n");
   return (dom.shownText(el) || "").replace(/\n\n/g, dom.byTag(el, "p")[0] ? "\n" : "$&").replace(/\n$/, "");
 }
 

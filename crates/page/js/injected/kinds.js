@@ -292,3 +292,9 @@ export function standsApart(el, style) {
 export function isKeptForForm(el) {
   return (dom.tag(el) === "textarea" || el.type === "text") && el.tabIndex < 0 && dom.style(el).opacity === "0" && isOffScreen(el, dom.style(el));
 }
+
+/** Whether it is a box within a line, with room around its words. @param {El} el @param {CSSStyleDeclaration} style */
+export function isBoxed(el, style) {
+  if (!/^inline/.test(style.display) || !(dom.tag(el) === "li" || standsApart(el, style))) return false;
+  return dom.tag(el) === "li" || /^\s*\d/.test(dom.text(el)) || parseFloat(style.paddingLeft) > 0 || parseFloat(style.marginLeft) + parseFloat(style.marginRight) > 0;
+}

@@ -118,3 +118,8 @@ export function floats(el, far) {
   for (let box = el, up = 0; box && up < (far || 3); box = dom.parent(box), up++) if (/absolute|fixed/.test(dom.style(box).position)) return box;
   return null;
 }
+
+/** @param {El} el @param {CSSStyleDeclaration} style */
+export function isFixed(el, style) {
+  return style.position === "fixed" && (!el.offsetParent || el.offsetParent === document.body);
+}

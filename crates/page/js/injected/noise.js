@@ -53,3 +53,15 @@ export function ofAway(el, style) {
   if (controls || text.length > ASIDE || dom.byTag(el, "table")[0]) return "marked";
   return !text || kinds.isOffScreen(el, style) || dom.byTag(el, "a")[0] || dom.tag(el) === "a" ? "nothing" : "marked";
 }
+
+/** @param {El} image */
+export function isCaptioned(image) {
+  return dom.attr(image, "aria-hidden") !== "true" && !!util.squash(dom.attr(image, "alt") || dom.attr(image, "aria-label") || dom.attr(image, "title"));
+}
+
+/** @param {El} label */
+export function isToldAsName(label) {
+  const field = dom.labelled(label);
+  if (!field || dom.labels(field)[0] !== label || !dom.shown(field) || dom.text(label).length > 150) return false;
+  return roles.isField(roles.declared(field)) && !dom.attr(field, "aria-label") && !dom.attr(field, "aria-labelledby");
+}

@@ -329,43 +329,20 @@ export function walk(root, options) {
       if (!plain) walkAll(sink, scope, kinds.drawn(el, style));
     } else if (tag === "canvas" && dom.byTag(el, "*")[0]) {
       addParent(sink, scope, el, tag, true);
-    } else if (tag === "canvas" || ((tag === "img" || roles.role(el) === "img") && isCaptioned(el))) {
+    } else if (tag === "canvas" || ((tag === "img" || roles.role(el) === "img") && noise.isCaptioned(el))) {
       addItem(sink, scope, el, tag === "canvas" ? tag : "img", tag === "canvas");
     } else {
-      if (tag === "label") scope.mute = scope.label = scope.mute || isToldAsName(el);
-      const apart = !scope.mute && (/^(del|ins|s|strike|sup|sub)$/.test(tag) ? /^\W?\d/.test(dom.text(el)) : isBoxed(el, style));
+      if (tag === "label") scope.mute = scope.label = scope.mute || noise.isToldAsName(el);
+      const apart = !scope.mute && (/^(del|ins|s|strike|sup|sub)$/.test(tag) ? /^\W?\d/.test(dom.text(el)) : kinds.isBoxed(el, style));
       if (apart) writer.add(sink, scope, " ");
       walkAll(sink, scope, kinds.drawn(el, style));
       if (apart) writer.add(sink, scope, /^(del|s|strike)$/.test(tag) ? " (struck out) " : " ");
     }
   }
 
-  /** Whether it is a box within a line, with room around its words. @param {El} el @param {CSSStyleDeclaration} style */
-  function isBoxed(el, style) {
-    if (!/^inline/.test(style.display) || !(dom.tag(el) === "li" || kinds.standsApart(el, style))) return false;
-    return dom.tag(el) === "li" || /^\s*\d/.test(dom.text(el)) || parseFloat(style.paddingLeft) > 0 || parseFloat(style.marginLeft) + parseFloat(style.marginRight) > 0;
-  }
-
-  /** @param {El} image */
-  function isCaptioned(image) {
-    return dom.attr(image, "aria-hidden") !== "true" && !!util.squash(dom.attr(image, "alt") || dom.attr(image, "aria-label") || dom.attr(image, "title"));
-  }
-
-  /** @param {El} label */
-  function isToldAsName(label) {
-    const field = dom.labelled(label);
-    if (!field || dom.labels(field)[0] !== label || !dom.shown(field) || dom.text(label).length > 150) return false;
-    return roles.isField(roles.declared(field)) && !dom.attr(field, "aria-label") && !dom.attr(field, "aria-labelledby");
-  }
-
-  /** @param {El} el @param {CSSStyleDeclaration} style */
-  function isFixed(el, style) {
-    return style.position === "fixed" && (!el.offsetParent || el.offsetParent === document.body);
-  }
-
   /** Notes what the element means for the place of those in it. @param {Scope} scope @param {El} el @param {CSSStyleDeclaration} style */
   function place(scope, el, style) {
-    if (isFixed(el, style)) scope.fixed = el.offsetHeight < dom.viewport().height * 0.9;
+    if (layers.isFixed(el, style)) scope.fixed = el.offsetHeight < dom.viewport().height * 0.9;
     if (scope.covered && (messages.isLive(el) || (layers.isInFront(el, style) && !dom.contains(el, dialog)))) scope.covered = false;
     if (/^visible( visible)?$/.test(style.overflow) || /^(html|body)$/.test(dom.tag(el))) return;
     scope.fixed = false;
@@ -380,7 +357,7 @@ export function walk(root, options) {
     const style = dom.style(el);
     // A search finds a submenu that waits off the screen.
     const sought = outer.away || (options.searching && kinds.isOffScreen(el, style));
-    const gone = (tag !== "area" && kinds.hides(el, style)) || ((outer.fixed || isFixed(el, style)) && !sought && layers.isOutsideWindow(el));
+    const gone = (tag !== "area" && kinds.hides(el, style)) || ((outer.fixed || layers.isFixed(el, style)) && !sought && layers.isOutsideWindow(el));
     const unseen = gone || style.visibility !== "visible";
     const appeared = options.ranked && changes.appeared(el, !unseen && style.opacity !== "0");
     if (gone) return;
