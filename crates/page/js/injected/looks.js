@@ -1,5 +1,5 @@
 // Names what has no words by what it shows. No name is better than a wrong one, so a class counts only if it names an icon or
-// an action, and an id only if a person wrote it.
+// an action or is one plain word, and an id only if a person wrote it.
 
 import * as dom from "#dom";
 import * as util from "../util.js";
@@ -12,12 +12,13 @@ const isStyling = util.oneOf(
   "icon icons ico fa fas far fab fal fw bi mdi glyphicon glyph material symbols outline outlined solid regular ui btn " +
   "button link sm md lg xl xs small large primary secondary danger default active hover focus focused over on off " +
   "selected disabled clickable pointer cursor js svg img image lucide feather inline flex block only ql picker " +
-  "label div wrapper container inner before after filled fill empty hidden beat spin pulse fade shake bounce flip rotate");
+  "label div wrapper container inner before after filled fill empty hidden beat spin pulse fade shake bounce flip rotate stroke transparent");
 const isAction = util.oneOf(
-  "close delete remove trash edit add search find menu burger hamburger prev previous next back forward expand collapse " +
+  "close delete remove trash edit add search find menu burger hamburger prev previous next back forward expand expandable collapse collapsible collapsable " +
   "star flag like favorite favourite bookmark switch toggle checkbox refresh reload save print download upload copy cut " +
   "paste undo redo settings help info more filter sort calendar clear cancel play pause stop send reply share " +
   "resize resizer drag handle zoom home logout attach bold italic underline plus minus");
+const isLook = util.oneOf("success warning ghost rounded round circle shadow plain flat light dark left right center item row");
 const GENERATED = /\d{2}|[-_]\d|[:\u00ab]|^_r_|^(el-id|mui|radix|react|ember|ext-|rc[-_]|j_id|gwt-|headlessui|mat-|cdk-|yui|uid)|^(txt|text|input|field|ctl)(box)?\d*$/i;
 
 /** The telling words of a name in code. @param {string | null} token @param {(word: string) => boolean} [tells] */
@@ -70,12 +71,14 @@ const CLUES = [
   (part) => dom.tag(part) === "title" ? dom.text(part) : face.title(part),
   (part) => dom.attr(part, "alt") || dom.attr(part, "aria-label"),
   (part, el) => part === el && !util.speaks(dom.text(el)) && face.text(el),
+  // A palette's cell.
+  (part, el) => part === el && !el.firstChild && !!el.style && !!colour(el.style.backgroundColor) && "colour " + colour(el.style.backgroundColor),
   iconWords,
   (part) => dom.tag(part) === "use" && words((dom.attr(part, "href") || dom.attr(part, "xlink:href") || "").split("#")[1]),
   (part) => fileWords(dom.attr(part, "src")),
-  // A palette's cell.
-  (part, el) => part === el && !el.firstChild && !!el.style && !!colour(el.style.backgroundColor) && "colour " + colour(el.style.backgroundColor),
   (part) => words(dom.attr(part, "class"), isAction),
+  // One plain word is its author's name for it.
+  (part) => /^[a-z]{4,12}$/.test(dom.attr(part, "class") || "") && !isLook(part.className) && words(dom.attr(part, "class")),
   (part, el) => part === el && plainWords(written(dom.attr(el, "data-testid")) || written(dom.attr(el, "id")) || written(dom.attr(el, "name"))),
   (part) => fileWords((/url\("?([^")]*)/.exec(dom.style(part).backgroundImage) || [])[1]),
   (part) => fileWords(dom.attr(part, "href"))

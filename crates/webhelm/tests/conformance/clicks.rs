@@ -76,7 +76,7 @@ fn hidden_and_disabled_elements_are_refused() {
 
 #[test]
 fn buttons_counts_modifiers_and_points_reach_the_page() {
-    let (site, server, _) = open(
+    let (site, server, _) = open_anew(
         "<div id=pad style='position:fixed;left:0;top:0;width:200px;height:200px'>Pad</div><script>
         pad.ondblclick = () => log('double'); pad.oncontextmenu = e => { e.preventDefault(); log('menu') };
         pad.onclick = e => e.shiftKey && log(`shift ${e.ctrlKey} ${e.clientX},${e.clientY}`)</script>",

@@ -42,3 +42,10 @@ fn what_cannot_take_keys_is_refused() {
     server.refused("press", json!({ "key": "hello" })).has("browser_type");
     server.call("type", json!({ "text": "x" })).has("no field has the focus");
 }
+
+#[test]
+fn capitals_are_typed_after_a_click_with_shift() {
+    let (_site, server, _) = open_anew("<input id=i>");
+    server.call("click", json!({ "target": "#i", "modifiers": ["Shift"] }));
+    server.call("type", json!({ "target": "#i", "text": "Ab", "expect_value": "Ab" }));
+}
