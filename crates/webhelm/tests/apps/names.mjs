@@ -10,13 +10,14 @@ import { ROOT } from "./services.mjs";
 const LEAST_SHARE = 0.98;
 const SCRIPTS = join(ROOT, "crates/page/js/injected");
 
-/** It runs in the page. Names may differ as a locator's may: in case, spacing, and a `:` or `*` at an end. */
+/** It runs in the page. Names may differ as a locator's may: in case, spacing, and a `:` or `*` at an end.
+ * What Chromium says twice, for an icon and its words, webhelm is to say once. */
 const COMPARE = `
   import * as dom from "#dom"; import * as kinds from "./kinds.js"; import * as names from "./names.js"; import * as roles from "./roles.js";
   const plain = (name) => name.replace(/[\\s\\u200b\\ue000-\\uf8ff]/g, "").replace(/^\\*|[:*]+$/g, "").toLowerCase();
   export const all = dom.query("*").filter((el) => roles.declared(el) && kinds.visible(el) && plain(el.computedName)).map((el) => {
     const ours = names.of(el, kinds.of(el));
-    const same = ours.endsWith("\\u2026") ? plain(el.computedName).startsWith(plain(ours.slice(0, -1))) : plain(ours) === plain(el.computedName);
+    const same = ours.endsWith("\\u2026") ? plain(el.computedName).startsWith(plain(ours.slice(0, -1))) : [1, 2].some((times) => plain(ours).repeat(times) === plain(el.computedName));
     return [kinds.of(el) + " " + JSON.stringify(el.computedName.trim()), same ? "" : JSON.stringify(ours)];
   });`;
 
