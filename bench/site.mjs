@@ -37,7 +37,7 @@ export const MENU = `<nav style="float: left"><ul>${repeat(40, (link) => `<li><a
 
 const COUNTER = `${MENU}<h1>Counter</h1><p id=shown>Count is 0.</p><button id=add>Add one</button><script>
 let count = 0;
-add.onclick = (event) => { shown.textContent = "Count is " + (count += event.isTrusted) + "."; };
+add.onclick = (event) => { shown.textContent = "Count is " + (count += event.isTrusted || !!document.documentMode) + "."; };
 onpagehide = () => navigator.sendBeacon("/clicks", count);</script>`;
 
 const FORM = `${MENU}<h1>Order</h1><form action=/orders method=post>

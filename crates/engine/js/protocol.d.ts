@@ -3,9 +3,13 @@
 declare namespace engine {
 type Errand = { 
 /**
- * For the script that comes with it.
+ * A document that gets the same one again only tells how it went.
  */
-argument: unknown, 
+id: number, 
+/**
+ * One for each script that comes with it.
+ */
+arguments: unknown[], 
 /**
  * Whether it is meant for a top frame. Some drivers run there what they cannot run in a child.
  */
@@ -15,11 +19,15 @@ top: boolean,
  */
 within: string | null, 
 /**
- * A parked promise to wait for, for at most `slice` milliseconds.
+ * A parked promise to ask about, in place of scripts.
  */
-promise: number | null, slice: number, 
+promise: number | null, 
 /**
- * The driver is IE's: the report is one string, and a parked promise is only looked at.
+ * How many milliseconds a promise may be awaited. The report then goes to a callback.
+ */
+slice: number | null, 
+/**
+ * The driver is IE's, so the report is one string.
  */
 serial: boolean, 
 /**

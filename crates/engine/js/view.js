@@ -13,9 +13,10 @@ function view(to) {
   }
   /** @type {any} */
   var global = window;
+  var scale = global.screen.deviceXDPI / global.screen.logicalXDPI;
   return {
     x: global.pageXOffset || root.scrollLeft, y: global.pageYOffset || root.scrollTop,
-    width: root.clientWidth || root.offsetWidth, height: root.clientHeight || root.offsetHeight, ratio: global.devicePixelRatio || 1,
+    width: root.clientWidth || root.offsetWidth, height: root.clientHeight || root.offsetHeight, ratio: scale || global.devicePixelRatio || 1,
     outer_width: global.innerWidth || root.offsetWidth, outer_height: global.innerHeight || root.offsetHeight
   };
 }

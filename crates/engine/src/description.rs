@@ -38,7 +38,7 @@ pub struct Description {
     /// What the user should hear about this start.
     #[serde(skip)]
     pub remarks: Vec<String>,
-    /// The same, where IE mode's site list does not open the first address in IE.
+    /// The same, where IE mode's site list opens the first address outside IE.
     #[serde(skip)]
     pub unlisted: Option<String>,
     #[serde(skip)]
@@ -67,10 +67,14 @@ pub struct Quirks {
     pub cookies_per_page: bool,
     /// The logs have only uncaught errors, and pages that failed to load.
     pub errors_only: bool,
-    /// The browser handles a download on the screen, and it looks like a page that never comes.
+    /// The browser handles a download by itself, and it looks like a page that never comes.
     pub unseen_downloads: bool,
     /// One script takes several slow commands.
     pub slow_scripts: bool,
+    /// Calls to a frame that are made at once share a command, and each begins when the one before has ended.
+    pub calls_in_order: bool,
+    /// A script puts in text anyway, and each key around it would be a command of its own.
+    pub fills_by_script: bool,
     /// Input is synthetic because the user chose to keep their mouse and focus.
     pub background_input: bool,
 }

@@ -1,6 +1,6 @@
 //! The `Engine` trait.
 
-use std::path::PathBuf;
+use std::{path::PathBuf, time::Instant};
 
 use async_trait::async_trait;
 
@@ -23,9 +23,15 @@ pub trait Engine: Extras {
     /// What the browser has done, and is doing.
     fn monitor(&self) -> &Monitor;
 
-    /// Brings the monitor up to date, for an engine whose events come late or not at all.
-    async fn refresh(&self, _tab: &TabId) -> Result<()> {
+    /// Brings the monitor up to date, for an engine whose events come late or not at all. `answered` is a time since
+    /// which the tab's frames have been called, and have had no input.
+    async fn refresh(&self, _tab: &TabId, _answered: Option<Instant>) -> Result<()> {
         Ok(())
+    }
+
+    /// The same for a caller who will call the page before it relies on the monitor. The engine may leave it to that.
+    async fn refresh_with_next_call(&self, tab: &TabId) -> Result<()> {
+        self.refresh(tab, None).await
     }
 
     /// Brings the tabs' titles in the monitor up to date, without needing their pages to answer.

@@ -62,8 +62,8 @@ pub enum Error {
     NoIeMode { tries: String, reason: String },
 
     #[error(
-        "The page opened, but not in IE mode: its browser says {0:?}. Ask the user to put the site on Edge's IE mode \
-         site list, and to run webhelm doctor --browser ie."
+        "The page opened, but not in IE mode: its browser says {0:?}. Ask the user to run webhelm doctor --browser ie, \
+         which shows if Edge's policy forbids IE mode."
     )]
     NotTrident(String),
 
@@ -120,6 +120,12 @@ pub enum Error {
          free node that has that browser. It keeps its place: call again, or close another session."
     )]
     Queued(String),
+
+    #[error(
+        "The WebDriver server's answer was lost ({0}), and the session is still there. Look at the page before you send \
+         any input again."
+    )]
+    AnswerLost(String),
 
     #[error("WebKit has no headless mode, and Xvfb is not on PATH. Ask the user to install xvfb, or to use --headed.")]
     NoScreen,

@@ -14,17 +14,20 @@ pub(crate) const SYNTHETIC_INPUT: &str = include_str!("../js/bundles/synthetic-i
 /// A request to `PAGE_EVENTS`.
 #[derive(Default, Serialize, TS)]
 pub(crate) struct Errand {
-    /// For the script that comes with it.
-    #[ts(type = "unknown")]
-    pub argument: Value,
+    /// A document that gets the same one again only tells how it went.
+    pub id: u64,
+    /// One for each script that comes with it.
+    #[ts(type = "unknown[]")]
+    pub arguments: Vec<Value>,
     /// Whether it is meant for a top frame. Some drivers run there what they cannot run in a child.
     pub top: bool,
     /// The document that the driver is taken to be in. In any other, nothing runs.
     pub within: Option<String>,
-    /// A parked promise to wait for, for at most `slice` milliseconds.
+    /// A parked promise to ask about, in place of scripts.
     pub promise: Option<u64>,
-    pub slice: u64,
-    /// The driver is IE's: the report is one string, and a parked promise is only looked at.
+    /// How many milliseconds a promise may be awaited. The report then goes to a callback.
+    pub slice: Option<u64>,
+    /// The driver is IE's, so the report is one string.
     pub serial: bool,
     /// An element that such a report has named, to return alone.
     pub held: Option<String>,

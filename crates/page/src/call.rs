@@ -154,6 +154,11 @@ impl Call {
         result
     }
 
+    /// The id of what the call says that it is about.
+    pub fn expected_id(&self) -> Option<&str> {
+        self.consent.expected_id.as_deref()
+    }
+
     pub(crate) fn did(&self, done: Done) {
         self.outcome().done.push(done);
     }

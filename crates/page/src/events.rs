@@ -130,11 +130,14 @@ impl EventReporter {
             _ => true,
         };
         let mut sent: Vec<(_, usize)> = Vec::new();
-        let mut any = false;
+        let (mut any, mut pageless) = (false, false);
         self.tabs.read(|tab| {
             let requests = tab.requests.iter().map(|(_, request)| request).filter(|request| request.started >= since);
             for request in requests.filter(counts).filter(|_| !self.policy.hides(&tab.url)) {
                 any = true;
+                if self.engine.description().quirks.unseen_downloads && request.kind == RequestKind::Document {
+                    pageless |= request.ended.is_some() && request.status.is_none() && request.failure.is_none();
+                }
                 let event = (self.brief(request, &tab.url), request.status);
                 let failed = request.status >= Some(400)
                     || matches!(request.failure, Some(Failure::Network(_) | Failure::Blocked));
@@ -150,6 +153,7 @@ impl EventReporter {
             .take(NAMED)
             .map(|((request, status), times)| Event::Sent { request, status, times })
             .chain((more > 0).then_some(Event::MoreSent(more)))
+            .chain(pageless.then_some(Event::UnseenDownload))
             .for_each(|event| call.event(event));
     }
 

@@ -65,7 +65,8 @@ impl InputSender {
         let (armed, prepared) =
             tokio::join!(self.settler.arm_tab(frame, true, call), self.client.ask_about(element, prepare));
         let (point, guard) = prepared.ok()??;
-        armed.ok()?.then_some((point, guard, watch))
+        // These answers may be the first news of a page that is leaving.
+        (armed.ok()? && self.tabs.fetching().is_none()).then_some((point, guard, watch))
     }
 
     /// Whether the press will be synthetic. One that would open a chooser on the screen is refused.
@@ -126,8 +127,9 @@ impl InputSender {
             Ok(false) => return Ok(None),
             Ok(true) => {}
         }
+        let mut came_late = false;
         let judge = async {
-            match self.tabs.unless_leaving(self.verdict(element)).await {
+            match self.tabs.unless_leaving(self.await_verdict(element, &mut came_late)).await {
                 Ok(Verdict::Landed) => {}
                 Ok(Verdict::Slipped) => {
                     if let Some(Done::Clicked { slipped, .. }) = call.outcome().done.get_mut(done_before) {
@@ -147,20 +149,26 @@ impl InputSender {
             }
             Ok(())
         };
-        match watch.filter(|_| !quirks.late_input) {
-            // Only the verdict may cut the other short.
-            Some(watch) => tokio::try_join!(biased; judge, self.settler.settle(watch.since, call).map(Ok))?.1.map(Some),
-            None => judge.await.map(|()| None),
-        }
+        let Some(watch) = watch else { return judge.await.map(|()| None) };
+        // Only the verdict may cut the other short.
+        let ((), settled) = tokio::try_join!(biased; judge, self.settler.settle(watch.since, call).map(Ok))?;
+        // A wait that began before the press had arrived shows nothing.
+        settled.map(|settled| Some(settled).filter(|_| !came_late))
     }
 
     pub async fn verdict(&self, element: &Element) -> Result<Verdict> {
-        let mut patience = Patience::until(Instant::now() + LATE_INPUT);
-        while self.client.quirks().late_input
-            && !self.client.ask_about(element, request::Pressed {}).await?
-            && patience.again().await
-        {}
-        self.client.ask_about(element, request::Verdict {}).await
+        self.await_verdict(element, &mut false).await
+    }
+
+    async fn await_verdict(&self, element: &Element, came_late: &mut bool) -> Result<Verdict> {
+        let (mut patience, mut patient) =
+            (Patience::until(Instant::now() + LATE_INPUT), self.client.quirks().late_input);
+        loop {
+            match self.client.ask_about(element, request::Verdict { patient }).await? {
+                None if patient => (*came_late, patient) = (true, patience.again().await),
+                verdict => return Ok(verdict.unwrap_or(Verdict::Missed)),
+            }
+        }
     }
 
     /// The browser routes input to a frame in another process by what it last drew, and the guard cannot stop a press

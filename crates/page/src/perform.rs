@@ -5,7 +5,7 @@ use std::time::Instant;
 use futures::{FutureExt, future::BoxFuture};
 
 use crate::{
-    Call, Delivery, Error, Event, Operation, REPLY_CHARS, Result,
+    Call, Delivery, Error, Event, Operation, REPLY_CHARS, Result, Target,
     actions::{self, SelectText},
     extras,
     listeners::Listener,
@@ -43,7 +43,14 @@ impl Performer {
 
     async fn attempt(&self, operation: &Operation, call: &Call) -> Result<()> {
         let Parts { engine, tabs, frames, safeguards, input, .. } = &self.parts;
-        engine.refresh(&tabs.current()).await?;
+        // A ref is checked in its page before anything is done to it, but a pin is checked by the tab's address first.
+        let checks_first = matches!(operation, Operation::Click(_) | Operation::Fill(_))
+            && matches!(operation.target(), Some(Target::Ref(_)))
+            && self.parts.policy.pin().is_none();
+        match checks_first {
+            true => engine.refresh_with_next_call(&tabs.current()).await?,
+            false => engine.refresh(&tabs.current(), None).await?,
+        }
         if tabs.sync(false, call).await? && operation.changes_current_tab() {
             return Err(Error::TabClosed);
         }

@@ -57,6 +57,11 @@ impl Reply {
         self
     }
 
+    /// Puts a line before all else that the text says.
+    pub fn opening_with(self, line: &str) -> Self {
+        Self { text: format!("{line}\n{}", self.text).trim_end().to_owned(), ..self }
+    }
+
     pub fn has_notice(&self, kind: EventKind) -> bool {
         self.notices.iter().any(|notice| notice.kind == kind)
     }

@@ -70,6 +70,21 @@ pub(crate) struct Unsettled {
     pub idle: bool,
 }
 
+/// Questions to a page that change nothing there, so that they can be asked too early, and again.
+pub(crate) trait Reading {
+    type Read: Send;
+
+    fn take(&mut self) -> impl Future<Output = Self::Read> + Send;
+}
+
+struct Nothing;
+
+impl Reading for Nothing {
+    type Read = ();
+
+    async fn take(&mut self) {}
+}
+
 /// Something that the browser is still doing.
 struct Hold {
     /// Empty for what is not worth naming.
@@ -156,6 +171,25 @@ impl Settler {
 
     /// With `streams`, an answer that is still coming in pieces is among what is busy.
     pub async fn settle_with(&self, streams: bool, since: Instant, call: &Call) -> Result<Unsettled> {
+        self.wait_out(streams, since, call, &mut Nothing).await.map(|(unsettled, _)| unsettled)
+    }
+
+    /// Settles, and then takes a reading. Where that saves a command, it is taken right behind each look, and the last
+    /// counts.
+    pub async fn settle_and_read<R: Reading>(&self, since: Instant, call: &Call, reading: &mut R) -> Result<R::Read> {
+        match self.wait_out(false, since, call, reading).await? {
+            (_, Some(read)) => Ok(read),
+            (_, None) => Ok(reading.take().await),
+        }
+    }
+
+    async fn wait_out<R: Reading>(
+        &self,
+        streams: bool,
+        since: Instant,
+        call: &Call,
+        reading: &mut R,
+    ) -> Result<(Unsettled, Option<R::Read>)> {
         let monitor = self.client.engine.monitor();
         let (tab, began) = (&self.tabs.current(), Instant::now());
         let mut download_asked = false;
@@ -182,9 +216,13 @@ impl Settler {
             }
 
             call.waiting_for(None);
-            let statuses = match self.tabs.fetching() {
-                Some(_) => Vec::new(),
-                None => match self.tabs.unless_leaving(self.statuses(streams, call)).await {
+            let looked = Instant::now();
+            let behind =
+                async { Ok(if self.client.quirks().calls_in_order { Some(reading.take().await) } else { None }) };
+            let look_and_read = async { tokio::try_join!(biased; self.statuses(streams, call), behind) };
+            let (statuses, read) = match self.tabs.fetching() {
+                Some(_) => Default::default(),
+                None => match self.tabs.unless_leaving(look_and_read).await {
                     Err(Error::Engine(webhelm_engine::Error::DocumentGone))
                         if self.tabs.fetching().is_some() || between_pages.again().await =>
                     {
@@ -213,7 +251,7 @@ impl Settler {
                 self.gather_news(call).await;
             }
             if !active {
-                self.client.engine.refresh(tab).await?;
+                self.client.engine.refresh(tab, Some(looked)).await?;
             } else if let Some(pause @ 1..) = statuses.iter().map(|status| status.pause).max() {
                 tokio::time::sleep(Duration::from_millis(pause.min(SLICE_MS))).await;
             }
@@ -228,14 +266,11 @@ impl Settler {
             let labels = |labels: &[String]| labels.iter().map(|label| text::brief(label, 150)).collect::<Vec<_>>();
             busy.extend(statuses.iter().flat_map(|status| labels(&status.busy)));
             let later = statuses.iter().flat_map(|status| labels(&status.later)).collect();
-            return Ok(Unsettled {
-                busy,
-                later,
-                idle: !statuses.is_empty() && statuses.iter().all(|status| status.idle),
-            });
+            let idle = !statuses.is_empty() && statuses.iter().all(|status| status.idle);
+            return Ok((Unsettled { busy, later, idle }, read));
         }
         call.waiting_for(None);
-        Ok(Unsettled::default())
+        Ok((Unsettled::default(), None))
     }
 
     async fn statuses(&self, streams: bool, call: &Call) -> Result<Vec<Status>> {

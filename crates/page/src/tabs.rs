@@ -130,6 +130,9 @@ impl TabTracker {
         let message = text::quote(&text::cut(&self.client.passwords.mask(&dialog.message), 1000));
         match &*dialog.kind {
             "beforeunload" => "beforeunload, which asks whether to leave a page with unsaved changes".to_owned(),
+            Dialog::SIGN_IN => {
+                "one without text, most likely Windows asking for a password, which only the user can give".to_owned()
+            }
             "prompt" if !dialog.default_text.is_empty() => {
                 format!("prompt {message} = {}", text::excerpt(&dialog.default_text))
             }

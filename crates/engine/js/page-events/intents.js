@@ -11,6 +11,11 @@ const fetchUnheard = window.fetch;
 let saves = 0;
 /** Where the last link or form was to lead. */
 let goal = "";
+let method = "";
+/** Since the last report, a link or a form has been activated. */
+let restless = false;
+/** Since then, a window may have opened. */
+let windows = false;
 /** What to do once the news so far has been taken. @type {(() => void)[]} */
 const next = [];
 
@@ -50,7 +55,9 @@ function followed(event) {
 /** @param {any} el A link or a form that has been activated. @param {unknown} url */
 function leads(el, url) {
   goal = typeof url === "string" ? url : "";
-  if (/^_(blank|new)$/.test(el.getAttribute("target"))) news.add({ type: "opening" });
+  method = el.href ? "GET" : typeof el.method === "string" ? el.method.toUpperCase() || "GET" : "";
+  restless = true;
+  if (/^_(blank|new)$/.test(el.getAttribute("target"))) opening();
   if (el.href && canWrap && typeof fetchUnheard === "function") el.addEventListener("click", followed, { once: true });
 }
 
@@ -72,7 +79,7 @@ function submitted(event) {
 
 function leaving() {
   // An address for another program unloads nothing.
-  if (!/^(mailto|tel|sms|javascript):/.test(goal)) news.add({ type: "leaving", url: news.text(goal), at: +new Clock() });
+  if (!/^(mailto|tel|sms|javascript):/.test(goal)) news.add({ type: "leaving", url: news.text(goal), method: goal && method, at: +new Clock() });
   goal = "";
 }
 
@@ -91,14 +98,14 @@ mark("alert");
 mark("confirm");
 mark("prompt");
 wrap(window, "open", (original, self, args) => {
-  news.add({ type: "opening" });
+  opening();
   return original.apply(self, args);
 });
 if (!canWrap) {
   // IE's own functions have no `apply`, and take a missing argument for "undefined".
   const open = window.open;
   window.open = function (url, name, features) {
-    news.add({ type: "opening" });
+    opening();
     return open(url || "", name || "_blank", features || "");
   };
 }
@@ -113,6 +120,25 @@ for (let i = 0, names = ["click", "dispatchEvent"]; i < names.length; i++) {
 /** Whether the page is known to ask before it leaves. IE does not show what `attachEvent` has attached. */
 export function prompts() {
   return !!window.onbeforeunload;
+}
+
+/** Whether something may be on its way that only another look will show. A window that opens in a way that cannot be
+ * seen, as a form's or a modal dialog's does, takes the focus if this one has it. */
+export function signs() {
+  const seen = { restless, windows: windows || !document.hasFocus() || hasTarget("form") || hasTarget("base") };
+  restless = windows = false;
+  return seen;
+}
+
+/** @param {string} tag */
+function hasTarget(tag) {
+  for (let all = document.getElementsByTagName(tag), i = 0; i < all.length; i++) if (all[i].getAttribute("target")) return true;
+  return false;
+}
+
+function opening() {
+  windows = true;
+  news.add({ type: "opening" });
 }
 
 export function attend() {

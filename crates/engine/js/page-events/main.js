@@ -2,6 +2,7 @@
 // with the state of the document and the news.
 
 import * as intents from "./intents.js";
+import * as jobs from "./jobs.js";
 import * as logs from "./logs.js";
 import * as news from "./news.js";
 import * as serial from "./serial.js";
@@ -9,11 +10,7 @@ import * as serial from "./serial.js";
 const MOST_FRAMES = 50;
 
 const doc = (+new Date()).toString(36) + Math.random().toString(36).substring(2);
-const later = window.setTimeout;
-let promises = 0;
-/** A driver does nothing else while it awaits a promise, so we await it in slices.
- * @type {Record<number, {outcome?: object, wake?: () => void}>} */
-const parked = {};
+let lastErrand = -1;
 
 /** `document.open` removes the window's listeners, so this is done again with each script. */
 function attend() {
@@ -31,6 +28,15 @@ function isEditor(frame) {
   }
 }
 
+/** @param {any} frame */
+function isBlank(frame) {
+  try {
+    return frame.contentWindow.location.href === "about:blank";
+  } catch (foreign) {
+    return false;
+  }
+}
+
 function frames() {
   const found = [];
   for (let kinds = ["iframe", "frame"], k = 0; k < kinds.length; k++) {
@@ -39,7 +45,7 @@ function frames() {
     for (let i = 0; i < all.length && found.length < MOST_FRAMES; i++) {
       if (isEditor(all[i])) continue;
       const awaited = /^http/.test(all[i].src) && all[i].loading !== "lazy" && !all[i].srcdoc;
-      found[found.length] = { element: all[i], awaits: awaited ? news.text(all[i].src) : "" };
+      found[found.length] = { element: all[i], awaits: awaited ? news.text(all[i].src) : "", blank: awaited && isBlank(all[i]) };
     }
   }
   return news.numbered(found);
@@ -57,69 +63,40 @@ function arrival() {
   return { url: timing && /^http/.test(timing.name) ? timing.name : "" + location.href, status: timing && timing.responseStatus, failure };
 }
 
+/** Device pixels to a CSS pixel, in IE. Its driver works in the former. */
+function scale() {
+  const { deviceXDPI, logicalXDPI } = /** @type {any} */ (screen);
+  return deviceXDPI / logicalXDPI;
+}
+
 /** @param {object} outcome */
 function report(outcome) {
-  const polyfills = /** @type {any} */ (window).__webhelmPolyfills;
+  const global = /** @type {any} */ (window);
+  const { __webhelmPolyfills: polyfills, __webhelmRequests: requesting, __webhelmFired: fired } = global;
+  if (fired) global.__webhelmFired = false;
+  const { restless, windows } = intents.signs();
   const told = {
     outcome, doc, url: "" + location.href, title: news.text(document.title), frames: frames(),
     loaded: document.readyState === "complete", chooser: polyfills ? polyfills({ op: "asked" }) : "", news: news.take(),
-    arrival: arrival(), mode: /** @type {any} */ (document).documentMode, prompts: intents.prompts()
+    arrival: arrival(), mode: /** @type {any} */ (document).documentMode, prompts: intents.prompts(),
+    requesting: !!requesting && requesting(), scale: scale() || undefined, in_front: document.hasFocus(), restless, windows, fired
   };
   attend();
+  if (polyfills) polyfills({ op: "arm" });
   return told;
 }
 
-/** Old JScript turns an error into "[object Error]". @param {any} error */
-function threw(error) {
-  return { error: news.text(error && error.message ? error.name + ": " + error.message : error) };
-}
-
-/** @param {any} result */
-function park(result) {
-  const id = ++promises;
-  /** @type {{outcome?: object, wake?: () => void}} */
-  const entry = (parked[id] = {});
-  /** @param {object} outcome */
-  function end(outcome) {
-    entry.outcome = outcome;
-    if (entry.wake) entry.wake();
-  }
-  result.then(/** @param {unknown} value */ (value) => { end({ value }); }, /** @param {unknown} error */ (error) => { end(threw(error)); });
-  return { promise: id };
-}
-
-/** @param {number} id @param {number} slice @param {(told: object) => void} done */
-function collect(id, slice, done) {
-  const entry = parked[id];
-  let woken = false;
-  entry.wake = function () {
-    if (woken) return;
-    woken = true;
-    if (entry.outcome) delete parked[id];
-    done(report(entry.outcome || { promise: id }));
-  };
-  if (entry.outcome) entry.wake();
-  else later.call(window, entry.wake, slice);
-}
-
-/** @param {engine.Errand} errand @param {any} script */
-function run(errand, script) {
-  if (errand.promise) return report(parked[errand.promise].outcome || { promise: errand.promise });
-  try {
-    const result = script(errand.argument);
-    return report(result && typeof result.then === "function" && !result.nodeType ? park(result) : { value: result });
-  } catch (error) {
-    return report(threw(error));
-  }
-}
-
 attend();
-/** @param {engine.Errand} errand @param {any} [script] */
-export default function handle(errand, script) {
+/** @param {engine.Errand} errand @param {jobs.Script[]} scripts @param {(told: unknown) => void} done */
+export default function handle(errand, scripts, done) {
   if (errand.held) return serial.element(errand.held, doc);
-  const waits = errand.promise && !errand.serial;
   const astray = errand.top !== (window.parent == window) || (errand.within && errand.within !== doc);
-  if (astray) return waits ? script("elsewhere") : "elsewhere";
-  if (waits) return collect(Number(errand.promise), Number(errand.slice), script);
-  return errand.serial ? serial.write(run(errand, script), doc) : run(errand, script);
+  if (astray) return errand.slice ? done("elsewhere") : "elsewhere";
+  // An errand comes again if its answer was lost.
+  if (errand.id === lastErrand) news.putBack();
+  if (errand.promise === null) jobs.start(errand.id, scripts, errand.arguments);
+  lastErrand = errand.id;
+  const id = errand.promise === null ? errand.id : errand.promise;
+  if (errand.slice) return jobs.wait(id, errand.slice, (outcome) => { done(report(outcome)); });
+  return errand.serial ? serial.write(report(jobs.outcome(id)), doc) : report(jobs.outcome(id));
 }

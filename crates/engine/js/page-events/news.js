@@ -5,6 +5,8 @@ const TEXT_LENGTH = 2000;
 
 /** @type {object[]} */
 let items = [];
+/** @type {object[]} */
+let taken = [];
 
 /** @param {object} item */
 export function add(item) {
@@ -27,9 +29,14 @@ export function text(value) {
 }
 
 export function take() {
-  const taken = items;
+  taken = items;
   items = [];
   return numbered(taken);
+}
+
+/** What was taken last has not arrived. */
+export function putBack() {
+  items = taken.concat(items);
 }
 
 /** @param {any} target @param {string} type @param {(event: any, url?: string, line?: number) => void} listener @param {boolean} [capture] */

@@ -17,11 +17,19 @@ pub struct IeMode {
     pub site_list: Option<PathBuf>,
     /// What Edge opens as it starts. Reaching a site later can cross a Protected Mode boundary, and lose the browser.
     pub first_url: Option<String>,
+    /// Where a driver of ours writes its log. That has every address and key, so it is only for the doctor's own pages.
+    pub driver_log: Option<PathBuf>,
 }
 
 impl Default for IeMode {
     fn default() -> Self {
-        Self { interaction: Interaction::default(), attach_tries: 3, site_list: None, first_url: None }
+        Self {
+            interaction: Interaction::default(),
+            attach_tries: 3,
+            site_list: None,
+            first_url: None,
+            driver_log: None,
+        }
     }
 }
 

@@ -75,17 +75,16 @@ impl SiteList {
         best.map_or(Listing::Absent, |site| if site.in_ie { Listing::InIe } else { Listing::Elsewhere })
     }
 
-    /// What to tell the user of an address that the list does not open in IE mode.
+    /// What to tell the user of an address that the list opens outside IE mode. The driver forces that mode, so a site
+    /// needs no entry.
     pub fn complaint(&self, address: &str) -> Option<String> {
-        let fault = match self.listing(address) {
-            Listing::InIe | Listing::Unknown => return None,
-            Listing::Absent => "is not on the site list",
-            Listing::Elsewhere => "is on the site list, but not to open in IE11",
-        };
+        if self.listing(address) != Listing::Elsewhere {
+            return None;
+        }
         let url = Url::parse(address).ok()?;
         let site = &url[url::Position::BeforeHost..url::Position::AfterPort];
         Some(format!(
-            "{site} {fault}, so Edge may leave IE mode there. The entry for it is \
+            "{site} is on the site list, but not to open in IE11, so Edge may leave IE mode there. The entry for it is \
              <site url=\"{site}\"><open-in>IE11</open-in></site>, with a higher version on the list."
         ))
     }

@@ -218,6 +218,9 @@ impl Dialog {
     pub const UNKNOWN: &str = "dialog";
 
     /// A dialog as a script in the page tells of it, which could name any kind.
+    /// What is taken for the system's prompt for a user name and password.
+    pub const SIGN_IN: &str = "sign-in";
+
     pub(crate) fn of_page(kind: &str, message: &str, default_text: &str) -> Self {
         let kind = if matches!(kind, "alert" | "confirm" | "prompt") { kind } else { Self::UNKNOWN };
         Self { kind: kind.to_owned(), message: message.to_owned(), default_text: default_text.to_owned() }

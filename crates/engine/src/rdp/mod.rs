@@ -80,7 +80,7 @@ impl Engine for Rdp {
         &self.tabs.monitor
     }
 
-    async fn refresh(&self, tab: &TabId) -> Result<()> {
+    async fn refresh(&self, tab: &TabId, _: Option<std::time::Instant>) -> Result<()> {
         let route = self.tabs.routes.lock().get(tab).map(|route| (route.watcher.clone(), route.last_resources));
         if let Some((Some(watcher), last_resources)) = route {
             let _ = self.tabs.tell_parent("enliven", about(tab)).await;

@@ -17,6 +17,9 @@ use crate::{
 
 const CONNECT_PATIENCE: Duration = Duration::from_secs(10);
 
+/// The pauses before a command whose answer was lost is sent again.
+const RETRIES_MS: [u64; 4] = [50, 250, 700, 2000];
+
 /// A client that trusts the system's certificates, and follows no redirect. It uses the environment's proxy, unless it
 /// is for loopback.
 pub(super) fn http_client(local: bool) -> ClientBuilder {
@@ -38,6 +41,8 @@ pub(super) fn cause(error: &(dyn std::error::Error + 'static)) -> String {
 pub(super) enum Fault {
     /// No answer came, or none from a WebDriver server.
     Transport(String),
+    /// The server may well be there, but this answer was lost: to a gateway's error, or with a dropped connection.
+    Lost(String),
     Refused {
         code: String,
         message: String,
@@ -47,7 +52,7 @@ pub(super) enum Fault {
 impl fmt::Display for Fault {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         match self {
-            Self::Transport(reason) => formatter.write_str(reason),
+            Self::Transport(reason) | Self::Lost(reason) => formatter.write_str(reason),
             Self::Refused { code, message } if message.starts_with(code) => formatter.write_str(message),
             Self::Refused { code, message } => write!(formatter, "{code}: {message}"),
         }
@@ -62,7 +67,15 @@ pub(super) struct Http {
 
 impl Http {
     pub fn new(server: &Server) -> Result<Self> {
-        let mut builder = http_client(server.is_local());
+        Self::with(server, http_client(server.is_local()))
+    }
+
+    /// IEDriverServer drops idle connections, and before version 4 reads `Content-Length` only in that letter case.
+    pub fn for_ie(server: &Server) -> Result<Self> {
+        Self::with(server, http_client(server.is_local()).pool_max_idle_per_host(0).http1_title_case_headers())
+    }
+
+    fn with(server: &Server, mut builder: ClientBuilder) -> Result<Self> {
         if server.url.scheme() == "http" {
             // A system without certificates can still speak plain HTTP.
             builder = builder.tls_certs_only([]);
@@ -85,9 +98,14 @@ impl Http {
             request =
                 request.header(header::CONTENT_TYPE, "application/json; charset=utf-8").body(parameters.to_string());
         }
-        let broken = |error: reqwest::Error| Fault::Transport(cause(&error.without_url()));
+        let broken = |error: reqwest::Error| {
+            (if error.is_connect() { Fault::Transport } else { Fault::Lost })(cause(&error.without_url()))
+        };
         let response = request.send().await.map_err(broken)?;
         let status = response.status();
+        if matches!(status, StatusCode::BAD_GATEWAY | StatusCode::SERVICE_UNAVAILABLE | StatusCode::GATEWAY_TIMEOUT) {
+            return Err(Fault::Lost(format!("a gateway answered HTTP {status}")));
+        }
         let body = wire::parse::<Value>(response.bytes().await.map_err(broken)?.into()).ok();
         let Some(value) = body.and_then(|mut body| body.get_mut("value").map(Value::take)).filter(|_| status != 401)
         else {
@@ -109,6 +127,17 @@ impl Http {
         let words = message.split("\nBuild info").next().unwrap_or_default().split_whitespace();
         let message = words.map(without_credentials).collect::<Vec<_>>().join(" ");
         Err(Fault::Refused { code: text(&value["error"]).to_owned(), message: clipped(&message, 600) })
+    }
+
+    /// The same for a command that does no harm if it arrives twice. It is sent again while its answer gets lost.
+    pub async fn send_until_answered(&self, method: Method, path: &str, parameters: Value) -> Result<Value, Fault> {
+        for pause in RETRIES_MS {
+            match self.send(method.clone(), path, parameters.clone()).await {
+                Err(Fault::Lost(_)) => tokio::time::sleep(Duration::from_millis(pause)).await,
+                answered => return answered,
+            }
+        }
+        self.send(method, path, parameters).await
     }
 
     /// Opens a WebSocket by the same way as the commands go: with their TLS, proxy and credentials.

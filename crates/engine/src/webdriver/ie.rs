@@ -26,6 +26,9 @@ use crate::{
 /// The driver adds `\IEDriver-<guid>` to its temporary folder, in a buffer of 128 characters. We add `\profile`.
 const LONGEST_SCRATCH: usize = 127 - 46 - 8;
 
+/// The driver looks for Edge's window in two ways, each until its timeout, and only then says why it has failed.
+const ANSWER_PATIENCE: Duration = Duration::from_secs(2 * ATTACH_PATIENCE.as_secs() + 30);
+
 const BETWEEN_TRIES: Duration = Duration::from_millis(500);
 
 pub(crate) async fn start(launch: &Launch) -> Result<Box<dyn Engine>> {
@@ -39,39 +42,43 @@ pub(crate) async fn start(launch: &Launch) -> Result<Box<dyn Engine>> {
     };
     let (repaired, unlisted) = check_site_list(launch, local.is_some())?;
     let mut tried = 0;
-    let session = loop {
+    loop {
         tried += 1;
-        let attempt = match (&launch.route, &local) {
-            (Route::WebDriver(server), _) => DriverSession::create(server, launch, json!({})).await,
-            (_, programs) => attach_locally(programs.as_ref().ok_or(Error::NotWindows)?, launch).await,
-        };
-        let reason = match attempt {
+        let reason = match attach(launch, local.as_ref()).await {
+            Ok(mut engine) => {
+                let retried = (tried > 1).then(|| format!("The driver got hold of Edge on try {tried}."));
+                engine.description.remarks.extend(repaired.into_iter().chain(retried));
+                engine.description.unlisted = unlisted;
+                return Ok(Box::new(engine));
+            }
             Err(Error::NoSession { reason, .. }) if !reason.starts_with("invalid argument") => reason,
-            attempt => break attempt?,
+            Err(Error::TabGone | Error::BrowserGone) => "the driver lost Edge's window at once".into(),
+            Err(error) => return Err(error),
         };
         tracing::warn!("try {tried} at IE mode failed: {reason}");
         if tried >= launch.ie.attach_tries {
             let tries = format!("{tried} {}", if tried == 1 { "try" } else { "tries" });
-            let reason = [reason.trim_end_matches('.').to_owned()]
-                .into_iter()
-                .chain(repaired)
-                .chain(unlisted)
-                .collect::<Vec<_>>()
-                .join(". ");
-            return Err(Error::NoIeMode { tries, reason: reason.trim_end_matches('.').to_owned() });
+            let reasons = [reason.trim_end_matches('.').to_owned()].into_iter().chain(repaired).chain(unlisted);
+            let reason = reasons.collect::<Vec<_>>().join(". ").trim_end_matches('.').to_owned();
+            return Err(Error::NoIeMode { tries, reason });
         }
         tokio::time::sleep(BETWEEN_TRIES).await;
+    }
+}
+
+/// One try, up to the first page's first answer.
+async fn attach(launch: &Launch, programs: Option<&(PathBuf, PathBuf)>) -> Result<Classic> {
+    let session = match &launch.route {
+        Route::WebDriver(server) => DriverSession::create(server, launch, json!({})).await?,
+        _ => attach_locally(programs.ok_or(Error::NotWindows)?, launch).await?,
     };
-    let retried = (tried > 1).then(|| format!("The driver got hold of Edge on try {tried}."));
     let edge = note_edge(&session, launch);
     let engine = async {
         let mut engine = Classic::new(session.clone(), launch, None).await?;
-        let description = engine.prove_trident(launch.ie.first_url.as_deref()).await?;
-        description.remarks.extend(repaired.into_iter().chain(retried));
-        description.unlisted = unlisted;
-        description.driver_pid = description.pid.take();
-        (description.pid, description.profile) = edge.unzip();
-        Ok(Box::new(engine) as Box<dyn Engine>)
+        engine.prove_trident(launch.ie.first_url.as_deref()).await?;
+        engine.description.driver_pid = engine.description.pid.take();
+        (engine.description.pid, engine.description.profile) = edge.unzip();
+        Ok(engine)
     };
     let engine = engine.await;
     if engine.is_err() {
@@ -93,7 +100,7 @@ fn refuse_the_impossible(launch: &Launch) -> Result<()> {
     }
 }
 
-/// Says what was set in Edge's policy, and whether the list lacks the first address.
+/// Says what was set in Edge's policy, and whether the list sends the first address elsewhere.
 /// Without a site list, nothing is touched. Another machine's policy is not ours to set.
 fn check_site_list(launch: &Launch, local: bool) -> Result<(Option<String>, Option<String>)> {
     let Some(list) = launch.ie.site_list.as_deref().map(SiteList::load).transpose()? else { return Ok((None, None)) };
@@ -111,6 +118,9 @@ async fn attach_locally((driver, edge): &(PathBuf, PathBuf), launch: &Launch) ->
         // Edge's profile goes under these, which shows whose it is. With the other variable, Edge starts itself anew.
         command.env("TMP", temporary).env("TEMP", temporary).env_remove("__COMPAT_LAYER");
         command.arg(format!("/port={port}")).arg("/silent");
+        if let Some(log) = &launch.ie.driver_log {
+            command.arg("/log-level=DEBUG").arg(format!("/log-file={}", log.display()));
+        }
         Ok((spawn_tied(command)?, ()))
     };
     let (mut process, ()) = Process::start_in(
@@ -127,7 +137,7 @@ async fn attach_locally((driver, edge): &(PathBuf, PathBuf), launch: &Launch) ->
     };
     let launch = Launch { executable: Some(edge.clone()), ..launch.clone() };
     let late = Error::NoSession { server: server.to_string(), reason: "the driver never answered".into() };
-    match timeout(ATTACH_PATIENCE * 2, DriverSession::create(&server, &launch, json!({}))).await.unwrap_or(Err(late)) {
+    match timeout(ANSWER_PATIENCE, DriverSession::create(&server, &launch, json!({}))).await.unwrap_or(Err(late)) {
         Ok(session) => {
             session.keep([process]);
             Ok(session)

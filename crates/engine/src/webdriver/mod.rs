@@ -5,6 +5,7 @@
 
 mod capabilities;
 mod classic;
+mod commands;
 mod content_filter;
 mod http;
 mod ie;
@@ -34,6 +35,7 @@ pub(crate) async fn connect(server: &Server, launch: &Launch) -> Result<Box<dyn 
         if *launch.capabilities.get("webSocketUrl") != false
             && let Some(engine) = upgrade(&session, launch).await?
         {
+            session.keep_alive();
             if !session.shares_disk() {
                 session.fetch_downloads();
             }
@@ -64,7 +66,11 @@ async fn upgrade(session: &Arc<DriverSession>, launch: &Launch) -> Result<Option
     let socket = match offer {
         // A Grid's own idea of its address is often not the one that reaches it, and only that one gets our credentials.
         Some(url) if url.path().contains("/se/") => {
-            session.http.socket(&format!("{}/se/{}", session.path, if firefox { "bidi" } else { "cdp" })).await
+            session
+                .commands
+                .http
+                .socket(&format!("{}/se/{}", session.commands.path, if firefox { "bidi" } else { "cdp" }))
+                .await
         }
         Some(url) if url.scheme() == "wss" || (loopback::is_local(&url) && session.shares_disk()) => {
             let origin = url.origin().ascii_serialization().replacen("ws", "http", 1);

@@ -10,6 +10,7 @@ use tokio::{task::JoinSet, time::timeout};
 
 use super::{
     capabilities::{self, merge},
+    commands::Commands,
     http::{Fault, Http},
 };
 use crate::{
@@ -24,28 +25,10 @@ const STATUS_PATIENCE: Duration = Duration::from_secs(10);
 const END_PATIENCE: Duration = Duration::from_secs(5);
 
 /// A Grid ends a session that sends no commands, and only a command shows that its node has died.
-const HEARTBEAT: Duration = Duration::from_secs(3);
-
-/// How servers say that a session, or the browser or node behind it, is no more.
-const LOST: &[&str] = &[
-    "invalid session id",
-    "session deleted",
-    "Unable to find session",
-    "Unable to execute request",
-    "not reachable",
-    "tab crashed",
-    "without establishing a connection",
-    "Failed to decode response from marionette",
-    "ConnectException",
-];
-
-/// All that WebKit says to a command whose page dies under it. Only its windows show whether that was the cause.
-const DYING: &[&str] = &["", "Could not parse script result"];
+pub(super) const HEARTBEAT: Duration = Duration::from_secs(3);
 
 pub(crate) struct DriverSession {
-    pub(super) http: Http,
-    /// `/session/<id>`.
-    pub(super) path: String,
+    pub(super) commands: Commands,
     pub(super) granted: Value,
     pub(super) grid: bool,
     /// Whether the node keeps this session's downloads for us. What it grants says only that it could.
@@ -66,8 +49,10 @@ pub(super) struct Held {
 impl DriverSession {
     /// Waits, in a Grid's queue if need be. `extra` goes over the capabilities that the launch asks for.
     pub(super) async fn create(server: &Server, launch: &Launch, extra: Value) -> Result<Arc<Self>> {
-        let http = Http::new(server)?;
-        let status = match timeout(STATUS_PATIENCE, http.send(Method::GET, "/status", Value::Null)).await {
+        let ie = launch.is_ie();
+        let http = if ie { Http::for_ie(server) } else { Http::new(server) }?;
+        let status = match timeout(STATUS_PATIENCE, http.send_until_answered(Method::GET, "/status", Value::Null)).await
+        {
             Ok(Ok(status)) => status,
             Ok(Err(Fault::Refused { .. })) => Value::Null,
             Ok(Err(fault)) => return Err(server.unusable(fault)),
@@ -96,28 +81,31 @@ impl DriverSession {
                     return Err(Error::NoSession { server: http.server.to_string(), reason: fault.to_string() });
                 }
             };
+            let (path, monitor) = (format!("/session/{}", text(&created["sessionId"])), Monitor::default());
             Ok(Arc::new(Self {
-                path: format!("/session/{}", text(&created["sessionId"])),
+                commands: Commands { http, path, monitor: monitor.clone(), ie_turn: ie.then(Arc::default) },
                 granted: created["capabilities"].take(),
-                monitor: Monitor::default(),
+                monitor,
                 downloads: scratch.path().join("downloads"),
                 held: Mutex::new(Some(Held { scratch, tasks: JoinSet::new(), processes: Vec::new() })),
                 keeps_downloads: wanted["se:downloadsEnabled"] == true,
-                http,
                 grid,
             }))
         };
         let session = tokio::spawn(request).await.map_err(|_| Error::BrowserGone)??;
-        let weak = Arc::downgrade(&session);
-        session.spawn(async move {
+        Ok(session)
+    }
+
+    /// For a session whose engine sends no commands of its own.
+    pub(super) fn keep_alive(&self) {
+        let commands = self.commands.clone();
+        self.spawn(async move {
             loop {
                 tokio::time::sleep(HEARTBEAT).await;
                 // This command leaves dialogs alone.
-                let Some(beat) = weak.upgrade().map(|session| session.get("/window/handles")) else { return };
-                let _ = beat.await;
+                let _ = commands.get("/window/handles").await;
             }
         });
-        Ok(session)
     }
 
     /// Runs a task until the session ends.
@@ -134,84 +122,20 @@ impl DriverSession {
 
     /// Whether the browser sees the files that we see.
     pub fn shares_disk(&self) -> bool {
-        !self.grid && self.http.server.is_local()
-    }
-
-    pub(super) fn get(&self, command: &str) -> impl Future<Output = Result<Value>> + use<> {
-        self.send(Method::GET, command, Value::Null)
-    }
-
-    pub(super) fn post(&self, command: &str, parameters: Value) -> impl Future<Output = Result<Value>> + use<> {
-        self.send(Method::POST, command, parameters)
-    }
-
-    /// Sends a command at once. Dropping the reply does not cut the request off, which some drivers do not survive.
-    pub(super) fn send(
-        &self,
-        method: Method,
-        command: &str,
-        parameters: Value,
-    ) -> impl Future<Output = Result<Value>> + use<> {
-        let (http, path, monitor) = (self.http.clone(), format!("{}{command}", self.path), self.monitor.clone());
-        let window = format!("{}/window", self.path);
-        tracing::trace!(%method, command, "sent");
-        let reply = tokio::spawn(async move {
-            let reply = http.send(method, &path, parameters).await;
-            tracing::trace!(path, fault = reply.as_ref().err().map(Fault::to_string), "answered");
-            let reply = match reply {
-                Err(Fault::Refused { ref code, ref message })
-                    if code == "unknown error" && DYING.contains(&&**message) =>
-                {
-                    match http.send(Method::GET, &format!("{window}/handles"), Value::Null).await {
-                        Ok(open) if open == json!([]) => Err(Fault::Transport("it has no window left".into())),
-                        _ => http.send(Method::GET, &window, Value::Null).await.and(reply),
-                    }
-                }
-                reply => reply,
-            };
-            reply.map_err(meaning).inspect_err(|error| {
-                if matches!(error, Error::BrowserGone) {
-                    monitor.update(|state| state.gone = true);
-                }
-            })
-        });
-        async { reply.await.unwrap_or(Err(Error::BrowserGone)) }
+        !self.grid && self.commands.http.server.is_local()
     }
 }
 
 impl Drop for DriverSession {
     fn drop(&mut self) {
         let Some(Held { scratch, processes, .. }) = self.held.get_mut().take() else { return };
-        let (http, path) = (self.http.clone(), self.path.clone());
+        let quit = self.commands.clone();
         let Ok(runtime) = tokio::runtime::Handle::try_current() else { return };
         runtime.spawn(async move {
-            let _ = http.send(Method::DELETE, &path, Value::Null).await;
+            let _ = quit.send(Method::DELETE, "", Value::Null).await;
             drop(processes);
             scratch.remove().await;
         });
-    }
-}
-
-fn meaning(fault: Fault) -> Error {
-    let Fault::Refused { code, message } = &fault else { return Error::BrowserGone };
-    let says = |phrases: &[&str]| phrases.iter().any(|phrase| message.contains(phrase) || code == phrase);
-    match &**code {
-        "unexpected alert open" => Error::Dialog,
-        "no such window" => Error::TabGone,
-        "no such frame" | "stale element reference" | "no such element" => Error::DocumentGone,
-        _ if says(&[
-            "was unloaded",
-            "document unloaded",
-            "aborted by navigation",
-            "no such execution context",
-            "frame detached",
-        ]) =>
-        {
-            Error::DocumentGone
-        }
-        "javascript error" => Error::Script(message.clone()),
-        _ if says(LOST) => Error::BrowserGone,
-        _ => Error::Protocol { method: "a command", message: fault.to_string() },
     }
 }
 
@@ -251,7 +175,7 @@ impl RemoteEnd for DriverSession {
             headless: launch.headless,
             attached: false,
             pid: ours.or(pid.and_then(|pid| pid.try_into().ok()).filter(|_| self.shares_disk())),
-            server: ours.is_none().then(|| format!("{kind} at {}", self.http.server)),
+            server: ours.is_none().then(|| format!("{kind} at {}", self.commands.http.server)),
             quirks,
             ..Description::attached(format!("{name}/{}", text(&self.granted["browserVersion"])), protocol)
         }
@@ -259,7 +183,11 @@ impl RemoteEnd for DriverSession {
 
     async fn end(&self) {
         let Some(Held { scratch, tasks, processes }) = self.held.lock().take() else { return };
-        let _ = timeout(END_PATIENCE, self.send(Method::DELETE, "", Value::Null)).await;
+        let quit = |commands: Commands| timeout(END_PATIENCE, commands.send(Method::DELETE, "", Value::Null));
+        // A command that never ends must not keep the browser open on another machine.
+        if quit(self.commands.clone()).await.is_err() && self.commands.ie_turn.is_some() && processes.is_empty() {
+            let _ = quit(Commands { ie_turn: None, ..self.commands.clone() }).await;
+        }
         drop(tasks);
         for process in processes {
             process.stop().await;

@@ -28,7 +28,9 @@ impl DriverSession {
         for path in paths {
             let archive =
                 zipped(path).map_err(|error| Error::File { path: path.clone(), reason: error.to_string() })?;
-            placed.push(text(&self.post("/se/file", json!({ "file": BASE64_STANDARD.encode(archive) })).await?).into());
+            placed.push(
+                text(&self.commands.post("/se/file", json!({ "file": BASE64_STANDARD.encode(archive) })).await?).into(),
+            );
         }
         Ok(placed)
     }
@@ -43,7 +45,7 @@ impl DriverSession {
         // The node's system may not be ours.
         let name = remote.to_string_lossy().rsplit(['/', '\\']).next()?.to_owned();
         for _ in 0..ATTEMPTS {
-            match self.post("/se/files", json!({ "name": name })).await {
+            match self.commands.post("/se/files", json!({ "name": name })).await {
                 Ok(file) => return unzipped(text(&file["contents"]), &self.downloads).ok(),
                 Err(error) => tracing::debug!("could not fetch a download: {error}"),
             }

@@ -30,6 +30,7 @@ const Clock = Date;
 const resolved = window.Promise && Promise.resolve();
 const then = resolved && resolved.then;
 const born = +new Clock();
+const cameLate = document.readyState !== "loading";
 /** The keys of what has been asked for during the load. @type {unknown[]} */
 const asked = [];
 let epoch = 0;
@@ -38,7 +39,8 @@ let advances = 0;
 /** What the action has sent to a server, in words. @type {string | undefined} */
 let sent;
 let changes = 0;
-let changesWhenArmed = 0;
+/** Whether one of those since the arming is known to be the action's. */
+let answered = false;
 let lastChange = 0;
 /** @type {Task[]} */
 let pending = [];
@@ -138,7 +140,7 @@ export function arm(keep) {
   epoch++;
   armedAt = now();
   sent = undefined;
-  changesWhenArmed = changes;
+  answered = false;
   running = lastPoster = null;
   if (!keep) pending = [];
   for (let i = 0; i < pending.length; i++) pending[i].epoch = epoch;
@@ -148,7 +150,7 @@ export function arm(keep) {
  * @param {number[]} ignored The delays of timers that only serve to clear a ripple away. */
 export function status(ignored) {
   /** @type {protocol.Status & {later: string[]}} */
-  const found = { waiting: false, busy: [], later: [], sent, idle: changes === changesWhenArmed };
+  const found = { waiting: false, busy: [], later: [], sent, idle: !answered };
   for (let i = 0; i < pending.length; i++) {
     const loop = pending[i].loop;
     if (loop && now() > Math.max(loop, lastChange) + IDLE_LOOP_MS || util.indexOf(ignored, pending[i].due) >= 0) {
@@ -220,6 +222,8 @@ export function progress() {
 export function stir() {
   if (!isOurs(cause())) return;
   changes++;
+  // A timer that is older than the hooks has no cause either, and runs outside any event.
+  answered = answered || !cameLate || !!cause() || !!window.event;
   lastChange = now();
 }
 

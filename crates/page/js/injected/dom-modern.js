@@ -453,3 +453,26 @@ export function swallow(event) {
   event.preventDefault();
   event.stopImmediatePropagation();
 }
+
+/** Device pixels to a CSS pixel. */
+export function pixelRatio() {
+  return window.devicePixelRatio || 1;
+}
+
+/** Whether a real press on the page is sure not to meet another program's window. */
+export function inFront() {
+  return true;
+}
+
+/** Puts text in place of the selection. Its `input` event is trusted, and the keys around it are not.
+ * @type {((text: string) => void) | null} */
+export const insert = function (text) {
+  /** @param {string} type */
+  function key(type) {
+    const el = focused();
+    if (el) el.dispatchEvent(new KeyboardEvent(type, { key: "Unidentified", bubbles: true, cancelable: true, composed: true }));
+  }
+  key("keydown");
+  document.execCommand("insertText", false, text);
+  key("keyup");
+};

@@ -146,6 +146,13 @@ export function focus(request) {
   return true;
 }
 
+/** @param {Asked<"replace">} request @returns {Reply<"replace">} */
+export function replace(request) {
+  focus({ node: request.node, select: "all" });
+  if (dom.insert) dom.insert(request.text);
+  return !!dom.insert;
+}
+
 /** The element that has the focus, unless that is just the page. */
 export function focused() {
   const el = dom.focused();

@@ -91,7 +91,7 @@ export function start(request) {
   for (let i = 0; i < CLICK_EVENTS.length; i++) dom.listen(CLICK_EVENTS[i], check, guarded.el);
   // Where scripts are forbidden, only an isolated world has listeners. Nor can such a page change under the pointer.
   if (!dom.hears()) guarded = null;
-  return { stops: stops(request), rests_at: restsAt(nodes.any(request.node)) };
+  return { stops: stops(request) && (request.synthetic || dom.inFront()), rests_at: restsAt(nodes.any(request.node)) };
 }
 
 /** Aims, notes changes and guards, all in one, for an element that is ready. Else null.
@@ -111,18 +111,16 @@ function hasMoved(el) {
   return left && !dom.attr(el, "aria-haspopup") && !(dom.labels(el)[0] && reach.reaches(el, aim.hit() || el));
 }
 
-/** Ends the guard. Throws if it stopped the click; else says what became of it. */
-export function verdict() {
+/** Throws if the guard has stopped the click; else says what became of it.
+ * @param {Asked<"verdict">} request @returns {Reply<"verdict">} */
+export function verdict(request) {
   const press = guarded;
+  if (request.patient && press && !press.reached && !press.wrong) return null;
   guarded = null;
   if (!press) return "landed";
   if (press.wrong) throw stops(press) ? refusal(press) : problem({ kind: "astray", by: nodes.describe(press.wrong) });
   if (press.slipped) return hasMoved(press.el) ? "moved" : "slipped";
   return press.reached || +new Date() > press.until || roles.isFrame(dom.tag(press.el)) ? "landed" : "missed";
-}
-
-export function pressed() {
-  return !guarded || guarded.reached || !!guarded.wrong;
 }
 
 export function release() {

@@ -41,8 +41,8 @@ export function progress(request) {
   const all = root ? util.toArray(dom.byTag(root, "*")) : [];
   const busy = request.signs && first(all, (el) => signalsWork(el) && !inRecord(el));
   return {
-    ready: document.readyState === "complete", elements: all.length, chars: text.length, sample: util.cut(text, 200),
-    url: "" + location.href,
+    ready: document.readyState === "complete", elements: all.length, chars: text.length, sample: util.cut(text, 300),
+    title: util.cut(util.squash(document.title), 300), url: "" + location.href,
     busy: busy ? util.cut(names.of(busy, "element"), 60) || "a progress indicator" : undefined,
     usable: request.signs && !!first(dom.query(CONTROLS), kinds.control),
     password: request.signs && !!first(dom.query("input"), hidden.isPassword)

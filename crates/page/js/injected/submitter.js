@@ -2,6 +2,7 @@
 
 import * as dom from "#dom";
 import * as util from "../util.js";
+import * as aim from "./aim.js";
 import * as changes from "./changes.js";
 import * as facts from "./facts.js";
 import * as kinds from "./kinds.js";
@@ -135,7 +136,7 @@ export function submitter(request) {
     if (util.indexOf(all, all[i]) === i) listed.push(nodes.describe(all[i]));
   }
   return {
-    button: button && nodes.describe(button), sent_itself: changes.isJustSubmitted(),
+    button: button && nodes.describe(button), point: button && aim.ready(button), sent_itself: changes.isJustSubmitted(),
     by_enter: !button && !apart && isLine && !hasOwn && !unseen, buttons: listed,
     activity: changes.activity()
   };

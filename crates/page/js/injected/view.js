@@ -91,7 +91,7 @@ export function metrics() {
   return {
     x: page ? page.scrollLeft : 0, y: page ? page.scrollTop : 0, width: size.width, height: size.height,
     page_width: Math.max(size.width, page ? page.scrollWidth : 0),
-    page_height: Math.max(size.height, page ? page.scrollHeight : 0), ratio: window.devicePixelRatio || 1
+    page_height: Math.max(size.height, page ? page.scrollHeight : 0), ratio: dom.pixelRatio()
   };
 }
 

@@ -7,7 +7,7 @@ let fresh = false;
 
 /** @param {any} request */
 function note(request) {
-  made = made.slice(-50).concat([{ request }]);
+  made = made.slice(-50).concat([{ request, fresh: true }]);
   fresh = true;
   return request;
 }
@@ -35,6 +35,18 @@ export function any() {
   return fresh;
 }
 
+/** The status of one of those that a server has refused, or 0. */
+export function failure() {
+  for (let i = 0; i < made.length; i++) {
+    try {
+      if (made[i].fresh && made[i].request.readyState === 4 && /^[45]\d\d$/.test(made[i].request.status)) return made[i].request.status;
+    } catch (aborted) {
+      // It has no status.
+    }
+  }
+  return 0;
+}
+
 export function open() {
   for (let i = 0; i < made.length; i++) if (made[i].request.readyState % 4) return true;
   return false;
@@ -43,7 +55,7 @@ export function open() {
 /** What is open by now is not the next action's doing. An idle object may yet be used again. */
 export function arm() {
   const idle = [];
-  for (let i = 0; i < made.length; i++) if (!(made[i].request.readyState % 4)) idle.push(made[i]);
+  for (let i = 0; i < made.length; i++) if (!(made[i].request.readyState % 4)) idle.push({ request: made[i].request });
   made = idle;
   fresh = false;
 }

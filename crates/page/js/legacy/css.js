@@ -199,7 +199,7 @@ function candidates(chains) {
     found = found.concat(util.toArray(document.getElementsByTagName(tag || "*")));
     if (!tag || (tags.push(tag) > 1 && found.length > 500)) return util.toArray(/** @type {any} */ (document.getElementsByTagName("*")));
   }
-  return tags.length > 1 ? found.sort((a, b) => a.sourceIndex - b.sourceIndex) : found;
+  return tags.length > 1 ? found.sort((a, b) => markup.position(a) - markup.position(b)) : found;
 }
 
 /** Throws on a bad selector. @param {string} selector @returns {El[]} */

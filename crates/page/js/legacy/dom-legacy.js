@@ -18,10 +18,11 @@ export function contains(el, node) {
   return node === el;
 }
 
-/** IE's `innerText` has hidden text too, and puts a carriage return before each line feed. @param {El} el */
+/** IE's `innerText` has hidden text too, and puts a carriage return before each line feed. SVG has none.
+ * @param {El} el */
 export function text(el) {
   chunks.spend();
-  return ("" + ((markup.editor(el) || el).innerText || "")).replace(/\r\n/g, "\n");
+  return ("" + ((markup.editor(el) || el).innerText || (!el.uniqueNumber && layout.svgText(el)) || "")).replace(/\r\n/g, "\n");
 }
 
 /** @param {El} el @param {boolean} all */
@@ -173,6 +174,15 @@ export function hears() {
   return true;
 }
 
+export function pixelRatio() {
+  const { deviceXDPI, logicalXDPI } = /** @type {any} */ (screen);
+  return deviceXDPI / logicalXDPI || 1;
+}
+
+export function inFront() {
+  return document.hasFocus();
+}
+
 // What follows has no counterpart in these modes.
 /** @type {(el: El) => boolean} */
 export function moving() {
@@ -197,6 +207,8 @@ export function dialogs() {
 /** @type {((el: El, name: string, detail: string) => string | null) | null} */
 export const askHooks = null;
 
+/** @type {((text: string) => void) | null} */
+export const insert = null;
 /** @type {((source: El, from: Point, goal: El, to: Point) => void) | null} */
 export const drag = null;
 /** @type {((goal: El, at: Point, files: FileList) => protocol.Dropped) | null} */

@@ -127,3 +127,8 @@ export function at(x, y) {
 export function forget() {
   styles = markup.store();
 }
+
+/** SVG comes with mode 9. @param {El} el */
+export function svgText(el) {
+  return el.textContent;
+}

@@ -13,16 +13,22 @@ function capture(event) {
 
 /** Listening twice is listening once. With `el`, the event is heard there even if the page keeps it from bubbling.
  * @param {string} name @param {(event: Event) => void} listener @param {El} [el] */
-export function listen(name, listener, el) {
+export function hear(name, listener, el) {
   if (captures) return window.addEventListener(name, listener, true);
-  /** @type {any} */ (window).__webhelmCapture = capture;
-  let i = 0;
-  while (i < listeners.length && (listeners[i].name !== name || listeners[i].listener !== listener)) i++;
-  listeners[i] = { name, listener };
   for (let /** @type {any[]} */ owners = el ? [el, document] : [document]; owners.length; owners.pop()) {
     owners[owners.length - 1].detachEvent("on" + name, listener);
     owners[owners.length - 1].attachEvent("on" + name, listener);
   }
+}
+
+/** The same, and an event that is played by script is heard before the page has it. @type {typeof hear} */
+export function listen(name, listener, el) {
+  hear(name, listener, el);
+  if (captures) return;
+  /** @type {any} */ (window).__webhelmCapture = capture;
+  let i = 0;
+  while (i < listeners.length && (listeners[i].name !== name || listeners[i].listener !== listener)) i++;
+  listeners[i] = { name, listener };
 }
 
 /** A handler may open a modal dialog, and a driver's command that does so never ends.
@@ -32,6 +38,8 @@ export function fire(el, name, bubbles) {
   const global = window;
   if (name !== "change" || !global.showModalDialog) return fireNow(el, name, bubbles);
   global.__webhelmTimers = (global.__webhelmTimers || 0) + 1;
+  // Its handler may leave the page, so the engine must look for a prompt before its next command.
+  global.__webhelmFired = true;
   setTimeout(() => {
     try {
       fireNow(el, name, bubbles);

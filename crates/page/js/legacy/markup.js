@@ -10,15 +10,33 @@ const CLICKS = ["click", "dblclick", "mousedown", "mouseup"];
 
 /** @type {Store<El[]> | null} */
 let labelsOf = null;
+/** @type {Store<number> | null | undefined} */
+let positions;
+let lastOwnNumber = 0;
 
-/** IE numbers its elements, and some of them take no property of ours. @template T @returns {Store<T>} */
+/** IE numbers its HTML elements, some of which take no property of ours. It does not number SVG's, which do.
+ * @param {El} el @returns {number} */
+function numberOf(el) {
+  return el.uniqueNumber || (el.nodeType === 1 && (el.__webhelmNumber || (el.__webhelmNumber = --lastOwnNumber)));
+}
+
+/** @template T @returns {Store<T>} */
 export function store() {
   /** @type {Record<number, T>} */
   const values = {};
   return {
-    get: function (el) { return values[el.uniqueNumber]; },
-    set: function (el, value) { values[el.uniqueNumber] = value; }
+    get: function (el) { return values[numberOf(el)]; },
+    set: function (el, value) { values[numberOf(el)] = value; }
   };
+}
+
+/** A number that grows in page order. SVG's elements have no `sourceIndex`. @param {El} el @returns {number} */
+export function position(el) {
+  if (positions === undefined) {
+    positions = document.getElementsByTagName("svg").length ? store() : null;
+    for (let all = /** @type {any} */ (document.getElementsByTagName("*")), i = 0; positions && all[i]; i++) positions.set(all[i], i);
+  }
+  return positions ? positions.get(el) || 0 : el.sourceIndex;
 }
 
 /** The body of a frame that is a rich text editor. @param {El} el @returns {El | null} */
@@ -94,7 +112,7 @@ export function listens(el) {
   const jQuery = /** @type {any} */ (window).jQuery;
   const read = jQuery && el[jQuery.expando || "nodeType"] && (jQuery._data || jQuery.data);
   const bound = (read && read.call(jQuery, el, "events")) || {};
-  for (let i = 0; i < CLICKS.length; i++) if (el["on" + CLICKS[i]] || bound[CLICKS[i]]) return true;
+  for (let i = 0; i < CLICKS.length; i++) if ((el["on" + CLICKS[i]] && attr(el, "on" + CLICKS[i]) !== "") || bound[CLICKS[i]]) return true;
   return false;
 }
 
@@ -108,4 +126,5 @@ export function disabled(el) {
 
 export function forget() {
   labelsOf = null;
+  positions = undefined;
 }

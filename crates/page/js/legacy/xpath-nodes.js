@@ -83,20 +83,20 @@ export const axes = {
 
 /** A number that grows in page order, and that no other node has. IE numbers only its elements. @param {XNode} node */
 function order(node) {
-  if (node.nodeType === 1) return node.sourceIndex;
+  if (node.nodeType === 1) return markup.position(node);
   if (node.nodeType === 9) return -1;
   let depth = 0;
   let texts = 0;
   if (node.nodeType === 2) {
     for (let i = 0; i < node.nodeName.length; i++) texts = (texts * 31 + node.nodeName.charCodeAt(i)) % 9973;
-    return node.parentNode.sourceIndex + (texts + 1) / 1e8;
+    return markup.position(node.parentNode) + (texts + 1) / 1e8;
   }
   let before = node.previousSibling;
   for (; before && before.nodeType !== 1; before = before.previousSibling) texts++;
   for (let above = node; above; above = above.parentNode) depth++;
   const inner = before ? before.getElementsByTagName("*") : [];
   // Of the texts that follow the start of one element, the deepest comes first.
-  return (inner.length ? inner[inner.length - 1] : before || node.parentNode).sourceIndex + 1 / depth + texts / 1e8;
+  return markup.position(inner.length ? inner[inner.length - 1] : before || node.parentNode) + 1 / depth + texts / 1e8;
 }
 
 /** The nodes of several lists in page order, each once. @param {XNode[][]} lists @returns {XNode[]} */

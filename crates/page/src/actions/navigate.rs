@@ -82,7 +82,7 @@ impl Action for Navigate {
         let mut patience = Patience::until(call.deadline().min(Instant::now() + SLOW_START));
         loop {
             tabs.await_answer(call).await?;
-            parts.engine.refresh(&tabs.current()).await?;
+            parts.engine.refresh(&tabs.current(), None).await?;
             if !fetches || !has_yet_to_begin(parts, watch.since) {
                 break;
             } else if !patience.again().await {

@@ -68,7 +68,9 @@ impl Action for Click {
                 let element = parts.resolver.resolve_unchecked(target, self.frame.as_deref(), call).await?;
                 if let Some((point, guard, watch)) = parts.input.prepare_at_once(&element, call).await {
                     (Aimed { element, point }, Some((guard, watch)))
-                } else if let Some(aimed) = reach(parts, &element, call).await {
+                } else if parts.tabs.fetching().is_none()
+                    && let Some(aimed) = reach(parts, &element, call).await
+                {
                     (aimed, None)
                 } else {
                     (parts.resolver.resolve(target, self.frame.as_deref(), Need::Click, call).await?, None)

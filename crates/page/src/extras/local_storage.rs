@@ -52,7 +52,7 @@ pub(super) async fn tab_at(parts: &Parts, origin: &str, spare: &mut Option<TabId
     let loaded = |state: &State| state.tab(&tab).is_none_or(|tab| tab.loads.is_empty() || tab.dialog.is_some());
     let mut patience = Patience::until(call.deadline());
     while !parts.engine.monitor().read(loaded) && patience.again().await {
-        parts.engine.refresh(&tab).await?;
+        parts.engine.refresh(&tab, None).await?;
     }
     Ok(tab)
 }

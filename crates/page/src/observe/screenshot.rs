@@ -52,8 +52,9 @@ pub(crate) async fn screenshot(parts: &Parts, screenshot: &Screenshot, call: &Ca
         add_inline(parts, area, ratio, if destination.is_some() { 1 } else { MOST_TILES }, call).await?;
         let Some(destination) = destination else { return Ok(()) };
         let height = area.height.min((FILE_SIDE / ratio).floor());
-        let path =
-            destination.write(&parts.engine.screenshot(&parts.tabs.current(), Clip { height, ..area }).await?)?;
+        let png = parts.engine.screenshot(&parts.tabs.current(), Clip { height, ..area }).await?;
+        let path = destination.write(&png)?;
+        call.record(serde_json::json!({ "saved_bytes": png.len() }));
         call.say(if height < area.height {
             format!("Saved the top {height} px, the most that a picture holds, to {path}")
         } else {

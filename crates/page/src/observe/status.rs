@@ -5,8 +5,8 @@ use webhelm_engine::monitor::Tab;
 
 use crate::{Call, Result, operation::Frames, parts::Parts, protocol::request, text};
 
-/// The facts are the engine's description, `title`, `url`, `document_mode`, `windows`, `window_handles`, `dialog`,
-/// `pinned` and `downloading`.
+/// The facts are the engine's description, `title`, `url`, `document_mode`, `windows`, `dialog`, `pinned` and
+/// `downloading`.
 pub(crate) async fn status(parts: &Parts, call: &Call) -> Result<()> {
     parts.engine.read_titles().await?;
     call.record(json!(parts.engine.description()));
@@ -24,8 +24,7 @@ pub(crate) async fn status(parts: &Parts, call: &Call) -> Result<()> {
             }
             window
         };
-        let handles: Vec<_> = shown().map(|tab| &*tab.id.0).collect();
-        call.record(json!({ "windows": shown().map(window).collect::<Value>(), "window_handles": handles }));
+        call.record(json!({ "windows": shown().map(window).collect::<Value>() }));
         let tab = shown().find(|tab| tab.id == parts.tabs.current());
         let dialog = tab.into_iter().chain(shown()).find_map(|tab| tab.dialog.as_ref());
         let (dialog, mode) =
@@ -38,10 +37,11 @@ pub(crate) async fn status(parts: &Parts, call: &Call) -> Result<()> {
 }
 
 /// The one fact is `frames`: this frame and all under it, each with `path`, `name`, `id`, `src`, `ready`,
-/// `elements`, `chars`, `sample` and `url`. One that does not answer lacks the last five. With `signs`, there are also
-/// `busy`, `usable` and `password`.
+/// `elements`, `chars`, `sample`, `title`, `url` and `cross_origin`. One that does not answer lacks the last seven. With
+/// `signs`, there are also `busy`, `usable` and `password`.
 pub(crate) async fn frames(parts: &Parts, frames: &Frames, call: &Call) -> Result<()> {
     let (root, _) = parts.resolver.resolve_scope(None, frames.frame.as_deref(), call).await?;
+    let top_origin = url::Url::parse(&parts.tabs.raw_url()).ok().map(|url| url.origin());
     let mut listed = Vec::new();
     for place in parts.frames.places(root, frames.frame.as_deref(), call).await? {
         let asked = parts.client.ask(&place.frame, "the page", request::Progress { signs: frames.signs });
@@ -53,6 +53,10 @@ pub(crate) async fn frames(parts: &Parts, frames: &Frames, call: &Call) -> Resul
         let alias = |index: usize| place.aliases.get(index).cloned().unwrap_or_default();
         (facts["name"], facts["id"]) = (alias(0).into(), alias(1).into());
         (facts["src"], facts["path"]) = (parts.passwords.shown_url(&place.src).into(), place.path.into());
+        if let Some(Ok(url)) = facts["url"].as_str().filter(|url| url.starts_with("http")).map(url::Url::parse) {
+            facts["cross_origin"] = (Some(url.origin()) != top_origin).into();
+        }
+        facts["title"] = facts["title"].as_str().map(|title| parts.passwords.mask_url(title)).into();
         facts["url"] = facts["url"].as_str().map(|url| parts.passwords.shown_url(url)).into();
         listed.push(facts);
     }

@@ -164,6 +164,13 @@ impl Policy {
         self.rules.pin.as_deref()
     }
 
+    /// Whether an address has the id that a call gives, or none that is pinned. Only such a one may be opened before a
+    /// browser is there to judge the call.
+    pub fn is_expected(&self, url: &str, expected_id: Option<&str>) -> bool {
+        let identity = self.identity(url);
+        self.pin().and_then(|name| identity.get(name)).is_none_or(|id| expected_id == Some(id))
+    }
+
     /// An address outside the policy has no id.
     pub fn identity(&self, url: &str) -> Identity {
         Identity::read(&self.rules.identity, if self.authorize_tab(url).is_ok() { url } else { "" })

@@ -178,6 +178,7 @@ pub(crate) struct Progress {
     pub elements: usize,
     pub chars: usize,
     pub sample: String,
+    pub title: String,
     pub url: String,
     /// The name of something that shows work under way.
     #[serde(skip_serializing_if = "Option::is_none")]

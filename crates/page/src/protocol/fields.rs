@@ -118,6 +118,8 @@ pub(crate) enum Departure {
 pub(crate) struct Submitter {
     /// Only if it is beyond doubt theirs.
     pub button: Option<Facts>,
+    /// Where the pointer reaches that, if it is ready as it stands.
+    pub point: Option<Point>,
     /// There is no button, and the last field takes Enter.
     pub by_enter: bool,
     /// The last field has submitted the form.

@@ -75,8 +75,8 @@ requests! {
     /// `Aim` and `Guard` at once, if it is ready as it stands.
     Prepare = "prepare", OnNode { synthetic: bool } -> Option<(Point, reply::Guard)>, Scans;
     Hovered = "hovered", OnNode {} -> bool;
-    Pressed = "pressed", OnNode {} -> bool;
-    Verdict = "verdict", OnNode {} -> reply::Verdict;
+    /// Ends the guard. With `patient`, it stays and gives none while no press has arrived.
+    Verdict = "verdict", OnNode { patient: bool } -> Option<reply::Verdict>;
     Release = "release", OnNode {} -> bool;
 
     // Fields.
@@ -85,6 +85,8 @@ requests! {
     Inspect = "inspect", OnNode { widgets: bool, several: bool } -> reply::Inspected;
     Value = "value", OnNode { secret_too: bool } -> reply::ReadBack;
     Focus = "focus", OnNode { select: Option<Caret> } -> bool;
+    /// Gives it the focus, and puts this in place of its text, between the events of a key without a name.
+    Replace = "replace", OnNode { text: String } -> bool;
     Blur = "blur", OnNode {} -> bool;
     Choose = "choose", OnNode { indexes: Vec<usize> } -> bool;
     /// The reply is the value as the field spells it.

@@ -68,7 +68,7 @@ pub(super) fn line(event: &Event, wording: &Wording) -> String {
         }
         Event::StillFetching(url) => advise(&format!("Still waiting for {url} to answer."), Advice::WaitOn),
         Event::UnseenDownload => {
-            "If that is a download, Edge handles it on the screen: IE mode's driver cannot see one.".into()
+            "If that is a download, the browser deals with it by itself: this driver cannot see one.".into()
         }
         Event::NotBegun => "The browser has not begun to load that, so this is the page from before. Try again.".into(),
         Event::ScriptStopped => "The page was stuck in a script, which was stopped.".into(),

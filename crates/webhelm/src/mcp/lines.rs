@@ -17,7 +17,7 @@ use super::{
 };
 use crate::{
     sessions::Client,
-    toolsets::{STATUS_URI, ToolCall},
+    toolsets::{SELENIUM_NAME, STATUS_URI, ToolCall},
 };
 
 const LONGEST_COMMAND: usize = LONGEST_LINE;
@@ -63,7 +63,8 @@ pub async fn serve(service: &Service) -> io::Result<()> {
         .offer
         .tools()
         .map(|(tool, schema)| json!({ "name": tool.name, "description": tool.about, "parameters": schema }));
-    send(json!({ "name": "webhelm", "version": env!("CARGO_PKG_VERSION"), "tools": tools.collect::<Value>() })).await?;
+    send(json!({ "name": SELENIUM_NAME, "version": env!("CARGO_PKG_VERSION"), "tools": tools.collect::<Value>() }))
+        .await?;
     let (sender, mut lines) = mpsc::channel(16);
     thread::spawn(move || read_lines(io::stdin().lock(), |line| sender.blocking_send(line).is_ok()));
     let (mut commands, mut open) = (Commands::default(), true);
@@ -114,7 +115,7 @@ async fn answer(service: &Service, mut command: Value) -> Result<Value, String> 
             let reply = match command["params"].take() {
                 Value::Object(arguments) => service.reply(&tool_call(arguments), Caller::Lines).await,
                 Value::Null => service.reply(&tool_call(Map::new()), Caller::Lines).await,
-                _ => Reply::failure("params must be an object."),
+                _ => service.offer.present(&tool_call(Map::new()), Reply::failure("params must be an object.")),
             };
             let pictures = reply.pngs.iter().map(|png| BASE64_STANDARD.encode(png));
             let texts = reply.data.into_iter().chain(Some(reply.text).filter(|text| !text.is_empty())).chain(pictures);

@@ -87,6 +87,7 @@ impl Sessions {
         let mut session = self.turn(name, call).await?;
         session.set_launch(self.usual_launch(name));
         self.identities.lock().remove(name);
+        self.labels.lock().remove(name);
         match session.browser.take() {
             Some(browser) => {
                 let fate =

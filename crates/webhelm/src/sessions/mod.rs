@@ -37,13 +37,16 @@ pub struct Sessions {
     named: parking_lot::Mutex<BTreeMap<String, Arc<Mutex<Session>>>>,
     /// Where each session's last operation ended, for when the next one already holds it.
     identities: parking_lot::Mutex<BTreeMap<String, Identity>>,
+    /// What a predecessor's toolset calls each session's browser.
+    labels: parking_lot::Mutex<BTreeMap<String, String>>,
     /// Several clients use these, so no two may share a profile.
     shared: bool,
 }
 
 impl Sessions {
     pub fn new(launch: Launch, policy: Arc<Policy>) -> Self {
-        Self { launch, policy, named: Default::default(), identities: Default::default(), shared: false }
+        let (named, identities, labels) = Default::default();
+        Self { launch, policy, named, identities, labels, shared: false }
     }
 
     pub fn shared(self, shared: bool) -> Self {
@@ -61,6 +64,15 @@ impl Sessions {
             Err(_) => self.identities.lock().get(name).cloned(),
         });
         known.unwrap_or_else(|| self.policy.identity(""))
+    }
+
+    pub fn label(&self, name: &str) -> Option<String> {
+        self.labels.lock().get(name).cloned()
+    }
+
+    /// It lasts until the session is closed.
+    pub fn set_label(&self, name: &str, label: String) {
+        self.labels.lock().insert(name.to_owned(), label);
     }
 
     pub fn launch(&self) -> &Launch {
@@ -91,7 +103,8 @@ impl Sessions {
                 | Operation::Tabs(Tabs { action: TabAction::New, url: Some(url), .. })
                     if session.launch.starts_at_a_site() =>
                 {
-                    Some(session.policy.openable(url)?).filter(|url| url != "about:blank")
+                    Some(session.policy.openable(url)?)
+                        .filter(|url| url != "about:blank" && session.policy.is_expected(url, call.expected_id()))
                 }
                 _ => None,
             };

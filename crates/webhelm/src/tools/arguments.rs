@@ -96,6 +96,7 @@ fn coerce(parameter: &Parameter, value: &Value) -> Result<Option<Value>, String>
         // A list stays JSON, which is how a multiple select takes it.
         Kind::Text if value.is_array() => Some(value.to_string().into()),
         Kind::Word | Kind::Text => scalar(value).map(Value::from),
+        Kind::Path => items(value).iter().map(scalar).collect::<Option<Vec<_>>>().map(|steps| steps.join("/").into()),
         Kind::Number => number().map(Value::from),
         Kind::Count => number()
             .filter(|number| (0.0..=f64::from(u32::MAX)).contains(number) && number.fract() == 0.0)
@@ -147,6 +148,7 @@ fn items(value: &Value) -> Vec<Value> {
 pub fn expected(kind: Kind) -> String {
     match kind {
         Kind::Word | Kind::Text => "a string".into(),
+        Kind::Path => "an index, a name, or a path such as 3/0".into(),
         Kind::Count => "a whole number".into(),
         Kind::Number => "a number".into(),
         Kind::Flag => "true or false".into(),
@@ -170,7 +172,7 @@ mod tests {
 
     fn example(kind: Kind) -> Value {
         match kind {
-            Kind::Word | Kind::Text => json!("e7"),
+            Kind::Word | Kind::Text | Kind::Path => json!("e7"),
             Kind::Count => json!(7),
             Kind::Number => json!(7.5),
             Kind::Flag => json!(true),

@@ -37,6 +37,8 @@ pub enum Kind {
     Word,
     /// An empty string is a value.
     Text,
+    /// A word or a number, or a list of those, which is read as one word with `/` between them.
+    Path,
     /// A whole number, from 0.
     Count,
     Number,
@@ -87,6 +89,7 @@ fn object(parameters: &[Parameter]) -> Map<String, Value> {
     let property = |parameter: &Parameter| {
         let mut schema = match parameter.kind {
             Kind::Word | Kind::Text => json!({ "type": "string" }),
+            Kind::Path => json!({ "type": ["string", "integer"] }),
             Kind::Count => json!({ "type": "integer" }),
             Kind::Number => json!({ "type": "number" }),
             Kind::Flag => json!({ "type": "boolean" }),

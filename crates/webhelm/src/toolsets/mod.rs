@@ -7,6 +7,7 @@ mod json;
 mod offer;
 mod reference;
 mod selenium;
+mod send_keys;
 mod simscale;
 
 use std::{path::Path, sync::Arc, time::Duration};
@@ -23,7 +24,7 @@ use webhelm_page::{
 pub use self::{
     offer::{Offer, ToolCall},
     reference::reference,
-    selenium::STATUS_URI,
+    selenium::{NAME as SELENIUM_NAME, STATUS_URI},
 };
 use crate::{
     config::{Settings, Toolset},

@@ -8,7 +8,7 @@ use webhelm_page::{
     policy::{Consent, Feature, Purpose},
 };
 
-use super::{Context, Progress, json::object, selenium, simscale};
+use super::{Context, Progress, ie, json::object, selenium, simscale};
 use crate::{
     config::{Settings, Toolset},
     sessions::{Client, LONGEST_NAME, Sessions},
@@ -196,6 +196,8 @@ impl Offer {
             Toolset::Simscale => return object(simscale::ids(&identity), reply),
             Toolset::Firefox if identity.is_empty() => return object(json!({}), reply),
             Toolset::Firefox => return object(json!({ "identity": identity.to_json() }), reply),
+            Toolset::Ie if reply.failed => ie::failure(&tool_call.tool, &mut reply),
+            Toolset::Selenium if reply.failed => selenium::failure(&tool_call.tool, &mut reply),
             _ => {}
         }
         reply.complete_structured();

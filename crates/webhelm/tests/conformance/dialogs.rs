@@ -21,7 +21,7 @@ fn a_confirm_from_a_timer_is_reported_and_its_answer_has_the_effect() {
     let (_site, server, _) = open(
         "<button onclick=\"setTimeout(() => { var yes = confirm('Delete?'); setTimeout(() => out.textContent = yes, 200) }, 300)\">Go</button><p id=out>",
     );
-    server.click("button").has("Clicked").has("confirm \"Delete?\"");
+    server.click("button").has("Clicked").has(&dialog("confirm", "Delete?"));
     server.call("dialog", json!({ "accept": false })).has("+ \"false\"");
     server.click("button");
     server.call("dialog", json!({ "accept": true })).has("+ \"true\"");
@@ -37,7 +37,7 @@ fn a_dialog_ends_a_wait() {
     let wait = server.begin("wait", json!({ "text": "never", "timeout_ms": 600_000 }));
     server.await_progress();
     site.release();
-    server.end(wait).has("Stopped waiting").has("confirm \"Still there?\"");
+    server.end(wait).has("Stopped waiting").has(&dialog("confirm", "Still there?"));
 }
 
 #[test]
@@ -78,7 +78,7 @@ fn a_dialog_in_a_cross_origin_frame_or_a_popup_is_reported() {
     );
     let server = Server::start();
     server.go(&site.url("/"));
-    server.click("text=Ask").has("confirm \"Framed?\"");
+    server.click("text=Ask").has(&dialog("confirm", "Framed?"));
     server.call("dialog", json!({ "accept": true }));
     assert_eq!(site.log(), ["true"]);
     server.click("text=Open").has("alert \"Popped\"");
@@ -95,7 +95,7 @@ fn a_dialog_in_a_tab_behind_stays_open_while_another_tab_is_used() {
     site.release();
     server.click("button").has("button \"1\"");
     server.attempt("tabs", json!({ "action": "select", "tab": "t1" }));
-    server.call("wait", json!({ "text": "never" })).has("confirm \"Behind?\"");
+    server.call("wait", json!({ "text": "never" })).has(&dialog("confirm", "Behind?"));
     assert_eq!(site.log(), [""; 0]);
     server.call("dialog", json!({ "accept": true }));
     eventually("the page has the answer", || site.log() == ["true"]);
@@ -104,7 +104,10 @@ fn a_dialog_in_a_tab_behind_stays_open_while_another_tab_is_used() {
 #[test]
 fn a_script_that_opens_a_dialog_returns() {
     let (_site, server, _) = open("Page");
-    server.call("evaluate", json!({ "script": "confirm('Go on?')" })).has("no result yet").has("confirm \"Go on?\"");
+    server
+        .call("evaluate", json!({ "script": "confirm('Go on?')" }))
+        .has("no result yet")
+        .has(&dialog("confirm", "Go on?"));
     server.call("dialog", json!({ "accept": true }));
     assert_eq!(server.js("1 + 1"), 2);
 }

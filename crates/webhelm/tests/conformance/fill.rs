@@ -134,7 +134,7 @@ fn a_select_that_navigates_or_asks_is_reported() {
         <select id=ask onchange=\"confirm('Sure?')\"><option>No<option>Yes</select>",
     );
     site.page("/next", "Arrived");
-    server.fill(&[("#ask", "Yes")]).has("confirm \"Sure?\"");
+    server.fill(&[("#ask", "Yes")]).has(&dialog("confirm", "Sure?"));
     server.call("dialog", json!({ "accept": true }));
     server.fill(&[("#jump", "There")]).has("\"There\"").has("Arrived");
 }

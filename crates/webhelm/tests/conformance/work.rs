@@ -84,7 +84,7 @@ fn a_claim_is_filed_in_a_frameset_of_1999_in_seven_calls() {
     popup.has("clickable \"P-008\" [e] | South Mill");
     server.click(&popup.find("clickable \"P-008")).has("= \"P-008\"");
     server.fill(&[(&form.find("select \"Kind"), "Flood"), (&form.find("textbox \"Amount"), "1204.50")]);
-    server.click(&form.find("clickable \"File")).has("confirm \"File this claim?\"");
+    server.click(&form.find("clickable \"File")).has(&dialog("confirm", "File this claim?"));
     server.call("dialog", json!({ "accept": true })).has("Claim C-4471 is filed.");
     assert_eq!(site.bodies("/filed"), ["policy=P-008&kind=Flood&amount=1204.50"]);
 }

@@ -33,7 +33,8 @@ pub enum Engine {
     GeckodriverClassic,
     /// Chromium in quirks mode, where the injected script finds only what IE's document mode 5 has.
     Legacy,
-    /// IE mode, on stand-ins for its driver and for Trident.
+    /// IE mode, on stand-ins for its driver and for Trident. A page that states no document mode is in mode 5 with
+    /// native input, and in mode 11 in the background.
     IeNative,
     IeBackground,
     /// Left to the variables and further flags, as a Grid is.
@@ -42,7 +43,10 @@ pub enum Engine {
 
 impl Engine {
     pub fn chosen() -> Self {
-        match std::env::var("WEBHELM_TEST_ENGINE").as_deref() {
+        // A number names a version of Firefox, which scripts/test has put first on the path.
+        let name = std::env::var("WEBHELM_TEST_ENGINE");
+        match name.as_deref().map(|name| name.trim_end_matches(|letter: char| letter.is_ascii_digit() || letter == '-'))
+        {
             Err(_) | Ok("cdp") => Self::Cdp,
             Ok("cdp-attached") => Self::CdpAttached,
             Ok("bidi") => Self::Bidi,
@@ -62,6 +66,10 @@ impl Engine {
 
     pub fn is_old(self) -> bool {
         matches!(self, Self::Legacy | Self::IeNative | Self::IeBackground)
+    }
+
+    pub fn has_quirks_mode(self) -> bool {
+        matches!(self, Self::Legacy | Self::IeNative)
     }
 
     /// The binary, set to run headless in `home` and to reach loopback alone, and what it connects to.
@@ -90,11 +98,12 @@ impl Engine {
                 command.env("REAL_CHROMIUM", process::find(Some(Brand::Chromium)).or(process::find(None)).unwrap().1);
             }
             Self::IeNative | Self::IeBackground => {
+                let options = json!({ "mode": if self.has_quirks_mode() { 5 } else { 11 } });
                 command.args([
                     "--browser",
                     "ie",
                     "--webdriver",
-                    beside.ie.insert(IeDriver::start(home, json!({}))).url(),
+                    beside.ie.insert(IeDriver::start(home, options)).url(),
                 ]);
                 command.args(["--interaction-mode", if self == Self::IeNative { "native" } else { "background" }]);
             }
@@ -134,4 +143,10 @@ impl Beside {
             .or(self.firefox.as_ref().map(|browser| &browser.process))
             .map(Child::id)
     }
+}
+
+/// How a reply names a dialog. IE's driver does not tell its kind.
+pub fn dialog(kind: &str, message: &str) -> String {
+    let unknown = matches!(Engine::chosen(), Engine::IeNative | Engine::IeBackground);
+    format!("{} \"{message}\"", if unknown { "dialog" } else { kind })
 }

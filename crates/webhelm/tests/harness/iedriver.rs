@@ -36,10 +36,19 @@ impl IeDriver {
         &self.front.url
     }
 
-    /// `faults`, the capabilities that were `requested`, and how many native `actions` came.
+    /// `faults`, the capabilities that were `requested`, the `commands`, and how many native `actions` came.
     pub fn seen(&self) -> Value {
+        self.ask("/stand-in")
+    }
+
+    /// Windows will ask for a password after the next script.
+    pub fn ask_for_password(&self) {
+        self.ask("/stand-in/password");
+    }
+
+    fn ask(&self, path: &str) -> Value {
         let mut stream = TcpStream::connect(self.url().trim_start_matches("http://")).unwrap();
-        stream.write_all(b"GET /stand-in HTTP/1.0\r\n\r\n").unwrap();
+        stream.write_all(format!("GET {path} HTTP/1.0\r\n\r\n").as_bytes()).unwrap();
         let mut answer = String::new();
         stream.read_to_string(&mut answer).unwrap();
         serde_json::from_str::<Value>(answer.split_once("\r\n\r\n").unwrap().1).unwrap()["value"].take()

@@ -4,6 +4,7 @@ mod dice;
 mod drivers;
 mod engine;
 mod firefox;
+mod gateway;
 #[cfg(target_os = "linux")]
 mod grid;
 mod http;
@@ -28,6 +29,7 @@ pub use dice::*;
 pub use drivers::*;
 pub use engine::*;
 pub use firefox::quick_firefox;
+pub use gateway::Gateway;
 #[cfg(target_os = "linux")]
 pub use grid::*;
 pub use http::*;

@@ -35,7 +35,7 @@ impl Answer {
     }
 
     pub fn page(html: &str) -> Self {
-        let doctype = if Engine::chosen().is_old() { "" } else { "<!doctype html>" };
+        let doctype = if Engine::chosen().has_quirks_mode() { "" } else { "<!doctype html>" };
         Self::text(&format!("{doctype}{LOG_SCRIPT}{html}")).header("content-type", "text/html")
     }
 

@@ -68,7 +68,7 @@ fn classic_webdriver_alone_tells_a_page_that_failed_from_one_that_loaded() {
     server.refused("navigate", json!({ "url": format!("127.0.0.1:{}", free_port()) })).has("connection refused");
     server.go(&site.url("/missing")).has("! HTTP 404");
     server.go(&site.url("/"));
-    server.click("a").shows(&["Nothing changed."]);
+    server.click("a").has("! Sent GET /empty").has("If that is a download").has("Nothing else changed.");
 }
 
 #[test]
@@ -178,4 +178,55 @@ fn webkit_says_that_it_cannot_print_or_emulate() {
     server.refused("pdf", json!({ "save_as": "a.pdf" })).has("no way to print to a PDF");
     server.refused("emulate", json!({ "device": "iphone" })).has("no way to emulate");
     assert!(!server.root().join("a.pdf").exists());
+}
+
+#[test]
+fn a_gateways_passing_error_ends_no_session_and_no_input_is_sent_twice() {
+    let (site, home) = (Site::start(), tempfile::tempdir().unwrap());
+    site.page("/", "<button onclick=\"log('paid'); textContent = 'Paid'\">Pay</button>");
+    let driver = Driver::chromium(home.path());
+    let gateway = Gateway::before(&driver.url);
+    let server = through(&gateway.url, &["--capabilities", CLASSIC]);
+    gateway.fail_next("/status", false);
+    server.go(&site.url("/"));
+    for (words, arrives) in [("/window/handles", false), ("/execute/", false), ("/execute/", true)] {
+        gateway.fail_next(words, arrives);
+        server.snapshot().has("button \"Pay\"");
+        assert!(gateway.has_failed());
+    }
+    for arrives in [false, true] {
+        gateway.fail_next("log('ran')", arrives);
+        assert_eq!(server.js("log('ran'), 7"), 7);
+    }
+    gateway.fail_next("/actions", true);
+    server.refused_click("button").has("answer was lost (a gateway answered HTTP 502").has("Look at the page");
+    server.snapshot().has("button \"Paid\"");
+    assert_eq!(site.log(), ["ran", "ran", "paid"]);
+
+    // With CDP, the only commands are those that keep the session.
+    let server = through(&gateway.url, &[]);
+    server.go(&site.url("/"));
+    gateway.fail_next("/window/handles", false);
+    eventually("a command has failed", || gateway.has_failed());
+    gateway.take();
+    eventually("it is sent again", || !gateway.take().is_empty());
+    server.snapshot().has("button \"Pay\"").lacks("lost");
+}
+
+#[test]
+fn a_click_takes_at_most_five_commands() {
+    let (site, home) = (Site::start(), tempfile::tempdir().unwrap());
+    site.page("/", "<button onclick='out.textContent++'>Add</button><p id=out>0");
+    let driver = Driver::chromium(home.path());
+    let gateway = Gateway::before(&driver.url);
+    let server = through(&gateway.url, &["--capabilities", CLASSIC]);
+    let button = server.go(&site.url("/")).find("Add");
+    // A slow moment can add a command, so the fewest count.
+    let commands = (1..=5).map(|count| {
+        gateway.take();
+        server.click(&button).has(&format!("+ \"{count}\""));
+        gateway.take().len()
+    });
+    let commands: Vec<_> = commands.collect();
+    assert!(commands.iter().min() <= Some(&5), "{commands:?}");
 }

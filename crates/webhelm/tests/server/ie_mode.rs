@@ -20,7 +20,7 @@ fn showing(interaction: &str, site: &Site) -> (Server, Reply) {
     (server, page)
 }
 
-fn seen(server: &Server) -> Value {
+pub fn seen(server: &Server) -> Value {
     server.beside.ie.as_ref().unwrap().seen()
 }
 
@@ -71,7 +71,10 @@ fn a_start_that_cannot_work_says_why() {
         .has("unknown capability")
         .lacks("tries");
     assert!(!site.was_asked("/"));
-    open(in_ie(json!({ "noTrident": true }), |command| command)).has("not in IE mode").has("Chrome/").has("site list");
+    open(in_ie(json!({ "noTrident": true }), |command| command))
+        .has("not in IE mode")
+        .has("Chrome/")
+        .lacks("site list");
     if cfg!(not(windows)) {
         open(Server::on(Engine::Unset, |command| command.args(["--browser", "ie"])))
             .has("needs Edge on Windows")
@@ -90,9 +93,14 @@ fn the_site_list_is_checked_before_the_start() {
     server.refused("navigate", json!({ "url": site.url("/") })).has("it is not XML").has("1:");
     assert_eq!(seen(&server)["requested"], json!([]));
 
-    let xml = "\u{feff}<site-list version='1'><site url='app.example'><open-in>IE11</open-in></site></site-list>";
-    fs::write(&list, xml.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>()).unwrap();
-    server.go(&site.url("/")).has(&format!("127.0.0.1:{} is not on the site list", site.port)).has("Hello");
+    // The driver forces IE mode, so only an entry that says otherwise matters.
+    for (host, warns) in [("app.example", false), ("127.0.0.1", true)] {
+        let xml =
+            format!("\u{feff}<site-list version='1'><site url='{host}'><open-in>MSEdge</open-in></site></site-list>");
+        fs::write(&list, xml.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>()).unwrap();
+        assert_eq!(server.go(&site.url("/")).has("Hello").text.contains("site list"), warns);
+        server.call("session", json!({ "action": "close" }));
+    }
 }
 
 const CLAIM: &str = r##"<form onsubmit="log('sent ' + this.item.value + ' ' + this.site.selectedIndex); return false"><table>

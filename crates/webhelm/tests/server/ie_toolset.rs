@@ -28,11 +28,10 @@ fn all_28_tools_are_listed_with_the_advice_on_interaction_modes() {
         json!([status["active"], status["alive"], status["interaction_mode"]]),
         json!([false, false, "background"])
     );
-    server.refused("ie_text", json!({})).has("ie_open");
     server.refused("ie_clik", json!({})).has("ie_click");
     server.refused("ie_sleep", json!({ "seconds": -1 })).has("from 0 to 3600");
     server.refused("ie_close", json!({ "force": true })).has("takes no arguments");
-    server.call("ie_sleep", json!({ "seconds": 0.01 })).has("Slept");
+    server.call("ie_sleep", json!({ "seconds": 0.01 })).has("slept 0.01s");
 }
 
 /// Every tool that needs a page, on a frameset in a frameset.
@@ -53,12 +52,14 @@ fn work_through(site: &Site, server: &Server) {
     site.answer("/menu", Answer::in_mode(5, "Menu é")).answer("/form", Answer::in_mode(5, form));
     let call = |tool: &str, arguments| server.call(tool, arguments);
 
-    assert!(call("ie_open", json!({})).text.starts_with(&format!("title: Desk\nurl: {}\n", site.url("/"))));
+    assert!(
+        call("ie_open", json!({})).text.starts_with(&format!("opened {0}\ntitle: Desk\nurl: {0}\n", site.url("/")))
+    );
     let frames = call("ie_frames", json!({})).json();
-    let menu = json!({ "index": 0, "name": "menu", "id": "m", "src": "/menu", "path": "0", "url": site.url("/menu") });
+    let menu = json!({ "index": 0, "name": "menu", "id": "m", "src": "/menu", "path": "0", "url": site.url("/menu"), "title": "", "text_preview": "Menu é" });
     assert_eq!(frames[0], menu);
     assert_eq!(frames[1]["frames"][0]["path"], "1/0");
-    let ready = call("ie_wait_ready", json!({})).json();
+    let ready = call("ie_wait_ready", json!({ "interval": 0.05 })).json();
     assert_eq!(json!([ready["loaded"], ready["frames"], ready["frames_complete"]]), json!([true, 4, 4]));
     assert_eq!(server.refused("ie_wait_ready", json!({ "min_chars": 9999, "timeout": 0.1 })).json()["timed_out"], true);
     assert_eq!(call("ie_text", json!({ "frame": 0 })).text, "Menu é");
@@ -91,13 +92,13 @@ fn work_through(site: &Site, server: &Server) {
 
     call("ie_click", json!({ "by": "tag", "value": "a" })).has("Answer it with ie_dialog");
     assert_eq!(call("ie_dialog", json!({ "action": "text" })).json()["text"], "Name?");
-    assert_eq!(call("ie_dialog", json!({ "action": "sendkeys", "text": "Ann" })).json()["did"], "sendkeys");
+    assert_eq!(call("ie_dialog", json!({ "action": "sendkeys", "text": "Ann" })).json()["did"], "sent+accepted");
     assert_eq!(server.refused("ie_dialog", json!({})).json()["ok"], false);
     assert_eq!(site.log().last().unwrap(), "Ann");
 
     let found = call("ie_wait_text", json!({ "contains": "loading" })).json();
     assert_eq!(
-        json!([found["ok"], found["found"], found["frame"], found["preview"]]),
+        json!([found["ok"], found["found"], found["frame_path"], found["preview"]]),
         json!([true, true, "1/0", "Loading"])
     );
     let cased = json!({ "contains": "loading", "case_insensitive": false, "timeout": 0.3, "interval": 1 });
@@ -127,9 +128,9 @@ fn work_through(site: &Site, server: &Server) {
     call("ie_forward", json!({})).has("title: Form");
     let status = call("ie_status", json!({})).json();
     assert_eq!(json!([status["alive"], status["title"], status["url"]]), json!([true, "Form", site.url("/form")]));
-    assert_eq!(status["window_handles"].as_array().unwrap().len(), 1);
+    assert_eq!(status["window_handles"], 1);
     assert_eq!(call("ie_browsers", json!({})).json()["current"]["session_id"], status["session_id"]);
-    call("ie_close", json!({})).has("Closed");
+    call("ie_close", json!({})).has("session closed");
     assert_eq!(call("ie_status", json!({})).json()["active"], false);
 }
 
@@ -210,5 +211,5 @@ fn the_grid_is_found_among_layout_tables_with_its_header() {
     assert_eq!(json!([few["row_count"], few["total_rows"], few["complete"]]), json!([2, 600, false]));
     let cut = server.call("ie_grid", json!({ "out_limit": 700 }));
     assert!(cut.text.len() <= 700 && cut.json()["note"] == "Raise out_limit for the rest.", "{}", cut.text);
-    server.refused("ie_grid", json!({ "table_id": "empty" })).has("no table with data").lacks("browser_");
+    server.call("ie_grid", json!({ "table_id": "empty" })).has("no table with data").lacks("browser_");
 }

@@ -63,6 +63,7 @@ fn the_manuals_commands_run_as_printed_and_bad_lines_get_errors() {
         (lines[0]["tools"].as_array().unwrap().len(), &lines[0]["tools"][0]["parameters"]["required"]),
         (14, &json!(["browser"]))
     );
+    assert_eq!(lines[0]["name"], "MCP Selenium");
     let responses = of_type("tool_response");
     for (number, response) in (1..=8).zip(&responses) {
         assert_eq!(
@@ -94,7 +95,7 @@ fn every_command_and_strategy_works_in_chrome_and_in_firefox() {
         server.refused("/navigate", json!({ "url": site.url("/") })).has("Call start_browser first");
         server.call("/start_browser", json!({ "browser": browser, "options": { "headless": true } }));
         let status = server.request("resources/read", json!({ "uri": "browser-status://current" }));
-        assert!(status["result"]["contents"][0]["text"].as_str().unwrap().to_lowercase().contains(browser), "{status}");
+        assert!(status["result"]["contents"][0]["text"].as_str().unwrap().contains(browser), "{status}");
         server.call("/navigate", json!({ "url": site.url("/") }));
 
         for (by, value) in
@@ -143,4 +144,75 @@ fn arguments_reach_the_browser_unless_they_run_a_program() {
     start(&["--user-agent=Ours", "window-size=900,600"]).has("earlier browser session was closed");
     server.call("/navigate", json!({ "url": site.url("/") }));
     assert!(site.log() == ["Ours 900"] && !server.root().join("ran").exists());
+}
+
+#[test]
+fn every_reply_begins_as_selenium_mcps_does() {
+    let site = Site::start();
+    site.page("/", &format!("{PAGE}<input id=secret type=password>"));
+    let server = Server::on(Engine::Cdp, |command| command.args(["--toolset", "selenium"]));
+    fs::write(server.root().join("a.txt"), "a").unwrap();
+    let status = || {
+        server.request("resources/read", json!({ "uri": "browser-status://current" }))["result"]["contents"][0]["text"]
+            .take()
+    };
+    let first_line = |command: &str, arguments| {
+        let reply = server.attempt(&format!("/{command}"), arguments);
+        assert_eq!(reply.failed, reply.text.starts_with("Error "));
+        reply.text.lines().next().unwrap().to_owned()
+    };
+    assert_eq!(status(), "No active browser session");
+    assert!(first_line("navigate", json!({ "url": site.url("/") })).starts_with("Error navigating: No active browser"));
+    assert!(first_line("start_browser", json!({ "browser": "lynx" })).starts_with("Error starting browser: "));
+    let started = first_line("start_browser", json!({ "browser": "chrome" }));
+    let id = started.strip_prefix("Browser started with session_id: ").unwrap();
+    assert_eq!(status(), format!("Active browser session: {id}"));
+
+    let on = |css: &str, mut more: Value| {
+        (more["by"], more["value"]) = ("css".into(), css.into());
+        more
+    };
+    let none = || json!({});
+    let table = [
+        ("navigate", json!({ "url": site.url("/") }), &*format!("Navigated to {}", site.url("/")), "navigating"),
+        ("find_element", on("h1", none()), "Element found", "finding element"),
+        ("click_element", on("h1", none()), "Element clicked", "clicking element"),
+        (
+            "send_keys",
+            on("#search-box", json!({ "text": "a b" })),
+            "Text \"a b\" entered into element",
+            "entering text",
+        ),
+        (
+            "send_keys",
+            on("#secret", json!({ "text": "sesame" })),
+            "Text \"(masked)\" entered into element",
+            "entering text",
+        ),
+        ("get_element_text", on("h1", none()), "Example Domain", "getting element text"),
+        ("hover", on("h1", none()), "Hovered over element", "hovering over element"),
+        (
+            "drag_and_drop",
+            on("#from", json!({ "targetBy": "id", "targetValue": "to" })),
+            "Drag and drop completed",
+            "performing drag and drop",
+        ),
+        ("double_click", on("h1", none()), "Double click performed", "performing double click"),
+        ("right_click", on("button + button", none()), "Right click performed", "performing right click"),
+        ("press_key", json!({ "key": "Tab" }), "Key 'Tab' pressed", "pressing key"),
+        ("upload_file", on("[type=file]", json!({ "filePath": "a.txt" })), "File upload initiated", "uploading file"),
+        ("take_screenshot", json!({ "outputPath": "a.png" }), "Screenshot saved to a.png", "taking screenshot"),
+        ("take_screenshot", none(), "Screenshot captured as base64:", "taking screenshot"),
+        ("close_session", none(), &format!("Browser session {id} closed"), "closing session"),
+        ("close_session", none(), "No active session to close", "closing session"),
+    ];
+    for (command, arguments, opening, doing) in table {
+        let mut faulty = arguments.clone();
+        match faulty.get("value") {
+            Some(_) => (faulty["value"], faulty["timeout"]) = ("#absent".into(), 1.into()),
+            None => faulty["unknown"] = true.into(),
+        }
+        assert!(first_line(command, faulty).starts_with(&format!("Error {doing}: ")));
+        assert_eq!(first_line(command, arguments), opening);
+    }
 }

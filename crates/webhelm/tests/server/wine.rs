@@ -123,7 +123,9 @@ fn edge_is_started_after_failed_attaches_that_leave_nothing_and_ends_with_its_se
     let (status, started) = (server.call("ie_status", json!({})).json(), desktop.started());
     let [driver, edge] =
         ["driver_pid", "edge_pid"].map(|pid| started.iter().rfind(|line| line["pid"] == status[pid]).unwrap());
-    let (temporary, profile) = (driver["variables"][0].as_str().unwrap(), status["profile"].as_str().unwrap());
+    let (temporary, profile) =
+        (driver["variables"][0].as_str().unwrap(), status["profile_directory"].as_str().unwrap());
+    assert_eq!(status["profile"], "00000000-0000-0000-0000-000000000000");
     assert_eq!(driver["variables"], json!([temporary, temporary, null]));
     assert_eq!(
         edge["arguments"],
@@ -139,8 +141,8 @@ fn edge_is_started_after_failed_attaches_that_leave_nothing_and_ends_with_its_se
     assert_eq!(profiles(), 1, "{temporary}");
     let browsers = server.call("ie_browsers", json!({})).json();
     assert_eq!(
-        json!([browsers["ie_browsers"][0]["mine"], browsers["iedriver_processes"][0]["mine"]]),
-        json!([true, true])
+        json!([browsers["ie_browsers"][0]["mine"], browsers["iedriver_processes"]]),
+        json!([true, [status["driver_pid"]]])
     );
 
     server.call("ie_close", json!({}));

@@ -2,7 +2,7 @@
 //
 // The suite's pages are written for today's browsers, so things are away only while webhelm's own code runs: inside
 // `trident.run`, and in the timers and listeners that are set from there. The mode is that of the page's
-// X-UA-Compatible tag, or else 5.
+// X-UA-Compatible tag, or else `trident.usualMode`.
 
 /* exported trident */
 const trident = (() => {
@@ -38,7 +38,7 @@ const trident = (() => {
     modern: (work) => within(false, work),
     /** Whether the page itself was written for IE. */
     stated: () => (stated ??= self.modern(() => Number(/\d+/.exec(query.call(document, "meta[http-equiv=X-UA-Compatible]")?.content)))),
-    mode: () => self.stated() || 5,
+    mode: () => self.stated() || self.usualMode,
 
     /** Gives a property another value for our code, in modes below `until`. */
     change(owner, name, until, read) {

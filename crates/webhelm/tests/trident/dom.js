@@ -8,6 +8,18 @@
   Object.defineProperty(Document.prototype, "documentMode", { get: trident.mode });
   Object.defineProperty(Navigator.prototype, "userAgent", { get: () => "Mozilla/5.0 (Trident/7.0; a stand-in; rv:11.0) like Gecko" });
 
+  const ratio = devicePixelRatio;
+  Object.defineProperties(Screen.prototype, { deviceXDPI: { value: 96 * ratio }, logicalXDPI: { value: 96 } });
+  if (trident.focusRefused) Document.prototype.hasFocus = () => false;
+
+  // IE's own members are those of HTML elements.
+  for (const name of "uniqueNumber sourceIndex currentStyle innerHTML outerHTML children classList parentElement contains".split(" ")) {
+    Object.defineProperty(SVGElement.prototype, name, {
+      get() { return trident.old() ? undefined : Reflect.get(Element.prototype, name, this); },
+      set(value) { Reflect.set(Element.prototype, name, value, this); },
+    });
+  }
+
   const numbers = new WeakMap();
   let last = 0;
   own(Element.prototype, "uniqueNumber", Infinity, (el) => numbers.get(el) ?? (numbers.set(el, ++last), last));
@@ -57,6 +69,22 @@
   for (const kind of [HTMLInputElement, HTMLTextAreaElement]) own(kind.prototype, "maxLength", 10, (el, usual) => (usual() < 0 ? 2147483647 : usual()));
   own(HTMLTextAreaElement.prototype, "value", 9, (el, usual) => usual().replace(/\n/g, "\r\n"));
   own(HTMLElement.prototype, "isContentEditable", Infinity, (el, usual) => usual() || el.matches("textarea,input:read-write"));
+
+  // Chromium's fields for email and numbers have no caret for scripts, and IE's have.
+  const selected = new WeakSet();
+  trident.replace(HTMLInputElement.prototype, "select", Infinity, function (real) {
+    return (selected.add(this), real());
+  });
+  own(HTMLInputElement.prototype, "selectionStart", Infinity, (el, usual) => usual() ?? (selected.has(el) ? 0 : el.value.length));
+  own(HTMLInputElement.prototype, "selectionEnd", Infinity, (el, usual) => usual() ?? el.value.length);
+  trident.replace(HTMLInputElement.prototype, "setSelectionRange", Infinity, function (real, ...range) {
+    return this.selectionStart === null ? selected.delete(this) : real(...range);
+  });
+
+  // In quirks mode, the body is the window.
+  for (const [name, whole] of [["offsetWidth", () => innerWidth], ["offsetHeight", () => innerHeight]]) {
+    own(HTMLElement.prototype, name, 7, (el, usual) => (el === document.body && document.compatMode === "BackCompat" ? whole() : usual()));
+  }
 
   // chromedriver marks each frame that it enters, which IE's driver does not.
   own(Element.prototype, "innerHTML", Infinity, (el, usual) => usual().replace(/ cd_frame_id_="\w+"/g, ""));

@@ -7,7 +7,7 @@
   let clicking = false;
 
   // The page's handlers run with all that they are used to.
-  for (const [kind, names] of [[HTMLElement, "focus blur"], [HTMLInputElement, "select"], [HTMLFormElement, "submit"], [EventTarget, "dispatchEvent"]]) {
+  for (const [kind, names] of [[HTMLElement, "focus blur"], [HTMLFormElement, "submit"], [EventTarget, "dispatchEvent"]]) {
     for (const name of names.split(" ")) trident.replace(kind.prototype, name, Infinity, (real, ...args) => real(...args));
   }
   trident.replace(HTMLElement.prototype, "click", Infinity, function (real) {

@@ -6,8 +6,8 @@ const MOST_WORK = 160_000;
 
 const part = (name) => readFileSync(new URL(`${name}.js`, import.meta.url), "utf8");
 
-export const install = (isolated) =>
-  `if (!window.__trident) { ${part("absent")}; trident.isolated = ${isolated}; ${part("dom")}; ${part("events")}; trident.hide();
+export const install = (isolated, { focusRefused = false, mode = 5 } = {}) =>
+  `if (!window.__trident) { ${part("absent")}; Object.assign(trident, ${JSON.stringify({ isolated, focusRefused, usualMode: mode })}); ${part("dom")}; ${part("events")}; trident.hide();
   Object.defineProperty(window, "__trident", { value: trident }); }`;
 
 /** Statements that call a function of webhelm's, and leave what it gives in `result`. */

@@ -8,7 +8,7 @@ use tokio::{sync::mpsc, time::sleep};
 
 use super::{Driver, place::Place};
 use crate::{
-    FrameId, Result, TabId,
+    Error, FrameId, Result, TabId,
     monitor::{Dialog, Stage, State, Tab},
     webdriver::proxy::Question,
     wire::text,
@@ -25,7 +25,7 @@ impl Driver {
         }
         loop {
             sleep(SUSPICION).await;
-            if let Ok(message) = self.session.get("/alert/text").await {
+            if let Ok(message) = self.session.commands.get("/alert/text").await {
                 return self.note_dialog(tab, Some(read(text(&message))));
             }
         }
@@ -35,7 +35,17 @@ impl Driver {
     pub async fn find_dialog(&self, place: &mut Place, tab: &TabId) -> Result<()> {
         if !self.questions.lock().contains_key(tab) {
             self.enter_window(place, tab).await?;
-            self.note_dialog(tab, self.session.get("/alert/text").await.ok().map(|message| read(text(&message))));
+            let mut dialog = self.session.commands.get("/alert/text").await.ok().map(|message| read(text(&message)));
+            // IE's driver reads no text from Windows' prompt for a password, which comes with a request.
+            let requesting = self.is_loading(tab) || self.known.lock().has_request_open(tab);
+            if let Some(dialog) = &mut dialog
+                && self.trident.is_some()
+                && requesting
+                && dialog.message.is_empty()
+            {
+                dialog.kind = Dialog::SIGN_IN.into();
+            }
+            self.note_dialog(tab, dialog);
         }
         Ok(())
     }
@@ -47,12 +57,19 @@ impl Driver {
             let _ = reply.send(accept.then(|| text.unwrap_or_default().to_owned()));
             return Ok(());
         }
+        let is_sign_in = |state: &State| Some(state.tab(tab)?.dialog.as_ref()?.kind == Dialog::SIGN_IN);
+        if accept && self.session.monitor.read(is_sign_in) == Some(true) {
+            return Err(Error::NotInIe(
+                "accepting this would send an empty password, which can lock an account. Ask the user to answer it in \
+                 the window, or dismiss it.",
+            ));
+        }
         let mut place = self.place.lock().await;
         self.enter_window(&mut place, tab).await?;
         if let Some(text) = text.filter(|_| accept) {
-            self.session.post("/alert/text", json!({ "text": text })).await?;
+            self.session.commands.post("/alert/text", json!({ "text": text })).await?;
         }
-        self.session.post(if accept { "/alert/accept" } else { "/alert/dismiss" }, json!({})).await?;
+        self.session.commands.post(if accept { "/alert/accept" } else { "/alert/dismiss" }, json!({})).await?;
         self.be_wary();
         let mut known = self.known.lock();
         known.stays = self.trident.is_some() && !accept && known.prompts_on_leaving(tab);

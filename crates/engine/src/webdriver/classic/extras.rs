@@ -10,7 +10,7 @@ use crate::{Cookie, Emulation, Error, Extras, FrameId, Paper, Result, TabId, pic
 #[async_trait]
 impl Extras for Classic {
     async fn cookies(&self, tab: &TabId) -> Result<Vec<Cookie>> {
-        Ok(Cookie::all_of(&self.driver.at(&FrameId::top(tab), || self.driver.session.get("/cookie")).await?))
+        Ok(Cookie::all_of(&self.driver.at(&FrameId::top(tab), || self.driver.session.commands.get("/cookie")).await?))
     }
 
     async fn set_cookie(&self, tab: &TabId, cookie: &Cookie) -> Result<()> {
@@ -28,7 +28,7 @@ impl Extras for Classic {
         if matches!(&*name, "" | "." | "..") {
             return Err(Error::Unsupported("remove a cookie of that name"));
         }
-        let remove = || self.driver.session.send(Method::DELETE, &format!("/cookie/{name}"), Value::Null);
+        let remove = || self.driver.session.commands.send(Method::DELETE, &format!("/cookie/{name}"), Value::Null);
         self.driver.at(&FrameId::top(tab), remove).await.map(drop)
     }
 

@@ -18,6 +18,11 @@ pub(super) struct Known {
     pub choosers: HashMap<TabId, FrameId>,
     /// A leave-page prompt has just been dismissed, so the news that the page is leaving is wrong.
     pub stays: bool,
+    /// The method with which each frame last began to leave. It is empty if a script did that.
+    pub departures: HashMap<FrameId, String>,
+    pub last_report: Option<Instant>,
+    /// A page has done something that may have opened a window, since the windows were last listed.
+    pub windows_in_doubt: bool,
 }
 
 #[derive(Default)]
@@ -32,6 +37,14 @@ struct Frame {
     awaits: String,
     /// Its page asks before it leaves.
     prompts: bool,
+    /// It waits for the answer to a request.
+    requesting: bool,
+    /// Device pixels to a CSS pixel, in IE mode.
+    scale: Option<f64>,
+    /// Its window had the system's focus.
+    in_front: bool,
+    /// When it last reported that it was going nowhere. Its file choosers were then kept off the screen.
+    calm_at: Option<Instant>,
 }
 
 impl Known {
@@ -46,6 +59,28 @@ impl Known {
 
     pub fn prompts_on_leaving(&self, tab: &TabId) -> bool {
         self.frames.iter().any(|(id, frame)| id.tab == *tab && frame.prompts)
+    }
+
+    pub fn has_request_open(&self, tab: &TabId) -> bool {
+        self.frames.iter().any(|(id, frame)| id.tab == *tab && frame.requesting)
+    }
+
+    pub fn may_prompt(&self, tab: &TabId) -> bool {
+        self.prompts_on_leaving(tab) || self.has_request_open(tab)
+    }
+
+    pub fn scale(&self, tab: &TabId) -> f64 {
+        let mut scales = self.frames.iter().filter(|(id, _)| id.tab == *tab).filter_map(|(_, frame)| frame.scale);
+        self.frames.get(&FrameId::top(tab)).and_then(|top| top.scale).or_else(|| scales.next()).unwrap_or(1.0)
+    }
+
+    pub fn is_in_front(&self, frame: &FrameId) -> bool {
+        self.frames.get(frame).is_some_and(|frame| frame.in_front)
+    }
+
+    /// Whether another look at a frame would only repeat a report that it has made since then.
+    pub fn is_calm(&self, frame: &FrameId, since: Option<Instant>) -> bool {
+        since.is_some() && self.frames.get(frame).is_some_and(|frame| frame.calm_at >= since)
     }
 
     pub fn holder(&self, frame: &FrameId) -> Option<&(FrameId, Value)> {
@@ -79,6 +114,7 @@ impl Known {
 
     pub fn forget_closed(&mut self, open: &[TabId]) {
         self.frames.retain(|frame, _| open.contains(&frame.tab));
+        self.departures.retain(|frame, _| open.contains(&frame.tab));
         self.choosers.retain(|tab, _| open.contains(tab));
     }
 }
@@ -92,7 +128,9 @@ pub(super) fn document(known: &mut Known, tab: &mut Tab, frame: &FrameId, report
     let (token, url) = (text(&report["doc"]), text(&report["url"]));
     let entry = known.frames.entry(frame.clone()).or_default();
     let before = entry.document.replace(token.to_owned());
-    entry.prompts = report["prompts"] == true;
+    (entry.prompts, entry.requesting) = (report["prompts"] == true, report["requesting"] == true);
+    (entry.scale, entry.in_front) = (report["scale"].as_f64(), report["in_front"] == true);
+    entry.calm_at = (report["restless"] != true).then(Instant::now);
     let replaced = before.as_deref() != Some(token);
     // A new window or frame starts with a blank document, while its real one is on the way.
     let placeholder =
@@ -102,7 +140,10 @@ pub(super) fn document(known: &mut Known, tab: &mut Tab, frame: &FrameId, report
         tab.enter(frame.clone(), Stage::Fetching, &entry.awaits);
     }
     let inside = |frame_in: &Frame| frame_in.holder.as_ref().is_some_and(|(parent, _)| parent == frame);
+    // A new document may have opened a window before `page-events` was there to see it.
+    known.windows_in_doubt |= replaced || report["windows"] == true;
     if replaced {
+        known.departures.remove(frame);
         known.forget(tab, |_, other| inside(other));
     }
     if arrived && frame.is_top() {
@@ -127,6 +168,10 @@ pub(super) fn document(known: &mut Known, tab: &mut Tab, frame: &FrameId, report
     let mut listed = Vec::new();
     for item in items(&report["frames"]) {
         let Some(child) = known.child(frame, &item["element"]) else { continue };
+        // Some drivers cannot look into a frame until its first document has come.
+        if item["blank"] == true && known.frames.get(&child).is_some_and(|child| child.unlisted) {
+            tab.enter(child.clone(), Stage::Fetching, text(&item["awaits"]));
+        }
         known
             .frames
             .entry(child.clone())

@@ -1,14 +1,21 @@
 //! Sends input as WebDriver actions, and makes up for WebKit's driver.
 
+use std::time::{Duration, Instant};
+
 use serde_json::json;
 
 use super::{Classic, Driver};
 use crate::{Error, FrameId, Input, Key, Result, actions, polyfills};
 
+/// Each report keeps file choosers off the screen for three seconds.
+const STILL_ARMED: Duration = Duration::from_millis(500);
+
 impl Classic {
     pub(super) async fn send_input(&self, frame: &FrameId, events: &[Input]) -> Result<()> {
         self.require_drawn(&frame.tab).await?;
-        polyfills::await_chooser(self, frame, events).await?;
+        if !self.driver.known.lock().is_calm(frame, Instant::now().checked_sub(STILL_ARMED)) {
+            polyfills::await_chooser(self, frame, events).await?;
+        }
         let points =
             events.iter().any(|event| !matches!(event, Input::KeyDown(_) | Input::KeyUp(_) | Input::Insert(_)));
         if self.driver.webkit && (!points || events.iter().any(|event| matches!(event, Input::Down { .. }))) {

@@ -1,6 +1,7 @@
 //! Classic WebDriver, which has no events. The `page-events` script in each document stands in for them.
 
 mod dialogs;
+mod errands;
 mod extras;
 mod frames;
 mod input;
@@ -20,6 +21,7 @@ use std::{
         Arc, Weak,
         atomic::{AtomicU64, Ordering},
     },
+    time::Instant,
 };
 
 use async_trait::async_trait;
@@ -27,17 +29,28 @@ use futures::TryFutureExt;
 use parking_lot::Mutex;
 use reqwest::Method;
 use serde_json::{Value, json};
-use tokio::sync::{mpsc, oneshot};
+use tokio::{
+    sync::{mpsc, oneshot},
+    time::sleep,
+};
 
-use self::{frames::Known, place::Place, trident::Trident};
+use self::{errands::Gathered, frames::Known, place::Place, trident::Trident};
 use super::{
     DriverSession,
+    commands::{REATTACH_PATIENCE, REATTACH_PAUSE},
     proxy::{Proxy, Traffic},
 };
 use crate::{
     Bodies, Clip, Description, Engine, Error, FileInput, FrameId, Input, Launch, Monitor, Navigation, Quirks, Remedy,
-    Result, Script, Size, TabId, UrlFilter, World, host::RemoteEnd, ie::Interaction, launch::brand_of, monitor::Stage,
-    polyfills, process::Brand, scripts::PAGE_EVENTS, wire::text,
+    Result, Script, Size, TabId, UrlFilter, World,
+    host::RemoteEnd,
+    ie::Interaction,
+    launch::brand_of,
+    monitor::{Stage, State},
+    polyfills,
+    process::Brand,
+    scripts::{PAGE_EVENTS, POLYFILLS},
+    wire::text,
 };
 
 const DIALOGS: &str = include_str!("../../../js/dialogs.js");
@@ -46,7 +59,7 @@ const PROXIED: &str = include_str!("../../../js/proxied.js");
 
 pub(super) struct Classic {
     driver: Arc<Driver>,
-    description: Description,
+    pub description: Description,
 }
 
 /// What the callers and the polling task share. `known` is locked before the monitor, never after.
@@ -62,6 +75,10 @@ struct Driver {
     chromium: bool,
     trident: Option<Trident>,
     known: Mutex<Known>,
+    /// Scripts that are about to go out together.
+    gathered: Mutex<Gathered>,
+    /// Statements that go to each document with `page-events`. Each script among them saves a command or two.
+    preloads: Mutex<Vec<String>>,
     /// The tab that the agent works in. New windows and the proxy's requests are taken to be its own.
     active: Arc<Mutex<Option<TabId>>>,
     viewport: Mutex<Option<Size>>,
@@ -76,7 +93,7 @@ impl Driver {
     }
 
     async fn post(&self, frame: &FrameId, command: &str, parameters: Value) -> Result<Value> {
-        self.at(frame, || self.session.post(command, parameters)).await
+        self.at(frame, || self.session.commands.post(command, parameters)).await
     }
 }
 
@@ -84,7 +101,8 @@ impl Classic {
     pub async fn new(session: Arc<DriverSession>, launch: &Launch, proxy: Option<Proxy>) -> Result<Self> {
         let active = Arc::<Mutex<_>>::default();
         let preload =
-            [PAGE_EVENTS, DIALOGS, launch.preload, PROXIED, if launch.headless { UNSEEN } else { "" }].join(";\n");
+            [PAGE_EVENTS, POLYFILLS, DIALOGS, launch.preload, PROXIED, if launch.headless { UNSEEN } else { "" }]
+                .join(";\n");
         let (ask, questions) = mpsc::unbounded_channel();
         let traffic = proxy.map(|proxy| proxy.serve(&session, launch, &preload, active.clone(), ask)).transpose()?;
         let brand = brand_of(text(&session.granted["browserName"]));
@@ -102,8 +120,10 @@ impl Classic {
             loud_syntax_errors: trident.is_some(),
             cookies_per_page: true,
             errors_only: trident.is_some(),
-            unseen_downloads: trident.is_some(),
+            unseen_downloads: traffic.is_none(),
             slow_scripts: trident.is_some(),
+            calls_in_order: true,
+            fills_by_script: !matches!(brand, Some(Brand::Webkit | Brand::Safari | Brand::Ie)),
             background_input: by_script,
         };
         let description = Description {
@@ -112,6 +132,8 @@ impl Classic {
             remarks: Vec::from_iter(launch.unfiltered().filter(|_| traffic.is_none())),
             ..session.describe("webdriver", launch, quirks)
         };
+        // IE needs other scripts, which the page layer sends.
+        let preloads = Vec::from_iter(trident.is_none().then(|| format!("{POLYFILLS};\n{}", launch.preload))).into();
         let driver = Arc::new_cyclic(|itself| Driver {
             itself: itself.clone(),
             chromium: brand.is_some_and(|brand| brand.family() == Brand::Chromium),
@@ -125,15 +147,23 @@ impl Classic {
             place: Default::default(),
             questions: Default::default(),
             known: Default::default(),
+            gathered: Default::default(),
+            preloads,
             numbers: Default::default(),
         });
         if driver.webkit {
             // WebKit's driver times each script with a timer of the page's, which would look like the page's own doing.
-            driver.session.post("/timeouts", json!({ "script": null })).await?;
+            driver.session.commands.post("/timeouts", json!({ "script": null })).await?;
         }
         driver.session.spawn(dialogs::run(Arc::downgrade(&driver), questions));
         driver.session.spawn(polling::run(Arc::downgrade(&driver), driver.session.monitor.clone()));
-        let first = driver.list_windows().await?.into_iter().next().ok_or(Error::BrowserGone)?;
+        let began = Instant::now();
+        let first = loop {
+            match driver.list_windows().await?.into_iter().next() {
+                None if driver.trident.is_some() && began.elapsed() < REATTACH_PATIENCE => sleep(REATTACH_PAUSE).await,
+                first => break first.ok_or(Error::BrowserGone)?,
+            }
+        };
         let engine = Self { driver, description };
         engine.select_tab(&first).await?;
         Ok(engine)
@@ -161,10 +191,22 @@ impl Engine for Classic {
         &self.driver.session.monitor
     }
 
-    async fn refresh(&self, tab: &TabId) -> Result<()> {
+    async fn refresh(&self, tab: &TabId, answered: Option<Instant>) -> Result<()> {
         *self.driver.active.lock() = Some(tab.clone());
+        if answered.is_none() {
+            self.driver.be_wary();
+        }
+        self.driver.survey(tab, answered).await
+    }
+
+    async fn refresh_with_next_call(&self, tab: &TabId) -> Result<()> {
+        let at_rest =
+            |state: &State| matches!(&state.tabs[..], [only] if only.dialog.is_none() && only.loads.is_empty());
+        if !self.monitor().read(at_rest) {
+            return self.refresh(tab, None).await;
+        }
         self.driver.be_wary();
-        self.driver.survey(tab).await
+        Ok(())
     }
 
     async fn read_titles(&self) -> Result<()> {
@@ -183,7 +225,7 @@ impl Engine for Classic {
         self.driver.enter_window(&mut place, &any.ok_or(Error::BrowserGone)?).await?;
         // Input never reaches a tab of WebKitGTK's.
         let kind = if self.driver.webkit { "window" } else { "tab" };
-        let tab = TabId(text(&session.post("/window/new", json!({ "type": kind })).await?["handle"]).into());
+        let tab = TabId(text(&session.commands.post("/window/new", json!({ "type": kind })).await?["handle"]).into());
         self.driver.list_windows().await?;
         self.monitor().update_tab(&tab, |tab| (tab.opener, tab.loads) = Default::default());
         Ok(tab)
@@ -204,7 +246,7 @@ impl Engine for Classic {
         let mut place = self.driver.place.lock().await;
         self.driver.enter_window(&mut place, tab).await?;
         place.lose();
-        self.driver.session.send(Method::DELETE, "/window", Value::Null).await?;
+        self.driver.session.commands.send(Method::DELETE, "/window", Value::Null).await?;
         self.monitor().remove_tab(tab);
         self.driver.list_windows().await.map(drop)
     }
@@ -223,8 +265,15 @@ impl Engine for Classic {
     }
 
     async fn call(&self, frame: &FrameId, script: Script<'_>) -> Result<Option<String>> {
-        let result = self.monitor().while_there(&frame.tab, self.driver.run(frame, script)).await?;
+        let result = self.monitor().while_there(&frame.tab, self.driver.run_gathered(frame, script)).await?;
         Ok(if let Value::String(string) = result { Some(string) } else { None })
+    }
+
+    fn preload_isolated(&self, _: &TabId, source: &str) {
+        let mut preloads = self.driver.preloads.lock();
+        if self.driver.trident.is_none() && preloads.iter().all(|known| known != source) {
+            preloads.push(source.to_owned());
+        }
     }
 
     async fn input(&self, frame: &FrameId, events: &[Input]) -> Result<()> {

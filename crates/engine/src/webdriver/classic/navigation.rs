@@ -30,7 +30,7 @@ impl Classic {
         let send = || {
             self.monitor().update_tab(tab, |tab| tab.enter(top.clone(), stage, goal));
             self.driver.be_wary();
-            self.driver.session.post(command, parameters)
+            self.driver.session.commands.post(command, parameters)
         };
         let overdue = async {
             self.monitor().until(|state| (state.tab(tab)?.stage(&top) == Some(Stage::Fetching)).then_some(())).await;

@@ -22,7 +22,11 @@ use crate::{
 
 impl Driver {
     pub fn digest(&self, frame: &FrameId, report: &Value) {
+        if report["fired"] == true {
+            self.be_wary();
+        }
         let mut known = self.known.lock();
+        known.last_report = Some(Instant::now());
         self.session.monitor.update(|state| {
             let url = text(&report["url"]);
             let arrived = state.tab_mut(&frame.tab).is_some_and(|tab| frames::document(&mut known, tab, frame, report));
@@ -31,10 +35,13 @@ impl Driver {
                 log(tab, frame, RequestKind::Document, "GET", arrival, text(&arrival["failure"]));
             }
             if arrived && state.must_leave(frame, url, &*self.filter) {
-                drop(self.session.post("/url", json!({ "url": "about:blank" })));
+                drop(self.session.commands.post("/url", json!({ "url": "about:blank" })));
             }
             let stays = report["prompts"] == true && std::mem::take(&mut known.stays);
             for item in items(&report["news"]).filter(|item| !stays || item["type"] != "leaving") {
+                if item["type"] == "leaving" {
+                    known.departures.insert(frame.clone(), text(&item["method"]).to_owned());
+                }
                 self.item(state, frame, text(&report["doc"]), item);
             }
             if let Some(traffic) = &self.traffic {
@@ -95,6 +102,14 @@ fn log(tab: &mut Tab, frame: &FrameId, kind: RequestKind, method: &str, seen: &V
         _ => request.failure = Some(Failure::Network(failure.to_owned())),
     }
     request.ended = Some(Instant::now());
+    tab.requests.push(request);
+}
+
+/// Logs a navigation after which the old page has stayed. How its request ended is not known.
+pub(super) fn log_pageless(tab: &mut Tab, frame: FrameId, method: &str, load: &Load) {
+    let (method, url) = if method.is_empty() { ("a request", "for another page") } else { (method, &*load.url) };
+    let mut request = Request::new(frame, RequestKind::Document, method, url, std::iter::empty());
+    (request.started, request.ended) = (load.since, Some(Instant::now()));
     tab.requests.push(request);
 }
 

@@ -9,10 +9,11 @@ use reqwest::Method;
 use serde_json::Value;
 use tokio::time::{sleep, timeout};
 
-use super::Driver;
+use super::{Driver, news};
 use crate::{
     Error, FrameId, Monitor, Result, Script, TabId, World,
     monitor::{DownloadState, Stage, State, Tab},
+    webdriver::session::HEARTBEAT,
     wire::text,
 };
 
@@ -30,7 +31,8 @@ const SURVEYED_FRAMES: usize = 24;
 impl Driver {
     /// Brings the monitor's tabs up to date, and returns them. A dialog does not hold this up.
     pub async fn list_windows(&self) -> Result<Vec<TabId>> {
-        let handles = self.session.get("/window/handles").await?;
+        self.known.lock().windows_in_doubt = false;
+        let handles = self.session.commands.get("/window/handles").await?;
         let mut open: Vec<_> =
             handles.as_array().into_iter().flatten().map(|handle| TabId(text(handle).into())).collect();
         self.remember_unlisted(&mut open);
@@ -58,11 +60,17 @@ impl Driver {
         timeout(patience, self.run(frame, script)).await.unwrap_or(Err(Error::Silent)).map(drop)
     }
 
-    /// Looks at the windows, and at each frame of a tab.
-    pub async fn survey(&self, tab: &TabId) -> Result<()> {
-        let Ok(listed) = timeout(REPORT_PATIENCE * 3, self.list_windows()).await else { return Ok(()) };
-        listed?;
-        let _ = timeout(REPORT_PATIENCE * 3, self.visit_unlisted()).await;
+    /// Looks at the windows, and at each frame of a tab. What reports have shown since `current` is not looked at again.
+    pub async fn survey(&self, tab: &TabId, current: Option<Instant>) -> Result<()> {
+        let calm = |frame: &FrameId| self.known.lock().is_calm(frame, current);
+        let frames = self.known.lock().frames(tab);
+        // A window may close another.
+        let alone = self.session.monitor.read(|state| state.tabs.len() == 1);
+        if !alone || self.known.lock().windows_in_doubt || !frames.iter().all(calm) {
+            let Ok(listed) = timeout(REPORT_PATIENCE * 3, self.list_windows()).await else { return Ok(()) };
+            listed?;
+            let _ = timeout(REPORT_PATIENCE * 3, self.visit_unlisted()).await;
+        }
         let asking: Vec<_> = self
             .session
             .monitor
@@ -74,7 +82,7 @@ impl Driver {
         }
         let mut seen = Vec::new();
         while let Some(frame) = { self.known.lock().frames(tab).into_iter().find(|frame| !seen.contains(frame)) } {
-            if (self.look(&frame).await.is_err() && frame.is_top()) || seen.len() == SURVEYED_FRAMES {
+            if (!calm(&frame) && self.look(&frame).await.is_err() && frame.is_top()) || seen.len() == SURVEYED_FRAMES {
                 break;
             }
             seen.push(frame);
@@ -86,7 +94,10 @@ impl Driver {
     async fn close_if_unused(&self, tab: &TabId) {
         let unused = self.traffic.as_ref().is_some_and(|traffic| traffic.only_downloaded(tab));
         if unused
-            && self.at(&FrameId::top(tab), || self.session.send(Method::DELETE, "/window", Value::Null)).await.is_ok()
+            && self
+                .at(&FrameId::top(tab), || self.session.commands.send(Method::DELETE, "/window", Value::Null))
+                .await
+                .is_ok()
         {
             self.place.lock().await.lose();
             let _ = self.list_windows().await;
@@ -111,12 +122,19 @@ fn unsettled(state: &State, active: Option<&TabId>) -> Option<(Vec<FrameId>, Ins
     Some((frames.into_iter().map(|(frame, _)| frame).take(SURVEYED_FRAMES).collect(), newest))
 }
 
-/// Polls while anything is under way, and less often the longer that takes. An idle browser is left alone.
+/// Polls while anything is under way, and less often the longer that takes. Of an idle browser only the windows are
+/// listed, which also keeps its session on a Grid.
 pub(super) async fn run(driver: Weak<Driver>, monitor: Monitor) {
     loop {
         let Some(active) = driver.upgrade().map(|driver| driver.active.clone()) else { return };
         let look = |state: &State| unsettled(state, active.lock().as_ref());
-        let (_, newest) = monitor.until(look).await;
+        let Ok((_, newest)) = timeout(HEARTBEAT, monitor.until(look)).await else {
+            let Some(driver) = driver.upgrade() else { return };
+            if driver.known.lock().last_report.is_none_or(|last| last.elapsed() > HEARTBEAT / 2) {
+                let _ = driver.list_windows().await;
+            }
+            continue;
+        };
         let pause = (newest.elapsed() / 10).clamp(Duration::from_millis(15), Duration::from_secs(2));
         tokio::select! {
             () = sleep(pause) => {}
@@ -132,16 +150,23 @@ pub(super) async fn run(driver: Weak<Driver>, monitor: Monitor) {
         let fetching = driver.traffic.as_ref().is_some_and(|traffic| traffic.awaits_document());
         // chromedriver runs no script while a navigation is pending, so there an answer says that it is over.
         let patience = if driver.chromium && answered { WISH_PATIENCE } else { FETCH_PATIENCE };
+        let mut known = driver.known.lock();
         monitor.update(|state| {
             for tab in state.tabs.iter_mut().filter(|tab| tab.dialog.is_none()) {
                 tab.opening = tab.opening.filter(|since| since.elapsed() < WISH_PATIENCE);
-                tab.loads.retain(|frame, load| match load.stage {
+                let lapsed = tab.loads.extract_if(|frame, load| !match load.stage {
                     Stage::Asked => load.since.elapsed() < WISH_PATIENCE,
                     Stage::Fetching => {
                         fetching || load.since.elapsed() < if frame.is_top() { patience } else { FETCH_PATIENCE }
                     }
                     Stage::Loading => true,
                 });
+                // The proxy logs its own.
+                for (frame, load) in lapsed.collect::<Vec<_>>().into_iter().filter(|_| driver.traffic.is_none()) {
+                    if let Some(method) = known.departures.remove(&frame) {
+                        news::log_pageless(tab, frame, &method, &load);
+                    }
+                }
             }
         });
     }

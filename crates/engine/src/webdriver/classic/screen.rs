@@ -44,8 +44,9 @@ impl Driver {
         if before == (0, 0) {
             return Ok(());
         }
-        let window = self.at(&top, || self.session.get("/window/rect")).await?;
-        let side = |name: &str, more| window[name].as_i64().unwrap_or_default() + more;
+        let window = self.at(&top, || self.session.commands.get("/window/rect")).await?;
+        let scale = self.known.lock().scale(tab);
+        let side = |name: &str, more| window[name].as_i64().unwrap_or_default() + (more as f64 * scale).round() as i64;
         self.post(
             &top,
             "/window/rect",
@@ -64,10 +65,10 @@ impl Driver {
     pub async fn picture(&self, top: &FrameId, clip: Clip) -> Result<Vec<u8>> {
         let start = self.view(top, Value::Null).await?;
         let shoot = async |view: &View| {
-            let mut base64 = self.at(top, || self.session.get("/screenshot")).await?;
+            let mut base64 = self.at(top, || self.session.commands.get("/screenshot")).await?;
             // IE's driver reports a failure as an empty success.
             if base64 == "" {
-                base64 = self.at(top, || self.session.get("/screenshot")).await?;
+                base64 = self.at(top, || self.session.commands.get("/screenshot")).await?;
             }
             if base64 == "" {
                 return Err(Error::NotInIe(

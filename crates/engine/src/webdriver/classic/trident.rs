@@ -11,7 +11,7 @@ use serde_json::{Value, json};
 
 use super::{Classic, Driver};
 use crate::{
-    Description, Engine, Error, FrameId, Result, Script, TabId, World,
+    Engine, Error, FrameId, Result, Script, TabId, World,
     ie::{IeMode, Interaction},
     monitor::Stage,
     steps::InputState,
@@ -24,7 +24,7 @@ const FIRST_PAGE_PATIENCE: Duration = Duration::from_secs(20);
 pub(super) struct Trident {
     pub interaction: Interaction,
     pub input: Mutex<InputState>,
-    /// A leave-page prompt may have opened since we last looked.
+    /// A prompt that a command would accept may have opened since we last looked.
     wary: AtomicBool,
     /// The driver's references to the elements that `page-events` holds for us.
     references: Mutex<HashMap<String, Value>>,
@@ -49,13 +49,18 @@ impl Driver {
         self.trident.as_ref().inspect(|trident| trident.wary.store(true, Ordering::Relaxed));
     }
 
-    /// Told to ignore dialogs, the driver still accepts a leave-page prompt with any command but those for dialogs.
-    /// Asking takes it 100 ms, so we ask after whatever could make a page leave, and always in a page known to prompt.
-    pub async fn spare_leave_prompt(&self, tab: &TabId) -> Result<()> {
+    /// Told to ignore dialogs, the driver still accepts a leave-page prompt with any command but those for dialogs. It
+    /// does the same to Windows' prompt for a password, and sends an empty one. Asking takes it 100 ms, so we ask after
+    /// whatever could bring either, and always while anything loads or a page is known to prompt.
+    pub async fn spare_prompts(&self, tab: &TabId) -> Result<()> {
         let Some(trident) = &self.trident else { return Ok(()) };
-        let prompts = self.known.lock().prompts_on_leaving(tab);
-        if (trident.wary.swap(false, Ordering::Relaxed) || prompts) && self.session.get("/alert/text").await.is_ok() {
-            return Err(Error::Dialog);
+        let expected = self.known.lock().may_prompt(tab) || self.is_loading(tab);
+        if trident.wary.load(Ordering::Relaxed) || expected {
+            match self.session.commands.get("/alert/text").await {
+                Ok(_) => return Err(Error::Dialog),
+                Err(error @ Error::AnswerLost(_)) => return Err(error),
+                Err(_) => trident.wary.store(false, Ordering::Relaxed),
+            }
         }
         Ok(())
     }
@@ -67,7 +72,8 @@ impl Driver {
             return Ok(known.clone());
         }
         let script = "return window.__webhelmPageEvents ? window.__webhelmPageEvents({ held: arguments[0] }) : null;";
-        let reference = self.session.post("/execute/sync", json!({ "script": script, "args": [token] })).await?;
+        let reference =
+            self.session.commands.post("/execute/sync", json!({ "script": script, "args": [token] })).await?;
         let reference = Some(reference).filter(Value::is_object).ok_or(Error::DocumentGone)?;
         let mut references = trident.references.lock();
         if references.len() > 1000 {
@@ -110,8 +116,8 @@ impl Driver {
 }
 
 impl Classic {
-    /// Fails unless Trident runs the first page, and returns the description to complete.
-    pub async fn prove_trident(&mut self, first_url: Option<&str>) -> Result<&mut Description> {
+    /// Fails unless Trident runs the first page.
+    pub async fn prove_trident(&mut self, first_url: Option<&str>) -> Result<()> {
         let top = FrameId::top(&self.driver.active.lock().clone().ok_or(Error::BrowserGone)?);
         self.description.opened = Some(first_url.unwrap_or("about:blank").to_owned());
         self.monitor().update(|state| {
@@ -123,7 +129,7 @@ impl Classic {
         let seen = loop {
             match self.driver.run(&top, Script { world: World::Page, function, argument: &Value::Null }).await {
                 // The driver finds no dialog but Trident's.
-                Err(Error::Dialog) => return Ok(&mut self.description),
+                Err(Error::Dialog) => return Ok(()),
                 Err(Error::DocumentGone | Error::Script(_)) if started.elapsed() < FIRST_PAGE_PATIENCE => {
                     tokio::time::sleep(Duration::from_millis(100)).await
                 }
@@ -133,7 +139,6 @@ impl Classic {
         if !seen["mode"].is_u64() {
             return Err(Error::NotTrident(clipped(text(&seen["agent"]), 200)));
         }
-        self.refresh(&top.tab).await?;
-        Ok(&mut self.description)
+        self.refresh(&top.tab, None).await
     }
 }

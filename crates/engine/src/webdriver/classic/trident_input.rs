@@ -29,6 +29,13 @@ impl Driver {
         if events.iter().any(|event| matches!(event, Input::Down { button: Button::Middle, .. })) {
             return Err(Error::NotInIe("the driver has no middle button, and would press the left one."));
         }
+        if events.iter().any(|event| matches!(event, Input::KeyDown(key) if key.key == "Meta")) {
+            return Err(Error::NotInIe("the driver leaves the Meta key out, and would press the rest without it."));
+        }
+        let is_key = |event: &Input| matches!(event, Input::KeyDown(_) | Input::KeyUp(_) | Input::Insert(_));
+        if events.iter().all(is_key) && !self.take_focus(frame).await? {
+            return self.play(trident, frame, events).await;
+        }
         for run in polyfills::runs(events) {
             let unnamed =
                 |event: &Input| matches!(event, Input::KeyDown(key) | Input::KeyUp(key) if *key == Key::unidentified());
@@ -45,14 +52,36 @@ impl Driver {
             if sent.is_empty() {
                 continue;
             }
-            let keys_only = sent.iter().all(|event| matches!(event, Input::KeyDown(_) | Input::KeyUp(_)));
-            let place = if keys_only { frame.clone() } else { FrameId::top(&frame.tab) };
-            let actions = actions::sources(&sent).ok_or(Error::Unsupported("press that key"))?;
-            let sent = self.post(&place, "/actions", json!({ "actions": actions })).await;
-            self.be_wary();
-            sent?;
+            let place = if sent.iter().all(is_key) { frame.clone() } else { FrameId::top(&frame.tab) };
+            self.act(&place, sent).await?;
         }
         Ok(())
+    }
+
+    async fn act(&self, place: &FrameId, mut events: Vec<Input>) -> Result<()> {
+        let scale = self.known.lock().scale(&place.tab);
+        for event in &mut events {
+            if let Input::Move(point) = event {
+                *point = Point { x: point.x * scale, y: point.y * scale };
+            }
+        }
+        let actions = actions::sources(&events).ok_or(Error::Unsupported("press that key"))?;
+        // Even if the caller goes before the answer comes.
+        let send = || {
+            self.be_wary();
+            self.session.commands.post("/actions", json!({ "actions": actions }))
+        };
+        self.at(place, send).await.map(drop)
+    }
+
+    /// Whether keys would reach this frame. The driver asks Windows for the focus with each input, and if that is
+    /// refused it types into whichever program has it.
+    async fn take_focus(&self, frame: &FrameId) -> Result<bool> {
+        if !self.known.lock().is_in_front(frame) {
+            self.act(frame, Key::shift().stroke().to_vec()).await?;
+            self.look(frame).await?;
+        }
+        Ok(self.known.lock().is_in_front(frame))
     }
 
     /// The events are played from a timer: a command whose script opens a modal dialog never ends.
@@ -67,8 +96,11 @@ impl Driver {
             }
         }
         let ask = async |function: &str, request: InputRequest| {
+            let queues = matches!(request, InputRequest::Play { .. });
             let state = self.run(frame, Script { world: World::Page, function, argument: &json!(request) }).await;
-            self.be_wary();
+            if queues || !state.as_ref().is_ok_and(|state| state == "played") {
+                self.be_wary();
+            }
             state
         };
         ask(&format!("function (request) {{ return {SYNTHETIC_INPUT}(request); }}"), InputRequest::Play { steps })

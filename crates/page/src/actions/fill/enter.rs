@@ -7,7 +7,7 @@ use super::{
     cells,
     entered::{Entered, Standing, read_back},
     fields,
-    insert::{insert, put_back, retype},
+    insert::{commit, insert, put_back, put_in, retype},
     slider::wiggle,
     widgets::{Widget, fill_widget},
 };
@@ -22,7 +22,7 @@ use crate::{
     protocol::{Activity, Inspected, Way, request},
     resolve::{Aimed, Need},
     safeguards::Act,
-    settle::Watch,
+    settle::{Reading, Watch},
     text,
 };
 
@@ -40,17 +40,59 @@ struct Entry {
     drawn: bool,
 }
 
-/// Begins `watch` before it acts, unless an earlier field has.
+/// The field that comes next, and what it looked like when the one before had been read back.
+#[derive(Default)]
+pub(super) struct Upcoming<'a> {
+    pub field: Option<&'a Field>,
+    pub seen: Option<Inspected>,
+}
+
+fn inspect(field: &Field) -> request::Inspect {
+    request::Inspect { widgets: true, several: fields::list(&field.value).is_some() }
+}
+
+/// Reads a field back, and looks at the next in the same round trip.
+struct Check<'a> {
+    parts: &'a Parts,
+    entered: &'a mut Entered,
+    next: Option<&'a Field>,
+}
+
+impl Reading for Check<'_> {
+    type Read = (Result<()>, Option<Inspected>);
+
+    async fn take(&mut self) -> Self::Read {
+        let Self { parts, next, .. } = *self;
+        let look = async {
+            let field @ Field { target: Target::Ref(reference), .. } = next? else { return None };
+            let element = parts.client.refs.lock().get(*reference).ok()?;
+            (*element.node.tab() == parts.tabs.current()).then_some(())?;
+            parts.tabs.unless_leaving(parts.client.ask_about(&element, inspect(field))).await.ok()
+        };
+        tokio::join!(biased; read_back(parts, self.entered), look)
+    }
+}
+
+/// Begins `watch` before it acts, unless an earlier field has. `upcoming` has what was seen of this field, and gets that
+/// of the next.
 pub(super) async fn fill_field(
     parts: &Parts,
     field: &Field,
     frame: Option<&str>,
     watch: &mut Option<Watch>,
+    upcoming: &mut Upcoming<'_>,
     call: &Call,
 ) -> Result<Entered> {
+    let seen = upcoming.seen.take().filter(|_| parts.tabs.fetching().is_none());
     let mut target = parts.resolver.resolve_unchecked(&field.target, frame, call).await?;
-    let inspect = request::Inspect { widgets: true, several: fields::list(&field.value).is_some() };
-    let inspected = match parts.client.ask_about(&target, inspect.clone()).await {
+    let inspect = inspect(field);
+    let inspected = match seen {
+        Some(seen) => Ok(seen),
+        None => parts.client.ask_about(&target, inspect.clone()).await,
+    };
+    // That answer may be the first news of a page that is leaving.
+    parts.tabs.await_answer(call).await?;
+    let inspected = match inspected {
         Err(error) if error.may_pass() => {
             target = parts.resolver.resolve(&field.target, frame, Need::Presence, call).await?.element;
             parts.client.ask_about(&target, inspect.clone()).await?
@@ -66,13 +108,14 @@ pub(super) async fn fill_field(
             Widget::Takes(written) => text.value = written,
             Widget::Opened(inner) => {
                 let inner = Field { target: Target::Ref(inner.reference), ..field.clone() };
-                let filled = Box::pin(fill_field(parts, &inner, None, watch, call)).await;
+                let filled = Box::pin(fill_field(parts, &inner, None, watch, &mut Upcoming::default(), call)).await;
                 cells::close(parts, &element, filled.is_ok(), call).await?;
                 return filled.map(|_| Entered::new(element, Way::Cell, text.value, ""));
             }
         }
     }
     call.record(json!({ "is_field": inspected.way.is_some(), "is_select": inspected.way == Some(Way::Select) }));
+    call.record(json!({ "is_confidential": element.facts.is_confidential() }));
     if inspect.several && inspected.way == Some(Way::Keys) && inspected.takes_one_line() {
         call.event(Event::Remark(format!(
             "{element} shows no sign of taking several items, so it got the list as text."
@@ -80,7 +123,7 @@ pub(super) async fn fill_field(
     }
     let picker = inspected.dates.as_ref().is_some_and(|hints| hints.picker);
     let entry = plan_entry(parts, element, inspected, &text, field.option, call).await?;
-    make_entry(parts, entry, text, watch, call).await.map(|entered| Entered { picker, ..entered })
+    make_entry(parts, entry, text, watch, upcoming, call).await.map(|entered| Entered { picker, ..entered })
 }
 
 /// Refuses what the field cannot take, and waits until it is ready.
@@ -113,6 +156,7 @@ async fn plan_entry(
     let (mut indexes, before, activity) = (Vec::new(), inspected.held.clone(), inspected.activity.take());
     if way == Way::Select {
         (indexes, value) = options(parts, &element, ready.map(|_| inspected), &value, by, call).await?;
+        call.record(json!({ "option": value }));
     }
     Ok(Entry { element, way, value, indexes, before, activity, aimed, drawn })
 }
@@ -122,6 +166,7 @@ async fn make_entry(
     entry: Entry,
     text: Expanded,
     watch: &mut Option<Watch>,
+    upcoming: &mut Upcoming<'_>,
     call: &Call,
 ) -> Result<Entered> {
     let Entry { element, way, value, indexes, before, activity, aimed, drawn } = entry;
@@ -135,9 +180,10 @@ async fn make_entry(
     if watch.is_none() {
         *watch = Some(parts.settler.watch(element.node.frame(), call).await?);
     }
+    let mut uncommitted = false;
     let act = async {
         match way {
-            Way::Keys => insert(parts, &permit, &element, &value, call).await?,
+            Way::Keys => uncommitted = put_in(parts, &permit, &element, &value, call).await?,
             Way::Toggle => toggle(parts, &permit, &aimed, &value, call).await?,
             Way::Select => {
                 call.deliver(parts.client.ask_about(&element, request::Choose { indexes })).await.map(drop)?
@@ -159,12 +205,17 @@ async fn make_entry(
         Err(error) if error.is_reaction() && way != Way::Keys => value,
         taken => taken?,
     };
-    let mut entered = Entered { stand_in: text.stand_in, ..Entered::new(element, way, value, &before) };
-    // A choice often loads the options of the next field, or draws the form anew.
-    if let (Way::Select | Way::Toggle, Some(watch)) = (way, &watch) {
-        parts.settler.settle(watch.since, call).await?;
-    }
-    match read_back(parts, &mut entered).await {
+    let mut entered = Entered { stand_in: text.stand_in, ..Entered::new(element.clone(), way, value, &before) };
+    let mut check = Check { parts, entered: &mut entered, next: upcoming.field };
+    let (kept, next) = match (way, &watch) {
+        // A choice often loads the options of the next field, or draws the form anew.
+        (Way::Select | Way::Toggle, Some(watch)) => {
+            parts.settler.settle_and_read(watch.since, call, &mut check).await?
+        }
+        _ => tokio::join!(biased; commit(parts, &element, uncommitted), check.take()).1,
+    };
+    upcoming.seen = next.filter(|_| kept.is_ok());
+    match kept {
         Err(Error::NotKept { .. }) if way == Way::Select && entered.standing == Standing::Wiped => {
             let (_, now) = parts.client.ask(entered.element.node.frame(), "the page", request::Activity {}).await?;
             // With a message, the page may as well have refused the choice.
@@ -225,6 +276,14 @@ async fn toggle(parts: &Parts, permit: &Permit<FrameId>, aimed: &Aimed, value: &
     let state = async || {
         parts.client.ask_about(&aimed.element, request::Value { secret_too: false }).await.map(|read| read.value)
     };
+    // Most likely it is as it was when it was last seen.
+    if aimed.element.facts.is("checked") != (value == "true") {
+        let (now, guard) = tokio::join!(biased; state(), parts.input.guard(&aimed.element));
+        if now.as_ref().is_ok_and(|now| now != value && now != "mixed") {
+            return parts.input.press_under(guard?, permit, aimed, &Presses::UNTOLD, None, call).await.map(drop);
+        }
+        let _ = parts.client.ask_about(&aimed.element, request::Release {}).await;
+    }
     let mut now = state().await?;
     // A box that is partly ticked may go either way.
     if now == "mixed" {

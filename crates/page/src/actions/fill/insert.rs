@@ -21,6 +21,34 @@ pub(super) async fn insert(
     value: &str,
     call: &Call,
 ) -> Result<()> {
+    let uncommitted = put_in(parts, permit, element, value, call).await?;
+    commit(parts, element, uncommitted).await;
+    Ok(())
+}
+
+/// Makes up for a browser that fires no `change` for inserted text.
+pub(super) async fn commit(parts: &Parts, element: &Element, uncommitted: bool) {
+    if uncommitted && parts.client.quirks().no_change_after_insert {
+        let _ = parts.client.ask_about(element, request::Commit {}).await;
+    }
+}
+
+/// True if the text has gone in as keys would put it, and the page has not cut that short.
+pub(super) async fn put_in(
+    parts: &Parts,
+    permit: &Permit<FrameId>,
+    element: &Element,
+    value: &str,
+    call: &Call,
+) -> Result<bool> {
+    let is_plain = !value.is_empty() && !element.facts.editor && !element.facts.is("terminal");
+    if parts.client.quirks().fills_by_script && is_plain {
+        parts.tabs.require_no_dialog()?;
+        return match call.deliver(parts.client.ask_about(element, request::Replace { text: value.to_owned() })).await {
+            Err(error) if error.is_dialog() => Ok(false),
+            replaced => replaced,
+        };
+    }
     let focus = || parts.resolver.focus(element, Some(Caret::All));
     match focus().await {
         // WebKit lets no script take the focus into a frame of another origin before a click there.
@@ -35,11 +63,11 @@ pub(super) async fn insert(
         let line =
             |line: &str| [Input::Insert(line.to_owned())].into_iter().filter(|_| !line.is_empty()).collect::<Vec<_>>();
         let events = value.split('\n').map(line).collect::<Vec<_>>().join(&Key::typing('\n').stroke()[..]);
-        return parts.input.send(permit, &events, call).await.map(drop);
+        return parts.input.send(permit, &events, call).await.map(|_| false);
     } else if element.facts.editor {
         // Keys would be indented, and brackets closed.
         let written = call.deliver(parts.client.ask_about(element, request::Write { text: value.to_owned() })).await?;
-        return if written { Ok(()) } else { Err(Error::ReadOnly(element.to_string())) };
+        return if written { Ok(false) } else { Err(Error::ReadOnly(element.to_string())) };
     }
     // Key events go around the text, for pages that search on `keyup`.
     let [down, up] = Key::unidentified().stroke();
@@ -47,13 +75,10 @@ pub(super) async fn insert(
         "" => "Delete".parse::<Key>()?.stroke().to_vec(),
         _ => vec![down, Input::Insert(value.to_owned()), up],
     };
-    if parts.input.send(permit, &events, call).await? && parts.client.quirks().no_change_after_insert {
-        let _ = parts.client.ask_about(element, request::Commit {}).await;
-    }
-    Ok(())
+    parts.input.send(permit, &events, call).await
 }
 
-/// The same for text of our own, such as a search or an earlier value. The policy judges it as any entry.
+/// Inserts text of our own, such as a search or an earlier value. The policy judges it as any entry.
 pub(super) async fn insert_plain(parts: &Parts, field: &Element, text: &str, call: &Call) -> Result<()> {
     let plain = Expanded { value: text.to_owned(), stand_in: None, whole: false };
     let permit = parts.safeguards.authorize(field.node.frame(), Act::Enter(Some(field), &plain), call).await?;

@@ -19,7 +19,7 @@ mod verify;
 mod widgets;
 
 use self::{
-    enter::fill_field,
+    enter::{Upcoming, fill_field},
     entered::{Entered, Standing},
     submit::submit,
     verify::verify,
@@ -59,12 +59,14 @@ impl Action for Fill {
 
     async fn act(&self, (): (), (): (), whole: &mut Watch, parts: &Parts, call: &Call) -> Result<Ending> {
         let (mut watch, mut results) = (None, Vec::new());
-        for field in &self.fields {
+        let mut upcoming = Upcoming::default();
+        for (index, field) in self.fields.iter().enumerate() {
+            upcoming.field = self.fields.get(index + 1);
             // Time is kept to tell of the fields so far.
             if !results.is_empty() && std::time::Instant::now() >= call.deadline() {
                 break;
             }
-            let result = fill_field(parts, field, self.frame.as_deref(), &mut watch, call).await;
+            let result = fill_field(parts, field, self.frame.as_deref(), &mut watch, &mut upcoming, call).await;
             let blocked = matches!(&result, Err(Error::Engine(_) | Error::TimedOut { .. } | Error::Denied(_)));
             results.push(result);
             tell(&results, self, call);

@@ -15,7 +15,7 @@ use crate::{
     protocol::{Activity, Submitter, request},
     resolve::{Aimed, Need},
     safeguards::Act,
-    settle::Watch,
+    settle::{Unsettled, Watch},
     text,
 };
 
@@ -34,12 +34,13 @@ pub(super) async fn submit(
         return refusal("the page opened a dialog or moved on first, so they could not be checked", Vec::new());
     };
     if last.facts.is("terminal") && fill.submit_with.is_none() {
-        return press(parts, None, last, call).await.map(|()| None);
+        return press(parts, None, last, watch, call).await.map(|_| None);
     }
     if let Some(why) = fields.iter().find_map(unsendable) {
         return refusal(&why, Vec::new());
     }
-    let (last, Submitter { button, by_enter, sent_itself, buttons, activity }) = submitter(parts, fields, last).await?;
+    let (last, Submitter { button, point, by_enter, sent_itself, buttons, activity }) =
+        submitter(parts, fields, last).await?;
     if sent_itself && fill.submit_with.is_none() {
         call.say("The page submitted the form by itself, so no button was pressed.");
         return Ok(None);
@@ -48,7 +49,10 @@ pub(super) async fn submit(
     let buttons: Vec<_> = buttons.into_iter().map(|facts| client.issue(document, facts).to_string()).collect();
     let aimed = match (&fill.submit_with, button) {
         (Some(target), _) => Some(resolver.resolve(target, fill.frame.as_deref(), Need::Click, call).await),
-        (None, Some(button)) => Some(resolver.await_ready(&client.issue(document, button), Need::Click, call).await),
+        (None, Some(button)) => Some(match (client.issue(document, button), point) {
+            (element, Some(point)) if document.frame.id.is_top() => Ok(Aimed { element, point }),
+            (element, _) => resolver.await_ready(&element, Need::Click, call).await,
+        }),
         (None, None) if by_enter => None,
         (None, None) if buttons.is_empty() => {
             return refusal("they have no button, and Enter would not send them", buttons);
@@ -61,8 +65,11 @@ pub(super) async fn submit(
     };
     let since = Instant::now();
     call.outcome().sent = None;
-    press(parts, aimed.as_ref(), last, call).await?;
-    let idle = watch.settled.insert(parts.settler.settle(watch.since, call).await?).idle;
+    let settled = match press(parts, aimed.as_ref(), last, watch, call).await? {
+        Some(settled) => settled,
+        None => parts.settler.settle(watch.since, call).await?,
+    };
+    let idle = watch.settled.insert(settled).idle;
     if has_left_or_sent(parts, since, call) {
         return Ok(None);
     }
@@ -114,8 +121,14 @@ async fn submitter<'a>(parts: &Parts, fields: &'a [Entered], last: &'a Element) 
     }
 }
 
-/// Clicks the button, or without one presses Enter in the last field.
-async fn press(parts: &Parts, button: Option<&Aimed>, last: &Element, call: &Call) -> Result<()> {
+/// Clicks the button, or without one presses Enter in the last field. A click may wait for its effects too.
+async fn press(
+    parts: &Parts,
+    button: Option<&Aimed>,
+    last: &Element,
+    watch: &Watch,
+    call: &Call,
+) -> Result<Option<Unsettled>> {
     let Parts { safeguards, settler, resolver, input, .. } = parts;
     let enter = Chord { modifiers: Vec::new(), key: Key::typing('\n') };
     let (element, act) = match button {
@@ -123,13 +136,15 @@ async fn press(parts: &Parts, button: Option<&Aimed>, last: &Element, call: &Cal
         None => (last, Act::Key(Some(last), &enter)),
     };
     let permit = safeguards.authorize(element.node.frame(), act, call).await?;
-    settler.arm(element.node.frame(), call).await?;
+    let arming = settler.arm(element.node.frame(), call);
     if let Some(aimed) = button {
-        return input.press_on(&permit, aimed, &Presses::CLICK, call).await;
+        let (_, guard) = tokio::try_join!(arming, input.guard(element))?;
+        return input.press_under(guard, &permit, aimed, &Presses::CLICK, Some(watch), call).await;
     }
+    arming.await?;
     resolver.focus(last, None).await?;
     call.did(Done::Pressed { key: Some("Enter".into()), on: None, sent: 1, total: 1 });
-    input.send(&permit, &enter.events(), call).await.map(drop)
+    input.send(&permit, &enter.events(), call).await.map(|_| None)
 }
 
 /// Whether the tab has gone, asked for a page, opened a window or sent something since then.

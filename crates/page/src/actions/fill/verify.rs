@@ -6,7 +6,7 @@ use futures::future::join_all;
 use webhelm_engine::monitor::{Request, RequestKind};
 
 use super::{
-    enter::fill_field,
+    enter::{Upcoming, fill_field},
     entered::{Entered, Standing, read_back},
     insert::{confirm, put_back},
 };
@@ -16,7 +16,7 @@ use crate::{
     parts::Parts,
     protocol::{Departure, Way, request},
     resolve::Need,
-    settle::Watch,
+    settle::{Reading, Watch},
     target::Locator,
 };
 
@@ -29,9 +29,8 @@ pub(super) async fn verify(
     since: Instant,
     call: &Call,
 ) -> Result<Departure> {
-    let last = results.iter().flatten().last();
-    let mut departure = leave(parts, last, fill, since, call).await?;
-    let mut faults = read_all(parts, fill, results, call).await;
+    let last = results.iter().rposition(Result::is_ok);
+    let (mut departure, mut faults) = leave(AllFields { parts, fill, results, call }, last, since).await?;
     let mut refilled = None;
     for (index, field) in fill.fields.iter().enumerate().take(results.len()) {
         let ([.., result], later) = results.split_at_mut(index + 1) else { continue };
@@ -42,7 +41,8 @@ pub(super) async fn verify(
             }
             let Entered { element, before, .. } = entered;
             let (again, before) = (Field { target: Target::Ref(element.reference), ..field.clone() }, before.clone());
-            let entered = fill_field(parts, &again, None, &mut Some(Watch::since(since)), call).await;
+            let watch = &mut Some(Watch::since(since));
+            let entered = fill_field(parts, &again, None, watch, &mut Upcoming::default(), call).await;
             // A picker may take what is typed only with Enter.
             if let Ok(Entered { element, picker: true, .. }) = &entered {
                 confirm(parts, element, call).await?;
@@ -50,9 +50,8 @@ pub(super) async fn verify(
             (*result, refilled) = (entered.map(|entered| Entered { before, ..entered }), Some(index));
         }
     }
-    if let Some(index) = refilled {
-        departure = leave(parts, results[index].as_ref().ok(), fill, since, call).await?;
-        faults = read_all(parts, fill, results, call).await;
+    if refilled.is_some() {
+        (departure, faults) = leave(AllFields { parts, fill, results, call }, refilled, since).await?;
     }
     for (result, fault) in results.iter_mut().zip(faults) {
         if let (Ok(entered), Err(fault)) = (&result, fault) {
@@ -73,6 +72,8 @@ async fn is_consumed(parts: &Parts, entered: &Entered, next: Option<&Entered>, c
             && until.is_none_or(|until| request.started < until)
     };
     let sent = parts.tabs.read(|tab| tab.requests.iter().any(|(_, request)| is_own(request))) == Some(true);
+    // Without a log of requests, any may have been its own.
+    let sent = sent || (parts.client.quirks().errors_only && call.outcome().sent.is_some());
     let searchable = entered.stand_in.is_none() && !entered.element.facts.is_confidential() && entered.value.len() > 2;
     sent || (searchable
         && parts
@@ -82,18 +83,44 @@ async fn is_consumed(parts: &Parts, entered: &Entered, next: Option<&Entered>, c
             .is_ok_and(|found| found.visible))
 }
 
-/// Many applications hear of a value only when its field is left.
-async fn leave(parts: &Parts, last: Option<&Entered>, fill: &Fill, since: Instant, call: &Call) -> Result<Departure> {
-    let mut departure = Departure::Elsewhere;
-    if let Some(last) = last {
-        // Suggestions may take a moment.
-        if last.way == Way::Keys && !fill.submits() {
-            parts.settler.settle(since, call).await?;
-        }
-        let leaving = parts.client.ask_about(&last.element, request::Leave { always: fill.submits() });
-        departure = parts.tabs.unless_leaving(leaving).await.unwrap_or(Departure::Elsewhere);
+struct AllFields<'a> {
+    parts: &'a Parts,
+    fill: &'a Fill,
+    results: &'a mut [Result<Entered>],
+    call: &'a Call,
+}
+
+impl Reading for AllFields<'_> {
+    type Read = Vec<Result<()>>;
+
+    async fn take(&mut self) -> Self::Read {
+        read_all(self.parts, self.fill, self.results, self.call).await
     }
-    parts.settler.settle(since, call).await.map(|_| departure)
+}
+
+/// Leaves the field at `last`, since many applications hear of a value only then. All are read once the page has settled.
+async fn leave(mut all: AllFields<'_>, last: Option<usize>, since: Instant) -> Result<(Departure, Vec<Result<()>>)> {
+    let AllFields { parts, fill, call, .. } = all;
+    let last = last.and_then(|last| all.results[last].as_ref().ok()).map(|last| (last.element.clone(), last.way));
+    // Suggestions may take a moment.
+    if matches!(last, Some((_, Way::Keys))) && !fill.submits() {
+        parts.settler.settle(since, call).await?;
+    }
+    let leaving = async {
+        let (element, _) = last?;
+        parts
+            .tabs
+            .unless_leaving(parts.client.ask_about(&element, request::Leave { always: fill.submits() }))
+            .await
+            .ok()
+    };
+    let reading = parts.settler.settle_and_read(since, call, &mut all);
+    // A wait that is under way when the field is left would miss what that starts.
+    let (departure, faults) = match parts.client.quirks().calls_in_order {
+        true => tokio::join!(biased; leaving, reading),
+        false => (leaving.await, reading.await),
+    };
+    Ok((departure.unwrap_or(Departure::Elsewhere), faults?))
 }
 
 /// What is wrong with each field that has not failed already.

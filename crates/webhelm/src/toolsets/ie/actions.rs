@@ -6,12 +6,11 @@ use serde_json::json;
 use webhelm_engine::{Button, Size};
 use webhelm_page::{
     Call, Operation, Reply,
-    operation::{
-        Click, Dialog, Edge, Field, Fill, History, Hover, Navigate, OptionBy, Press, Scroll, Type, Upload, Wait,
-    },
+    operation::{Click, Dialog, Edge, History, Hover, Navigate, OptionBy, Press, Scroll, Type, Upload, Wait},
 };
 
 use super::{Asked, OPTIONS, Outcome, json};
+use crate::toolsets::send_keys::{fill, send_keys};
 
 impl Asked<'_> {
     pub(super) async fn navigate(&self, tool: &str) -> Outcome {
@@ -26,32 +25,38 @@ impl Asked<'_> {
                 None,
             ),
         };
-        let operation = Operation::Navigate(Navigate { url, history, ..Navigate::default() });
+        let operation = Operation::Navigate(Navigate { url: url.clone(), history, ..Navigate::default() });
         let timeout = self.context.settings.page_timeout().unwrap_or(operation.default_timeout());
         let reply = self.context.run(&operation, Call::new(None, timeout).with_options(OPTIONS)).await;
-        let mut reply = self.linger(reply).await?;
-        if !reply.failed {
-            let status = self.run(Operation::Status, None).await?.facts;
-            let fact = |name: &str| status[name].as_str().unwrap_or_default().to_owned();
-            reply.text = format!("title: {}\nurl: {}\n{}", fact("title"), fact("url"), reply.text);
+        let reply = self.linger(reply).await?;
+        if reply.failed {
+            return Ok(reply);
         }
-        Ok(reply)
+        let status = self.run(Operation::Status, None).await?;
+        let (title, now) = (json::string(&status.facts["title"]), json::string(&status.facts["url"]));
+        let opening = match tool {
+            "ie_open" => format!("opened {}\ntitle: {title}\nurl: {now}", url.unwrap_or_default()),
+            "ie_goto" => format!("title: {title}\nurl: {now}"),
+            _ => format!("{} -> {now}\ntitle: {title}", tool.trim_start_matches("ie_")),
+        };
+        Ok(reply.opening_with(&opening).after(status.notices))
     }
 
     pub(super) async fn act(&self, tool: &str) -> Outcome {
+        let reply = if tool == "ie_fill" && self.flag("clear", true) {
+            let (text, run) = (self.word("text").unwrap_or_default(), |operation| self.run(operation, None));
+            send_keys(self.needed_target()?, self.frame(), &text, run).await?
+        } else {
+            self.run(self.action(tool)?, None).await?
+        };
+        let opening = (!reply.failed).then(|| self.opening(tool, &reply));
+        self.linger(opening.iter().fold(reply, |reply, opening| reply.opening_with(opening))).await
+    }
+
+    fn action(&self, tool: &str) -> Result<Operation, String> {
         let (frame, expect) = (self.frame(), Default::default());
         let word = |name| self.word(name).unwrap_or_default();
-        let fill = |value, option| {
-            let fields = vec![Field { target: self.needed_target()?, value, option }];
-            Ok::<_, String>(Operation::Fill(Fill {
-                fields,
-                frame: self.frame(),
-                submit: false,
-                submit_with: None,
-                expect: Default::default(),
-            }))
-        };
-        let operation = match tool {
+        Ok(match tool {
             "ie_click" => Operation::Click(Click {
                 target: self.target()?,
                 frame,
@@ -59,11 +64,10 @@ impl Asked<'_> {
                 count: (word("action") == "double").then_some(2),
                 ..Click::default()
             }),
-            "ie_fill" if self.flag("clear", true) => fill(word("text"), None)?,
             "ie_fill" => Operation::Type(Type { text: word("text"), target: self.target()?, frame, expect }),
             "ie_select" => {
                 let (value, by) = self.option()?;
-                fill(value, Some(by))?
+                fill(self.needed_target()?, frame, value, Some(by))
             }
             "ie_upload" => {
                 Operation::Upload(Upload { target: self.target()?, frame, paths: vec![word("path").into()], expect })
@@ -88,13 +92,12 @@ impl Asked<'_> {
             _ => {
                 Operation::Resize(Size { width: self.count("width", 0) as u32, height: self.count("height", 0) as u32 })
             }
-        };
-        self.linger(self.run(operation, None).await?).await
+        })
     }
 
     /// Of several that are given, the first in ie-mcp's order counts. An empty value, which a client may send for
     /// none, comes last.
-    fn option(&self) -> Result<(String, OptionBy), String> {
+    pub(super) fn option(&self) -> Result<(String, OptionBy), String> {
         let index = self.number("index").map(|index| index.to_string());
         let given = [
             (self.word("label"), OptionBy::Label),
@@ -127,14 +130,18 @@ impl Asked<'_> {
         }
         if action == "text" {
             return Ok(json::reply(
-                json!({ "ok": true, "did": action, "text": message, "note": "It is still open." }),
+                json!({ "ok": true, "did": null, "text": message, "note": "It is still open." }),
                 false,
             ));
         }
         let text = self.word("text").filter(|text| action == "sendkeys" || (action == "accept" && !text.is_empty()));
         let answer = Dialog { accept: action != "dismiss", text, expect: Default::default() };
         let done = self.run(Operation::Dialog(answer), None).await?;
-        let did = (!done.failed).then_some(action);
+        let did = (!done.failed).then_some(match &*action {
+            "dismiss" => "dismissed",
+            "sendkeys" => "sent+accepted",
+            _ => "accepted",
+        });
         Ok(json::reply(json!({ "ok": !done.failed, "did": did, "text": message, "note": done.text }), done.failed))
     }
 
@@ -142,7 +149,7 @@ impl Asked<'_> {
         let was_open = self.context.is_open();
         let mut reply = self.context.close(OPTIONS).await;
         if !reply.failed {
-            let said = if was_open { "Closed the session." } else { "No browser was open." };
+            let said = if was_open { "session closed" } else { "session closed\nNo browser was open." };
             reply.say_only([said.to_owned()]);
         }
         Ok(reply)

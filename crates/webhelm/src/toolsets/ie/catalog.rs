@@ -4,7 +4,7 @@ use webhelm_engine::ie::Interaction;
 
 use crate::tools::{
     Effect::{Changes, Moves, Reads, Saves},
-    Kind::{Choice, Count, Flag, Number, Text, Word, Words},
+    Kind::{Choice, Count, Flag, Number, Path, Text, Word, Words},
     Parameter, Tool, optional, required, tool,
 };
 
@@ -24,7 +24,7 @@ pub fn instructions(mode: Interaction) -> String {
 }
 
 const BY: Parameter = optional("by", Choice(&["id", "css", "xpath", "name", "link_text", "tag", "class", "ref"]), "");
-const FRAME: Parameter = optional("frame", Word, "");
+const FRAME: Parameter = optional("frame", Path, "");
 const WAIT: Parameter = optional("wait", Number, "Extra seconds to sleep; rarely needed");
 const INTERVAL: Parameter = optional("interval", Number, "");
 const ELEMENT: &[Parameter] = &[BY, required("value", Word, ""), FRAME, optional("timeout", Number, "")];
@@ -38,14 +38,14 @@ pub const TOOLS: &[Tool] = &[
     tool("ie_status", Reads, "The session's state, page, document mode and processes, as JSON.", &[], &[]),
     tool("ie_browsers", Reads, "The IE-mode browsers and drivers on this machine, and which are this session's.", &[], &[]),
     tool("ie_kill_orphans", Changes, "End the processes proven to belong to crashed sessions, and no others.", &[], &[]),
-    tool("ie_frames", Reads, "The page's frames: index, name, id, src, present url, and the frames inside each.", &[], &[]),
+    tool("ie_frames", Reads, "The page's frames: index, name, id, url, title, the start of the text, and the frames inside each.", &[], &[]),
     tool("ie_text", Reads, "The visible text of the page with its frames, or of one frame.", &[FRAME],
         &[optional("limit", Count, "Characters; default 8000")]),
     tool("ie_html", Reads, "The HTML of the page or of a frame.", &[FRAME],
         &[optional("limit", Count, "Characters; default 12000")]),
     tool("ie_click", Changes, "Click an element, once it is ready. Replies with what changed.", ELEMENT,
         &[optional("action", Choice(&["click", "double", "right"]), ""), WAIT]),
-    tool("ie_fill", Changes, "Put text in a field, and read it back. A checkbox takes true or false.", ELEMENT,
+    tool("ie_fill", Changes, "Put text in a field, and read it back. A newline in a one-line field presses Enter. A checkbox takes true or false.", ELEMENT,
         &[required("text", Text, ""), optional("clear", Flag, "Default true; false types after what is there")]),
     tool("ie_upload", Changes, "Give a file to a file input.", ELEMENT, &[required("path", Word, "")]),
     tool("ie_dialog", Changes, "Answer or read an alert, confirm or prompt. sendkeys types and accepts.", &[],
@@ -58,15 +58,15 @@ pub const TOOLS: &[Tool] = &[
         required("contains", Word, ""), optional("timeout", Number, "Default 45"), INTERVAL,
         optional("case_insensitive", Flag, "Default true"), optional("gone", Flag, ""),
     ]),
-    tool("ie_wait_ready", Reads, "Wait until every frame has loaded and stopped changing.", &[], &[
-        optional("timeout", Number, "Default 60"), INTERVAL, optional("stable_rounds", Count, "Default 2"),
+    tool("ie_wait_ready", Reads, "Wait until every frame has loaded, and stayed unchanged for interval times stable_rounds seconds.", &[], &[
+        optional("timeout", Number, "Default 60"), optional("interval", Number, "Default 2"), optional("stable_rounds", Count, "Default 2"),
         optional("min_chars", Count, "Default 1"), optional("settle", Flag, "Default true"),
         optional("window", Word, "Go to this window first, such as t2"),
     ]),
     tool("ie_wait_element", Reads, "Wait for an element to be there, or to go. timeout defaults to 20.", ELEMENT,
         &[INTERVAL, optional("gone", Flag, "")]),
     tool("ie_select", Changes, "Choose an option of a select, by one of label, option_value and index.", ELEMENT,
-        &[optional("label", Word, ""), optional("option_value", Text, ""), optional("index", Count, "From 0")]),
+        &[optional("label", Word, ""), optional("option_value", Text, ""), optional("index", Count, "From 0"), WAIT]),
     tool("ie_press_key", Changes, "Press a key on an element, or on the focus.", ANY_ELEMENT,
         &[required("key", Word, "Enter, Tab, Escape, Down, F5, Control+a, a character"), WAIT]),
     tool("ie_back", Moves, "Go back.", &[], &[WAIT]),

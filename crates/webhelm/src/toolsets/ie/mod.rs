@@ -2,6 +2,7 @@
 
 mod actions;
 mod catalog;
+mod openings;
 mod processes;
 mod reading;
 mod waits;
@@ -12,7 +13,10 @@ use std::time::Duration;
 use serde_json::{Map, Value};
 use webhelm_page::{Call, CallOptions, Operation, Reply, Target, text};
 
-pub use self::catalog::{TOOLS, instructions};
+pub use self::{
+    catalog::{TOOLS, instructions},
+    openings::failure,
+};
 use super::{Context, Outcome, given::Given, json};
 use crate::tools;
 
@@ -29,11 +33,6 @@ pub(super) async fn call(name: &str, arguments: Map<String, Value>, context: Con
     let asked = Asked::new(tool, arguments, context)?;
     // A bad time is an error before anything is done.
     asked.seconds("wait", 0.0)?;
-    let starts_or_needs_none =
-        ["ie_open", "ie_goto", "ie_status", "ie_browsers", "ie_kill_orphans", "ie_sleep", "ie_close"];
-    if !starts_or_needs_none.contains(&name) && !context.is_open() {
-        return Err("No browser is open. Start one with ie_open.".into());
-    }
     let reply = match name {
         "ie_open" | "ie_goto" | "ie_back" | "ie_forward" => asked.navigate(name).await,
         "ie_click" | "ie_fill" | "ie_select" | "ie_upload" | "ie_press_key" | "ie_hover" | "ie_scroll"
@@ -66,7 +65,7 @@ impl Asked<'_> {
     }
 
     fn frame(&self) -> Option<String> {
-        self.word("frame")
+        self.word("frame").filter(|frame| !frame.is_empty())
     }
 
     fn target(&self) -> Result<Option<Target>, String> {

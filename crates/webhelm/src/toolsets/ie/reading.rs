@@ -24,6 +24,7 @@ impl Asked<'_> {
         let read =
             Read { target: self.target()?, frame: self.frame(), format: Some(format), attribute, ..Read::default() };
         let mut reply = self.run(Operation::Read(read), Some(usize::MAX)).await?;
+        reply.failed &= reply.error_code != Some("no_attribute");
         if reply.failed {
             return Ok(reply);
         }
@@ -58,7 +59,10 @@ impl Asked<'_> {
         let target = self.word("table_id").map(|id| Target::by("id", &id)).transpose()?;
         let table = Grid { target, frame: self.frame(), max_rows: self.limit("limit", 500) };
         let reply = self.run(Operation::Grid(table), None).await?;
-        if reply.failed {
+        if reply.error_code == Some("no_table") {
+            let none = json!({ "rows": 0, "row_count": 0, "note": format!("no table found. {}", reply.text) });
+            return Ok(json::reply(none, false));
+        } else if reply.failed {
             return Ok(reply);
         }
         let read = &reply.facts;
@@ -80,7 +84,7 @@ impl Asked<'_> {
         let total = read["total"].as_u64().unwrap_or_default() as usize;
         let with_rows = |count: usize| {
             let mut grid = json!({
-                "columns": read["columns"], "headers": headers, "row_count": count, "rows": rows[..count],
+                "columns": read["columns"], "headers": Some(&headers).filter(|names| !names.is_empty()), "row_count": count, "rows": rows[..count],
                 "total_rows": total, "complete": count == total && read["virtual"] != true,
                 "table_id": read["id"], "frame": read["frame"],
             });
@@ -103,7 +107,11 @@ impl Asked<'_> {
         let inline = save_as.is_none() || !self.flag("no_inline", false);
         let screenshot = Screenshot { target, frame: self.frame(), save_as, ..Screenshot::default() };
         let mut reply = self.run(Operation::Screenshot(screenshot), None).await?;
-        reply.pngs.retain(|_| inline);
+        if !inline && !reply.failed {
+            reply.pngs.clear();
+            let (bytes, path) = (reply.facts["saved_bytes"].take(), self.word("save_path").unwrap_or_default());
+            reply = reply.opening_with(&format!("screenshot saved ({bytes} bytes) -> {path}"));
+        }
         Ok(reply)
     }
 }
@@ -114,10 +122,12 @@ fn frames_under(parent: &str, all: &[Value]) -> Value {
         let path = frame["path"].as_str()?;
         let (above, index) = path.rsplit_once('/').unwrap_or(("", path));
         let index: u64 = index.parse().ok().filter(|_| above == parent)?;
-        let mut listed =
-            json!({ "index": index, "name": frame["name"], "id": frame["id"], "src": frame["src"], "path": path });
+        let preview = frame["sample"].as_str().map(|sample| sample.chars().take(120).collect::<String>());
         // A frame's src stays as it was written, wherever the frame has gone since.
-        listed["url"] = frame["url"].clone();
+        let mut listed = json!({
+            "index": index, "url": frame["url"], "title": frame["title"], "text_preview": preview,
+            "name": frame["name"], "id": frame["id"], "src": frame["src"], "path": path,
+        });
         let inner = frames_under(path, all);
         if inner != json!([]) {
             listed["frames"] = inner;

@@ -32,16 +32,26 @@ impl Asked<'_> {
             url: None,
         };
         let started = Instant::now();
-        let reply =
+        let mut reply =
             self.run_for(Operation::Wait(wait), self.seconds("timeout", if for_text { 45.0 } else { 20.0 })?).await;
-        let facts = &reply.facts;
+        let facts = reply.facts.clone();
         let met = facts["met"] == true;
-        let mut outcome = match for_text {
-            true => {
-                json!({ "ok": met, (if gone { "gone" } else { "found" }): met, "frame": facts["frame"], "preview": facts["preview"] })
+        let seen = facts["met"].as_bool().map(|met| met != gone);
+        let mut outcome = json!({ "ok": met, (if for_text { "found" } else { "present" }): seen == Some(true) });
+        if for_text {
+            let path = facts["frame"].as_str().filter(|path| !path.is_empty());
+            (outcome["frame"], outcome["frame_path"]) = (self.outermost_index(path).await.into(), path.into());
+            outcome["preview"] = json::string(&facts["preview"]).into();
+            if gone {
+                outcome["gone"] = met.into();
             }
-            false => json!({ "ok": met, "present": facts["met"].as_bool().map(|met| met != gone) }),
-        };
+            if facts["met"] == false {
+                let look =
+                    self.run_for(Operation::Frames(Frames { frame: self.frame(), signs: false }), ONE_LOOK).await;
+                outcome["last_preview"] = progress(&look)["sample"].take();
+                reply.notices_too(look.notices);
+            }
+        }
         (outcome["after_seconds"], outcome["timed_out"]) =
             (seconds_since(started).into(), (facts["met"] == false).into());
         // The effect has been told once this is, so it must not be dropped.
@@ -49,11 +59,23 @@ impl Asked<'_> {
         Ok(json::reply(outcome, !met))
     }
 
+    /// The index of the page's own frame that a path leads into. The agent may have named that.
+    async fn outermost_index(&self, path: Option<&str>) -> Option<u64> {
+        let first = path?.split('/').next()?;
+        if let Ok(index) = first.parse() {
+            return Some(index);
+        }
+        let all = self.run_for(Operation::Frames(Frames::default()), ONE_LOOK).await.facts;
+        let named = json::list(&all["frames"]).iter().find(|frame| frame["name"] == first || frame["id"] == first)?;
+        json::string(&named["path"]).split('/').next()?.parse().ok()
+    }
+
+    /// Old pages fill themselves in by timers that cannot be followed, so only time shows that they have finished.
     pub(super) async fn wait_ready(&self) -> Outcome {
         let (started, timeout) = (Instant::now(), self.seconds("timeout", 60.0)?);
-        let interval = self.seconds("interval", 0.1)?.max(Duration::from_millis(10));
+        let interval = self.seconds("interval", 2.0)?.max(Duration::from_millis(10));
         let settles = self.flag("settle", true);
-        let (rounds, least) = (if settles { self.count("stable_rounds", 2) } else { 1 }, self.count("min_chars", 1));
+        let (rounds, least) = (if settles { self.count("stable_rounds", 2) } else { 0 }, self.count("min_chars", 1));
         let (mut note, mut noted) = (String::new(), Vec::new());
         if let Some(window) = self.word("window") {
             let select = Tabs { action: TabAction::Select, tab: Some(window), url: None };
@@ -73,26 +95,34 @@ impl Asked<'_> {
             let left = timeout.saturating_sub(started.elapsed());
             let mut look = self.run_for(Operation::Frames(Frames::default()), left.max(ONE_LOOK)).await;
             let mut now = progress(&look);
-            same = if now == last { same + 1 } else { 1 };
+            same = if now == last { same + 1 } else { 0 };
             last = now.clone();
-            let loaded = now["frames"] == now["frames_complete"] && now["chars"].as_u64() >= Some(least as u64);
-            let done = loaded && same >= rounds && !look.failed;
+            let loaded = now["readyState_all_complete"] == true && now["text_len"].as_u64() >= Some(least as u64);
+            let done = loaded && same >= rounds;
             let blocked = look.has_notice(EventKind::DialogOpen) || !self.context.is_open();
             if done || blocked || left.is_zero() {
                 (now["loaded"], now["timed_out"]) = (done.into(), (!done && !blocked).into());
-                now["after_seconds"] = seconds_since(started).into();
+                now["stage"] = [("ready", done), ("settling", loaded), ("loading", true)]
+                    .into_iter()
+                    .find_map(|(stage, holds)| holds.then_some(stage))
+                    .into();
+                (now["stable_rounds"], now["after_seconds"]) = (same.into(), seconds_since(started).into());
                 now["note"] = text::cut(if look.failed { &look.text } else { &note }, 4000).into();
                 look.notices.retain(|notice| !noted.contains(notice));
                 return Ok(json::reply(json::with_notices(now, &look), !done));
             }
+            // A round that the timeout cuts short is no round.
             tokio::time::sleep(interval.min(left)).await;
+            if left < interval {
+                last = Value::Null;
+            }
         }
     }
 
     pub(super) async fn sleep(&self) -> Outcome {
         let time = self.seconds("seconds", 1.0)?;
         tokio::time::sleep(time).await;
-        Ok(Reply { text: format!("Slept {}.", text::seconds(time)), ..Reply::default() })
+        Ok(Reply { text: format!("slept {:?}s", time.as_secs_f64()), ..Reply::default() })
     }
 }
 
@@ -103,7 +133,10 @@ fn progress(look: &Reply) -> Value {
     let complete = frames.iter().filter(|frame| frame["ready"] == true).count();
     let longest = frames.iter().max_by_key(|frame| frame["chars"].as_u64());
     json!({
-        "frames": frames.len(), "frames_complete": complete, "elements": sum("elements"), "chars": sum("chars"),
-        "sample": longest.map(|frame| &frame["sample"]),
+        "readyState_all_complete": !look.failed && complete == frames.len(), "frames": frames.len(),
+        "cross_origin_frames": frames.iter().filter(|frame| frame["cross_origin"] == true).count(),
+        "text_len": sum("chars"), "elements": sum("elements"),
+        "sample": longest.map_or("", |frame| json::string(&frame["sample"])),
+        "frames_complete": complete, "chars": sum("chars"),
     })
 }

@@ -1,6 +1,7 @@
 //! selenium-mcp's commands, on any engine and with no driver.
 
 mod catalog;
+mod openings;
 mod options;
 mod wording;
 
@@ -10,45 +11,48 @@ use serde_json::{Map, Value};
 use webhelm_engine::{Button, process::Brand};
 use webhelm_page::{
     Call, CallOptions, Event, Operation, Reply, Target,
-    operation::{Click, Drag, Field, Fill, Hover, Navigate, Press, Read, Screenshot, Type, Upload, Wait},
+    operation::{Click, Drag, Hover, Navigate, Press, Read, Screenshot, Upload, Wait},
     text,
 };
 
-pub use self::catalog::{INSTRUCTIONS, TOOLS};
-use self::options::Options;
+pub use self::{
+    catalog::{INSTRUCTIONS, TOOLS},
+    openings::{NAME, failure},
+};
+use self::{openings::opening, options::Options};
 use super::{
     Context, Outcome,
     given::Given,
     json::{list, string},
+    send_keys::send_keys,
 };
 use crate::{sessions::Sessions, tools};
 
 pub const STATUS_URI: &str = "browser-status://current";
 
 const OPTIONS: CallOptions = CallOptions { first_match: true, wording: &wording::WORDING, ..CallOptions::USUAL };
-const NO_SESSION: &str = "No active browser session.";
+const NO_SESSION: &str = "No active browser session";
 
 /// The manual does not say what follows the scheme, so anything may.
 pub(super) fn status(uri: &str, sessions: &Sessions, session: &str) -> Option<String> {
-    let call = Call::new(None, Duration::ZERO);
-    sessions.describe(session, None, &call);
-    let about = if sessions.is_open(session) {
-        format!("Active browser session. {}", call.finish(None).text)
-    } else {
-        NO_SESSION.into()
-    };
+    let id = sessions.label(session).filter(|_| sessions.is_open(session));
+    let about = id.map_or(NO_SESSION.into(), |id| format!("Active browser session: {id}"));
     uri.starts_with("browser-status://").then_some(about)
 }
 
 pub(super) async fn call(name: &str, arguments: Map<String, Value>, context: Context<'_>) -> Outcome {
     let given: &Given = &Given::new(tools::find(TOOLS, name)?, arguments, context)?;
     if !matches!(name, "start_browser" | "close_session") && !context.is_open() {
-        return Err(format!("{NO_SESSION} Call start_browser first."));
+        return Err(format!("{NO_SESSION}. Call start_browser first."));
     }
+    let id_before = context.sessions.label(context.session());
     let reply = match name {
         "start_browser" => start(given).await,
         "close_session" => Ok(context.close(OPTIONS).await),
-        "send_keys" => send_keys(given).await,
+        "send_keys" => {
+            let text = given.word("text").unwrap_or_default();
+            send_keys(element(given)?, None, &text, |operation| run(given, operation)).await
+        }
         "get_element_text" => read_text(given).await,
         "press_key" => {
             // Selenium's names have underscores, as in ARROW_DOWN.
@@ -71,9 +75,11 @@ pub(super) async fn call(name: &str, arguments: Map<String, Value>, context: Con
             Ok(reply)
         }
         _ => run(given, action(name, given)?).await,
-    };
-    // Some clients would show that in place of the text.
-    reply.map(|reply| Reply { structured: None, ..reply })
+    }?;
+    let id = context.sessions.label(context.session()).or(id_before).unwrap_or_default();
+    let opening = opening(name, given, &id, &reply).filter(|_| !reply.failed);
+    // Some clients would show the structured content in place of the text.
+    Ok(opening.iter().fold(Reply { structured: None, ..reply }, |reply, opening| reply.opening_with(opening)))
 }
 
 fn target(given: &Given, by: &str, value: &str) -> Result<Target, String> {
@@ -130,6 +136,8 @@ async fn start(given: &Given<'_>) -> Outcome {
         Options::read(brand, written["headless"].as_bool(), arguments, sessions.policy().depends_on_browser_flags())?;
     let call = given.context.follow(Call::new(None, Duration::from_secs(30)).with_options(OPTIONS));
     let started = sessions.reopen(given.context.session(), brand, |launch| options.apply(launch), &call).await;
+    let id = format!("{}_{}", given.word("browser").unwrap_or_default(), uuid::Uuid::new_v4().simple());
+    sessions.set_label(given.context.session(), id);
     if started.is_ok()
         && written["headless"] == false
         && sessions.launch().headless
@@ -138,30 +146,6 @@ async fn start(given: &Given<'_>) -> Outcome {
         call.event(Event::Remark("It shows no window: there is no display, or the server was told --headless.".into()));
     }
     Ok(call.finish(started.err().as_ref()))
-}
-
-/// The field is emptied first, as in selenium-mcp. Text with keys in it is then typed, and other text filled and read back.
-async fn send_keys(given: &Given<'_>) -> Outcome {
-    // WebDriver's codes for Tab, Return and Enter.
-    let text = given.word("text").unwrap_or_default().replace('\u{e004}', "\t").replace(['\u{e006}', '\u{e007}'], "\n");
-    let (target, typed) = (element(given)?, text.contains(['\n', '\t']));
-    let field = Field { target: target.clone(), value: if typed { String::new() } else { text.clone() }, option: None };
-    let filled = run(
-        given,
-        Operation::Fill(Fill {
-            fields: vec![field],
-            frame: None,
-            submit: false,
-            submit_with: None,
-            expect: Default::default(),
-        }),
-    )
-    .await?;
-    if filled.facts["is_field"] != false && (filled.failed || !typed) {
-        return Ok(filled);
-    }
-    let typing = Type { text, target: Some(target), frame: None, expect: Default::default() };
-    Ok(run(given, Operation::Type(typing)).await?.after(filled.notices))
 }
 
 /// The text has the first block to itself. Events, and how much was left out, come in another.
