@@ -71,6 +71,18 @@ need_drivers() {
   fi
 }
 
+# need_firefox MAJOR puts that version of Firefox first on the path, from target/firefox.
+need_firefox() {
+  local folder=$PWD/target/firefox/$1
+  if [ ! -x "$folder/bin/firefox" ]; then
+    has micromamba || { say "Other versions of Firefox come from conda-forge. Install micromamba, and run this again."; exit 1; }
+    say "Installing Firefox $1 into target/firefox."
+    micromamba create --yes --quiet --prefix "$folder" --channel conda-forge "firefox=$1" >&2
+  fi
+  # The command in bin is a script that stays as its parent.
+  PATH=$folder/bin/FirefoxApp:$PATH
+}
+
 need_node() {
   has npm || install "Node.js, which runs the in-page scripts' own tests and linters," "nodejs npm" "nodejs npm" node
   [ node_modules/.package-lock.json -nt package-lock.json ] || npm ci --loglevel=error --no-audit --no-fund >&2

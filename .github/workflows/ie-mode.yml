@@ -21,8 +21,8 @@ jobs:
         run: Add-Content $env:GITHUB_PATH $env:IEWebDriver
       - name: Skip Internet Explorer's first-run page
         run: reg add "HKLM\SOFTWARE\Policies\Microsoft\Internet Explorer\Main" /f /v DisableFirstRunCustomize /t REG_DWORD /d 1
-      - run: target\release\webhelm.exe doctor --browser ie --interaction-mode background
-      - run: target\release\webhelm.exe doctor --browser ie --interaction-mode native
+      - run: target\release\webhelm.exe doctor --browser ie --interaction-mode background --report background.txt
+      - run: target\release\webhelm.exe doctor --browser ie --interaction-mode native --report native.txt
         if: ${{ !cancelled() }}
       - run: target\release\webhelm.exe doctor --browser edge
         if: ${{ !cancelled() }}
@@ -30,4 +30,7 @@ jobs:
         if: ${{ !cancelled() }}
         with:
           name: webhelm-windows
-          path: target/release/webhelm.exe
+          path: |
+            target/release/webhelm.exe
+            background.txt
+            native.txt

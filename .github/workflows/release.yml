@@ -16,19 +16,23 @@ jobs:
       - uses: actions/checkout@v4
       - name: The tag is the crates' version
         run: grep -qxF "version = \"${GITHUB_REF_NAME#v}\"" Cargo.toml
+      - name: Allow the user namespaces that Chromium's sandbox needs
+        run: sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0
       - run: scripts/packages
 
   build:
     strategy:
       matrix:
         include:
-          - { runner: ubuntu-22.04, target: x86_64-unknown-linux-gnu }
-          - { runner: ubuntu-22.04-arm, target: aarch64-unknown-linux-gnu }
+          # A binary needs a C library as new as the one that it was built with.
+          - { runner: ubuntu-24.04, target: x86_64-unknown-linux-gnu, container: "rust:1-bullseye" }
+          - { runner: ubuntu-24.04-arm, target: aarch64-unknown-linux-gnu, container: "rust:1-bullseye" }
           - { runner: macos-15, target: aarch64-apple-darwin }
           - { runner: macos-15, target: x86_64-apple-darwin }
           # With the C runtime inside, it needs no redistributable.
           - { runner: windows-2022, target: x86_64-pc-windows-msvc, flags: -C target-feature=+crt-static }
     runs-on: ${{ matrix.runner }}
+    container: ${{ matrix.container }}
     timeout-minutes: 45
     defaults:
       run:

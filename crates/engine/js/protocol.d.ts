@@ -35,7 +35,7 @@ serial: boolean,
  */
 held: string | null, };
 
-type PolyfillRequest = { "op": "arm" } | { "op": "receive", file: number, first: boolean, base64: string, } | { "op": "give", files: Array<GivenFile>, chooser: boolean, } | { "op": "synthesize", steps: Array<Step>, };
+type PolyfillRequest = { "op": "arm" } | { "op": "asked" } | { "op": "receive", file: number, first: boolean, base64: string, } | { "op": "give", files: Array<GivenFile>, chooser: boolean, } | { "op": "synthesize", steps: Array<Step>, };
 
 type GivenFile = { name: string, media_type: string, };
 

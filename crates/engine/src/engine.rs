@@ -40,7 +40,7 @@ pub trait Engine: Extras {
     /// Opens a blank tab, which may stay in the background.
     async fn open_tab(&self) -> Result<TabId>;
 
-    /// Brings a tab to the front.
+    /// Makes a tab the one that we work in. It comes to the front, unless that could take the keyboard from a person.
     async fn select_tab(&self, tab: &TabId) -> Result<()>;
 
     async fn close_tab(&self, tab: &TabId) -> Result<()>;

@@ -100,6 +100,16 @@ pub enum Error {
     )]
     NoParent(&'static str),
 
+    #[error("This is Firefox {version}, and webhelm needs {oldest} or later. Ask the user to update it.")]
+    OldFirefox { version: String, oldest: u32 },
+
+    #[error(
+        "This browser is a snap, which cannot use the profile {}. Ask the user to give --user-data-dir a folder in their \
+         home folder that is not hidden.",
+        .0.display()
+    )]
+    ProfileOutsideSnap(PathBuf),
+
     #[error("This tab shows one of the browser's own pages, which are closed to you.")]
     BrowserPage,
 

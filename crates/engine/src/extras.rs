@@ -4,7 +4,7 @@ use async_trait::async_trait;
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use crate::{Result, Size, TabId, wire::text};
+use crate::{Error, Result, Size, TabId, wire::text};
 
 /// A function that takes an [`Emulation`], for a browser that has any. It gives what the page sees, as JSON.
 pub const SURROUNDINGS: &str = include_str!("../js/surroundings.js");
@@ -22,6 +22,24 @@ pub struct Cookie {
     pub http_only: bool,
     pub secure: bool,
     pub same_site: SameSite,
+    #[serde(flatten)]
+    pub partition: Option<Partition>,
+}
+
+/// Says that a cookie holds only under one embedding site.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct Partition {
+    #[serde(rename = "partitionKey")]
+    pub site: String,
+    #[serde(rename = "_crHasCrossSiteAncestor")]
+    pub across_sites: bool,
+}
+
+impl Partition {
+    /// As CDP spells it.
+    pub(crate) fn to_wire(&self) -> Value {
+        json!({ "topLevelSite": self.site, "hasCrossSiteAncestor": self.across_sites })
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
@@ -45,8 +63,7 @@ impl Cookie {
         host == self.host() || (self.domain.starts_with('.') && host.ends_with(&self.domain))
     }
 
-    /// From a list in any of the protocols' spellings. One that is kept apart for each embedding site is left out, as it
-    /// would come back as an ordinary one.
+    /// From a list in any of the protocols' spellings.
     pub(crate) fn all_of(listed: &Value) -> Vec<Self> {
         let read = |cookie: &Value| Self {
             name: text(&cookie["name"]).to_owned(),
@@ -61,8 +78,18 @@ impl Cookie {
                 "none" => SameSite::None,
                 _ => SameSite::Lax,
             },
+            partition: cookie["partitionKey"]["topLevelSite"].as_str().map(|site| Partition {
+                site: site.to_owned(),
+                across_sites: cookie["partitionKey"]["hasCrossSiteAncestor"] == true,
+            }),
         };
-        listed.as_array().into_iter().flatten().filter(|cookie| cookie["partitionKey"].is_null()).map(read).collect()
+        listed
+            .as_array()
+            .into_iter()
+            .flatten()
+            .filter(|cookie| cookie["partitionKeyOpaque"] != true)
+            .map(read)
+            .collect()
     }
 
     /// With its end under the name `expiry`, if it has one.
@@ -78,7 +105,15 @@ impl Cookie {
         if self.expires >= 0.0 {
             cookie[expiry] = (self.expires as u64).into();
         }
+        if let Some(partition) = &self.partition {
+            cookie["partitionKey"] = partition.to_wire();
+        }
         cookie
+    }
+
+    /// The same for a protocol without partitions, where such a cookie would come to hold everywhere.
+    pub(crate) fn to_plain_wire(&self, expiry: &str) -> Result<Value> {
+        self.partition.is_none().then(|| self.to_wire(expiry)).ok_or(Error::Unsupported("set a partitioned cookie"))
     }
 }
 

@@ -5,7 +5,7 @@ use std::{path::PathBuf, sync::Arc};
 use async_trait::async_trait;
 use parking_lot::Mutex;
 
-use crate::{Description, Launch, Monitor, Quirks, Result, connection::Connection, process::Process};
+use crate::{Description, Error, Launch, Monitor, Quirks, Result, connection::Connection, process::Process};
 
 /// A WebDriver session, as the engine that takes over its browser needs it.
 #[async_trait]
@@ -43,7 +43,12 @@ impl Host {
     pub async fn place(&self, paths: &[PathBuf]) -> Result<Vec<String>> {
         let placed = match self {
             Self::Driver(session) => session.place(paths).await?,
-            Self::Person | Self::Us(_) => paths.to_vec(),
+            Self::Us(process) => {
+                let process = process.lock();
+                let process = process.as_ref().ok_or(Error::BrowserGone)?;
+                paths.iter().map(|path| process.place(path)).collect::<Result<_>>()?
+            }
+            Self::Person => paths.to_vec(),
         };
         Ok(placed.iter().map(|path| path.to_string_lossy().into_owned()).collect())
     }

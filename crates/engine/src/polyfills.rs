@@ -1,6 +1,6 @@
 //! Does by script, in the page, what a protocol has no command for: text, files, and at worst all input.
 
-use std::{fs::File, io::Read, path::PathBuf};
+use std::{fs::File, io::Read, path::PathBuf, time::Duration};
 
 use base64::{Engine as _, prelude::BASE64_STANDARD};
 use serde_json::json;
@@ -12,6 +12,9 @@ use crate::{
 
 /// Each piece of a file is one script's argument.
 const PIECE_BYTES: u64 = 512 << 10;
+
+/// How long after input a file chooser is kept off the screen. `files.js` has it too.
+pub(crate) const CHOOSER_WATCH: Duration = Duration::from_secs(3);
 
 /// `element` is passed to the script beside the request.
 pub(crate) async fn ask(
@@ -36,17 +39,17 @@ pub(crate) async fn insert(engine: &dyn Engine, frame: &FrameId, text: &str) -> 
     engine.call(frame, script).await.map(drop)
 }
 
-/// Keeps a file chooser off the screen, if these events could open one.
-pub(crate) async fn await_chooser(engine: &dyn Engine, frame: &FrameId, events: &[Input]) -> Result<()> {
+/// Keeps a file chooser off the screen, if these events could open one. Returns whether they could.
+pub(crate) async fn await_chooser(engine: &dyn Engine, frame: &FrameId, events: &[Input]) -> Result<bool> {
     let activates = |event: &Input| match event {
         Input::Down { .. } => true,
         Input::KeyDown(key) => matches!(&*key.key, "Enter" | " "),
         _ => false,
     };
-    if events.iter().any(activates) {
-        ask(engine, frame, PolyfillRequest::Arm, None).await?;
+    if !events.iter().any(activates) {
+        return Ok(false);
     }
-    Ok(())
+    ask(engine, frame, PolyfillRequest::Arm, None).await.map(|_| true)
 }
 
 /// Sends files to the page in pieces, and gives them to an input: without `element`, the one whose chooser is open.

@@ -38,6 +38,8 @@ pub(crate) struct Errand {
 pub(crate) enum PolyfillRequest {
     /// The next file chooser is ours.
     Arm,
+    /// Whether one has opened since this was last asked.
+    Asked,
     /// One piece of a file. With `first`, earlier files are forgotten.
     Receive {
         file: usize,

@@ -146,6 +146,10 @@ impl Call {
     pub(crate) async fn deliver<T>(&self, work: impl Future<Output = Result<T, impl Into<Error>>>) -> Result<T> {
         let before = std::mem::replace(&mut self.outcome().input, Delivery::Unknown);
         let result = work.await.map_err(Into::into);
+        // Input is told of as it leaves, in case the page never answers. If the browser has failed at it, that is untrue.
+        if result.as_ref().is_err_and(Error::is_browsers_fault) {
+            self.outcome().done.pop_if(|done| done.is_told_ahead());
+        }
         self.outcome().input = match &result {
             Err(error) if error.is_refusal() => before,
             Err(error) if !error.is_dialog() => Delivery::Unknown,

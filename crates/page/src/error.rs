@@ -172,7 +172,7 @@ pub enum Error {
     WaitedInVain { waited: String, unmet: String },
     #[error("Timed out after {waited}, waiting for {what}.")]
     TimedOut { waited: String, what: String },
-    #[error("The page is not responding: its script is busy, or stuck.")]
+    #[error("The page is not responding: its script may be busy, or stuck.")]
     Unresponsive,
     #[error("The script threw {0}. Mend it and run it again; what it did before that stays done.")]
     ScriptThrew(String),
@@ -271,6 +271,12 @@ impl Error {
             self,
             Self::PageLeft(_) | Self::Gone(_) | Self::Changed { .. } | Self::Engine(engine::Error::DocumentGone)
         )
+    }
+
+    /// Whether the browser or its driver has failed at a command, and the page may or may not have had any of it.
+    pub(crate) fn is_browsers_fault(&self) -> bool {
+        use engine::Error::{AnswerLost, Protocol, Script};
+        matches!(self, Self::Engine(AnswerLost(_) | Protocol { .. } | Script(_)))
     }
 
     pub(crate) fn is_dialog(&self) -> bool {

@@ -290,6 +290,16 @@ impl Event {
     }
 }
 
+impl Done {
+    /// Whether it is noted before its input is sent, and tells of nothing else.
+    pub fn is_told_ahead(&self) -> bool {
+        matches!(
+            self,
+            Self::Clicked { .. } | Self::Hovered(_) | Self::Pressed { sent: 1, .. } | Self::Typed { sent: 1, .. }
+        )
+    }
+}
+
 impl Outcome {
     /// Its own error, and those of its fields.
     pub fn errors(&self) -> impl Iterator<Item = &Error> {

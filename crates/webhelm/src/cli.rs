@@ -54,7 +54,11 @@ pub enum Command {
     /// Drive a small built-in site through a real server and browser, printing each call and reply
     Demo,
     /// Check paths, versions and policy, then work through a few built-in pages in the chosen browser
-    Doctor,
+    Doctor {
+        /// Also write a new file for a maintainer: versions, settings, times and the driver's log, with nothing private
+        #[arg(long, value_name = "FILE")]
+        report: Option<PathBuf>,
+    },
     /// Run the HTTP server in the background
     #[command(subcommand)]
     Host(crate::host::Action),
@@ -89,7 +93,7 @@ pub fn read() -> anyhow::Result<Invocation> {
     let command = command.or(match (installs, uninstall) {
         (true, _) => Some(Command::Install(options)),
         (_, true) => Some(Command::Uninstall(options)),
-        _ => selftest.then_some(Command::Doctor),
+        _ => selftest.then_some(Command::Doctor { report: None }),
     });
     let file = config
         .as_deref()

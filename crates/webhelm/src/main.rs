@@ -40,7 +40,7 @@ fn run() -> anyhow::Result<ExitCode> {
     let (command, settings) = (&invocation.command, &invocation.settings);
     let claim = match command {
         // The doctor must work beside a running agent that has the named session.
-        Some(Command::Doctor) => Claim { id: None, lease: None, ..settings.claim()? },
+        Some(Command::Doctor { .. }) => Claim { id: None, lease: None, ..settings.claim()? },
         _ => settings.claim()?,
     };
     let owner = Arc::new(Owner::new(claim));
@@ -68,7 +68,10 @@ fn execute(invocation: &Invocation, owner: Arc<Owner>, runtime: &Runtime) -> any
         }
         Some(Command::Uninstall(options)) => return runtime.block_on(install::uninstall(options)),
         Some(Command::Demo) => runtime.block_on(demo::run(invocation.flags()?))?,
-        Some(Command::Doctor) => return runtime.block_on(doctor::run(&settings, owner)),
+        Some(Command::Doctor { report }) => {
+            let report = report.as_deref().map(config::expand_path).transpose()?;
+            return runtime.block_on(doctor::run(&settings, owner, report.as_deref()));
+        }
         Some(Command::Sessions(action)) => owners::run(*action, &settings.session_roots()?)?,
         Some(Command::Tools) => std::io::stdout().write_all(toolsets::reference(settings.toolset()).as_bytes())?,
         Some(Command::Completions { shell }) => std::io::stdout().write_all(&cli::completions(*shell))?,

@@ -11,6 +11,9 @@ function content(name) {
   /** A text input processor remembers the modifier keys that are down. @type {WeakMap<object, any>} */
   const keyboards = new WeakMap();
 
+  /** The element that was last told of the focus, in each tab that is behind. @type {WeakMap<object, any>} */
+  const focused = new WeakMap();
+
   /** @param {any} win */
   const globalOf = (win) => new Debugger().makeGlobalObjectReference(win);
 
@@ -33,9 +36,12 @@ function content(name) {
       const [dx, dy] = [init.deltaX, init.deltaY].map((length) => length * win.devicePixelRatio);
       return utils.sendWheelEvent(x, y, dx, dy, 0, 0, modifiers, 0, 0, 0);
     }
-    const options = { isDOMEventSynthesized: true };
-    win.synthesizeMouseEvent(`mouse${type}`, x, y, { button, buttons, clickCount, modifiers }, options);
-    if (type === "down" && button === 2) win.synthesizeMouseEvent("contextmenu", x, y, { button, buttons, modifiers }, options);
+    /** ESR 140 has only the second way. @param {string} name @param {number} clicks */
+    const send = (name, clicks) => win.synthesizeMouseEvent
+      ? win.synthesizeMouseEvent(name, x, y, { button, buttons, clickCount: clicks, modifiers }, { isDOMEventSynthesized: true })
+      : utils.sendMouseEvent(name, x, y, button, clicks, modifiers, false, 0, win.MouseEvent.MOZ_SOURCE_MOUSE, true, false, buttons);
+    send(`mouse${type}`, clickCount);
+    if (type === "down" && button === 2) send("contextmenu", 0);
   }
 
   /** @param {any} win @param {any} step */
@@ -50,10 +56,30 @@ function content(name) {
     keyboard[type](new win.KeyboardEvent("", { key, code, keyCode }), printable | (keyCode ? 0 : keyboard.KEY_KEEP_KEYCODE_ZERO));
   }
 
+  /** In a tab behind, the focus moves without events. These bring `change` too. @param {any} win @param {boolean} behind */
+  function tellFocus(win, behind) {
+    const { top } = win.browsingContext;
+    const before = Cu.isDeadWrapper(focused.get(top) ?? {}) ? null : focused.get(top);
+    let now = behind ? win.document.activeElement : null;
+    while (now?.openOrClosedShadowRoot?.activeElement && !now.openOrClosedShadowRoot.isUAWidget()) now = now.openOrClosedShadowRoot.activeElement;
+    if (now === win.document.body && !now.isContentEditable) now = null;
+    if (now === before || now?.browsingContext || (behind && !now && before?.ownerDocument !== win.document)) return;
+    focused.set(top, now);
+    /** @param {any} el @param {string} type @param {any} relatedTarget */
+    const fire = (el, type, relatedTarget) => el?.isConnected && el.dispatchEvent(
+      new el.ownerDocument.defaultView.FocusEvent(type, { bubbles: type.length > 5, composed: true, relatedTarget }));
+    if (behind) for (const type of ["blur", "focusout"]) fire(before, type, now);
+    for (const type of ["focus", "focusin"]) fire(now, type, before);
+  }
+
   /** @type {Record<string, (win: any, request: any) => void>} */
   const operations = {
-    input(win, { steps }) {
-      for (const step of steps) (step.type.startsWith("key") ? press : point)(win, step);
+    input(win, { steps, behind }) {
+      tellFocus(win, behind);
+      for (const step of steps) {
+        (step.type.startsWith("key") ? press : point)(win, step);
+        if (behind) tellFocus(win, behind);
+      }
     },
     listeners(win, { events, source }) {
       const global = globalOf(win);

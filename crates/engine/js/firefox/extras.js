@@ -3,6 +3,8 @@
 /* exported extras */
 function extras() {
   const SAME_SITE = { None: Ci.nsICookie.SAMESITE_NONE, Lax: Ci.nsICookie.SAMESITE_LAX, Strict: Ci.nsICookie.SAMESITE_STRICT };
+  /** ESR 140 counts a cookie's end in seconds, and later ones in milliseconds. */
+  const PER_SECOND = Services.cookies.maybeCapExpiry ? 1000 : 1;
 
   /** A container or a private window has cookies of its own. @param {any} context */
   function jarOf(context) {
@@ -15,13 +17,13 @@ function extras() {
     cookies: (context) =>
       Services.cookies.getCookiesWithOriginAttributes(JSON.stringify(jarOf(context))).map((/** @type {any} */ cookie) => ({
         name: cookie.name, value: cookie.value, domain: cookie.host, path: cookie.path,
-        expiry: cookie.isSession ? null : cookie.expiry / 1000, httpOnly: cookie.isHttpOnly, secure: cookie.isSecure,
+        expiry: cookie.isSession ? null : cookie.expiry / PER_SECOND, httpOnly: cookie.isHttpOnly, secure: cookie.isSecure,
         sameSite: Object.entries(SAME_SITE).find(([, code]) => code === cookie.sameSite)?.[0],
       })),
 
     /** @param {any} context @param {any} cookie */
     setCookie(context, { name, value, domain, path, expiry, httpOnly, secure, sameSite }) {
-      const end = expiry === undefined ? Number.MAX_SAFE_INTEGER : Services.cookies.maybeCapExpiry(expiry * 1000);
+      const end = expiry === undefined ? Number.MAX_SAFE_INTEGER : (Services.cookies.maybeCapExpiry?.(expiry * PER_SECOND) ?? expiry);
       const rule = SAME_SITE[/** @type {keyof typeof SAME_SITE} */ (sameSite)] ?? Ci.nsICookie.SAMESITE_UNSET;
       const scheme = secure ? Ci.nsICookie.SCHEME_HTTPS : Ci.nsICookie.SCHEME_HTTP;
       Services.cookies.add(domain, path, name, value, secure, httpOnly, expiry === undefined, end, jarOf(context), rule, scheme);
@@ -41,8 +43,7 @@ function extras() {
       context.customUserAgent = device?.agent ?? "";
       context.overrideDPPX = device?.ratio ?? 0;
       context.touchEventsOverride = device ? "enabled" : "none";
-      context.languageOverride = locale ?? "";
-      context.timezoneOverride = time_zone ?? "";
+      if ("timezoneOverride" in context) [context.languageOverride, context.timezoneOverride] = [locale ?? "", time_zone ?? ""];
       context.prefersColorSchemeOverride = color_scheme ?? "none";
       context.forceOffline = !!offline;
     },

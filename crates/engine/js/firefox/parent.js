@@ -9,6 +9,8 @@ function serve({ name, content, preload, filtered }, more) {
   const POLL_MS = 2000;
   /** With no such request for this long, webhelm has died, and all is undone. */
   const LEASE_MS = 10000;
+  /** For this long after the person's last key or click in a window, the tab in front of it stays there. */
+  const PERSON_MS = 60000;
 
   const { setTimeout, clearTimeout } = ChromeUtils.importESModule("resource://gre/modules/Timer.sys.mjs");
   const { Downloads } = ChromeUtils.importESModule("resource://gre/modules/Downloads.sys.mjs");
@@ -35,6 +37,8 @@ function serve({ name, content, preload, filtered }, more) {
   const relayed = new Map();
   /** @type {WeakMap<object, number>} */
   const downloads = new WeakMap();
+  /** When the person last used each window. Our own input never passes through one. @type {WeakMap<object, number>} */
+  const used = new WeakMap();
   /** @type {object[]} */
   const events = [];
   /** @type {{width: number, height: number} | null} */
@@ -62,6 +66,9 @@ function serve({ name, content, preload, filtered }, more) {
   const browserOf = (id) => BrowsingContext.getCurrentTopByBrowserId(id)?.embedderElement;
   /** @param {any} browser */
   const tabOf = (browser) => browser.getTabBrowser().getTabForBrowser(browser);
+
+  /** @param {number} id */
+  const isBehind = (id) => !tabOf(browserOf(id)).selected;
 
   function share() {
     ppmm.sharedData.set(name, { preload, tabs: [...followed] });
@@ -94,6 +101,8 @@ function serve({ name, content, preload, filtered }, more) {
     const listeners = {
       TabOpen: (tab) => tab.linkedPanel && opened(tab.linkedBrowser),
       TabClose: (tab) => tab.linkedPanel && emit({ type: "closed", tab: tab.linkedBrowser.browserId }),
+      keydown: () => used.set(win, Date.now()),
+      mousedown: () => used.set(win, Date.now()),
       "oop-browser-crashed": (browser) => emit({ type: "crashed", tab: browser.browserId }),
     };
     for (const [type, listener] of Object.entries(listeners)) {
@@ -177,8 +186,12 @@ function serve({ name, content, preload, filtered }, more) {
     return new Promise((resolve, reject) => relayed.set(lastId, (error) => (error ? reject(error) : resolve(null))));
   }
 
-  /** @param {any} browser */
+  /** Keys go to the tab in front, so while the person works there ours only runs as if it were. @param {any} browser */
   function front(browser) {
+    if (Date.now() - (used.get(browser.ownerDocument.defaultView) ?? 0) < PERSON_MS) {
+      browser.docShellIsActive = true;
+      return;
+    }
     browser.getTabBrowser().selectedTab = tabOf(browser);
     browser.focus();
   }
@@ -221,6 +234,8 @@ function serve({ name, content, preload, filtered }, more) {
     removeCookie: ({ tab, cookie }) => more.removeCookie(browserOf(tab).browsingContext, cookie),
     print: ({ tab, paper }) => more.print(browserOf(tab).browsingContext, paper),
     emulate(request) {
+      const { locale, time_zone } = request.emulation;
+      if ((locale || time_zone) && !("timezoneOverride" in BrowsingContext.prototype)) throw "no places";
       emulation = request.emulation;
       followed.forEach(size);
     },
@@ -257,10 +272,10 @@ function serve({ name, content, preload, filtered }, more) {
       browser.getTabBrowser().removeTab(tabOf(browser), { skipPermitUnload: true });
     },
     history: ({ tab }) => ({ back: browserOf(tab).canGoBackIgnoringUserInteraction, forward: browserOf(tab).canGoForward }),
-    enliven: ({ tab }) => enliven(browserOf(tab).ownerDocument.defaultView),
+    enliven: ({ tab }) => enliven(browserOf(tab).ownerDocument.defaultView).then(() => isBehind(tab)),
     input(request) {
-      front(browserOf(request.tab));
-      return relay(request);
+      if (request.steps.length) front(browserOf(request.tab));
+      return relay({ ...request, behind: isBehind(request.tab) });
     },
     answer({ tab, accept, text }) {
       const { ui } = dialogs.get(tab).Dialog;
@@ -300,6 +315,9 @@ function serve({ name, content, preload, filtered }, more) {
     if (browser?.getTabBrowser?.()) opened(browser);
   });
   for (const win of wm.getEnumerator("navigator:browser")) watchWindow(win);
+  if (Services.focus.activeWindow && !Cc["@mozilla.org/gfx/info;1"].getService(Ci.nsIGfxInfo).isHeadless) {
+    used.set(Services.focus.activeWindow, Date.now() - Cc["@mozilla.org/widget/useridleservice;1"].getService(Ci.nsIUserIdleService).idleTime);
+  }
   Downloads.getList(Downloads.ALL).then((/** @type {any} */ list) => {
     const view = { onDownloadAdded: downloadAdded, onDownloadChanged: downloadChanged };
     list.addView(view);

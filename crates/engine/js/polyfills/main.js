@@ -3,7 +3,7 @@
 import * as files from "./files.js";
 import { synthetic } from "./synthetic.js";
 
-/** Page events send the last. @param {engine.PolyfillRequest | {op: "asked"}} request @param {any} [element] */
+/** @param {engine.PolyfillRequest} request @param {any} [element] */
 export default function handle(request, element) {
   switch (request.op) {
     case "arm": return files.arm();

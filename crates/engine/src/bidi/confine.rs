@@ -7,11 +7,8 @@ use std::{
 
 use serde_json::json;
 
-use super::values;
-use crate::{Error, Result, UrlFilter, connection::Connection, wire::text};
-
-/// Lets BiDi run a script in the browser's own window. The script takes that right away again.
-pub(super) const ALLOW_SYSTEM_ACCESS: (&str, &str) = ("MOZ_REMOTE_ALLOW_SYSTEM_ACCESS", "1");
+use super::parent::Parent;
+use crate::{Error, Result, UrlFilter};
 
 /// The file from which the browser reads which files a local page may load.
 pub(super) struct ScopeFile(PathBuf);
@@ -24,25 +21,12 @@ impl ScopeFile {
 }
 
 /// `scratch` is a folder that only this account can enter.
-pub(super) async fn confine(connection: &Connection, filter: &dyn UrlFilter, scratch: &Path) -> Result<ScopeFile> {
+pub(super) async fn confine(parent: &Parent<'_>, filter: &dyn UrlFilter, scratch: &Path) -> Result<ScopeFile> {
     let scope = ScopeFile(scratch.join("file-scope.json"));
     scope.write(filter)?;
-    let windows = || connection.send(None, "browsingContext.getTree", json!({ "maxDepth": 0, "moz:scope": "chrome" }));
     let settings = json!({
         "scopeFile": scope.0.to_string_lossy(), "origins": filter.restricts_network().then(|| filter.origin_patterns()),
     });
-    let request = json!({ "source": include_str!("../../js/firefox/confine.js"), "settings": settings });
-    let window = windows().await.map(|mut tree| tree["contexts"][0]["context"].take())?;
-    let call = json!({
-        "functionDeclaration": format!("({}\n)", include_str!("../../js/firefox/start.js")), "arguments": [values::local(&request)],
-        "target": { "context": window }, "awaitPromise": true,
-    });
-    let outcome = connection.send(None, "script.callFunction", call).await?;
-    match (outcome.get("exceptionDetails"), windows().await) {
-        (None, Err(Error::Protocol { .. })) => Ok(scope),
-        (fault, _) => Err(Error::Protocol {
-            method: "to be kept to the allowed files and origins (it may be too old)",
-            message: fault.map_or("its own pages stay open to scripts", |fault| text(&fault["text"])).to_owned(),
-        }),
-    }
+    let purpose = "to be kept to the allowed files and origins";
+    parent.run(include_str!("../../js/firefox/confine.js"), settings, purpose).await.map(|()| scope)
 }

@@ -6,6 +6,7 @@ use std::{
     time::Instant,
 };
 
+use base64::{Engine as _, prelude::BASE64_STANDARD};
 use parking_lot::Mutex;
 use serde_json::{Value, json};
 
@@ -169,7 +170,8 @@ impl Contexts {
                 let headers = canned.headers(origin.unwrap_or_default().1);
                 let headers: Vec<_> =
                     headers.iter().map(|(name, value)| json!({ "name": name, "value": string(value) })).collect();
-                let body = string(&canned.body);
+                // Firefox 140 would send a string as Latin-1.
+                let body = json!({ "type": "base64", "value": BASE64_STANDARD.encode(&canned.body) });
                 let answer =
                     json!({ "statusCode": canned.status, "reasonPhrase": "Mock", "headers": headers, "body": body });
                 ("network.provideResponse", answer)

@@ -7,7 +7,8 @@ use url::Url;
 
 use super::{Bidi, events::Contexts};
 use crate::{
-    Cookie, Emulation, Engine, Error, Extras, FrameId, Paper, Result, TabId, connection::Reply, picture, wire::text,
+    Cookie, Emulation, Engine, Error, Extras, FrameId, Paper, Result, TabId, connection::Reply, picture, sign_in,
+    wire::text,
 };
 
 impl Contexts {
@@ -31,6 +32,15 @@ impl Contexts {
     }
 }
 
+impl Bidi {
+    pub(super) async fn keep_session_cookies(&self) -> Result<()> {
+        let listed = self.send("storage.getCookies", json!({})).await?;
+        let cookies = sign_in::made_to_last(&listed["cookies"], "expiry");
+        join_all(cookies.into_iter().map(|cookie| self.send("storage.setCookie", json!({ "cookie": cookie })))).await;
+        Ok(())
+    }
+}
+
 #[async_trait]
 impl Extras for Bidi {
     async fn cookies(&self, _: &TabId) -> Result<Vec<Cookie>> {
@@ -38,7 +48,7 @@ impl Extras for Bidi {
     }
 
     async fn set_cookie(&self, _: &TabId, cookie: &Cookie) -> Result<()> {
-        let mut wire = cookie.to_wire("expiry");
+        let mut wire = cookie.to_plain_wire("expiry")?;
         wire["value"] = json!({ "type": "string", "value": cookie.value });
         if let Some(Value::String(same_site)) = wire.get_mut("sameSite") {
             same_site.make_ascii_lowercase();
@@ -62,6 +72,10 @@ impl Extras for Bidi {
         if color_scheme.is_some() {
             return Err(Error::Unsupported("emulate a colour scheme"));
         }
+        let needs_later = locale.is_some() || time_zone.is_some() || device.is_some() || *offline;
+        if !self.has_whole_bidi() && needs_later {
+            return Err(Error::Unsupported("emulate more than a location, before Firefox 149"));
+        }
         let viewport = {
             let mut routes = self.contexts.routes.lock();
             routes.emulation = emulation.clone();
@@ -81,7 +95,8 @@ impl Extras for Bidi {
                 json!({ "networkConditions": offline.then(|| json!({ "type": "offline" })) }),
             ),
         ];
-        let mut replies: Vec<_> = commands.into_iter().map(for_all).collect();
+        let known = |(method, _): &(&str, _)| self.has_whole_bidi() || *method == "emulation.setGeolocationOverride";
+        let mut replies: Vec<_> = commands.into_iter().filter(known).map(for_all).collect();
         let tabs: Vec<_> =
             self.monitor().read(|state| state.tabs.iter().map(|tab| (tab.id.clone(), tab.url.clone())).collect());
         for (tab, url) in tabs {

@@ -5,7 +5,7 @@ use std::{fs, io, net::SocketAddr, path::Path, process::Command};
 use serde_json::json;
 use tokio::process::Child;
 
-use super::{confine, profile};
+use super::{parent, profile};
 use crate::{
     Error, Launch, Result,
     connection::{Connection, Socket, handshake},
@@ -46,7 +46,7 @@ fn spawn(mut command: Command, profile: &Path, launch: &Launch) -> io::Result<(C
         Some(_) => drop(command.env("MOZ_DEFAULT_PREFS", profile::defaults_for_this_run(launch))),
         None => profile::fill_temporary(profile, launch)?,
     }
-    command.envs([confine::ALLOW_SYSTEM_ACCESS]);
+    command.envs([parent::ALLOW_SYSTEM_ACCESS]);
     command.args(["--remote-debugging-port", "0", "--no-remote", "--profile"]).arg(profile);
     command.args(launch.headless.then_some("--headless"));
     // Firefox on Windows otherwise starts itself anew, and we would hold only the launcher.

@@ -1,17 +1,19 @@
 //! Firefox, over WebDriver BiDi.
 
+mod backfill;
 mod confine;
 mod events;
 mod extras;
 mod launch;
 mod network;
+mod parent;
 mod profile;
 mod values;
 
 use std::{
     path::{Path, PathBuf},
     sync::Arc,
-    time::Duration,
+    time::{Duration, Instant},
 };
 
 use async_trait::async_trait;
@@ -23,16 +25,20 @@ use tokio_tungstenite::WebSocketStream;
 
 pub(crate) use self::profile::preferences;
 use self::{
+    backfill::{Choosers, send_missing_events},
     confine::{ScopeFile, confine},
     events::{Contexts, Routes},
+    parent::Parent,
 };
 use crate::{
     Bodies, Clip, Description, Engine, Error, FileInput, FrameId, Input, Launch, Monitor, Navigation, Quirks, Remedy,
     Result, Script, Size, TabId, World, actions,
     connection::{Connection, Duplex, Reply},
+    firefox,
     host::{Host, RemoteEnd},
     picture, polyfills,
     process::await_launch,
+    sign_in,
     wire::text,
 };
 
@@ -66,6 +72,8 @@ pub struct Bidi {
     host: Host,
     /// `None` where a driver has started the browser.
     scope_file: Option<ScopeFile>,
+    /// Only where BiDi tells of none.
+    choosers: Option<Choosers>,
 }
 
 fn context(frame: &FrameId) -> &str {
@@ -77,22 +85,31 @@ impl Bidi {
         let (mut process, mended) = launch::start(executable, launch).await?;
         let ready = async {
             let contexts = listen(launch::connect(&mut process).await?, Monitor::default(), launch);
-            let capabilities =
-                json!({ "capabilities": { "alwaysMatch": { "unhandledPromptBehavior": prompt_behavior() } } });
-            let session = contexts.connection.send(None, "session.new", capabilities).await?;
-            let scope_file = confine(&contexts.connection, &*launch.filter, process.scratch()).await?;
-            launch::replace_first_tab(&contexts.connection).await?;
-            set_up(&contexts, launch, Some(process.downloads())).await?;
-            Ok((format!("Firefox/{}", text(&session["capabilities"]["browserVersion"])), contexts, Some(scope_file)))
+            let (connection, downloads) = (&contexts.connection, process.downloads());
+            let version = new_session(connection).await?;
+            let whole = firefox::has_whole_bidi(&version);
+            let parent = Parent::enter(connection, whole).await?;
+            if !whole {
+                send_missing_events(&parent, Some(&downloads)).await?;
+            }
+            let scope_file = confine(&parent, &*launch.filter, process.scratch()).await?;
+            parent.leave().await?;
+            launch::replace_first_tab(connection).await?;
+            set_up(&contexts, launch, Some(downloads), whole).await?;
+            Ok((format!("Firefox/{version}"), contexts, Some(scope_file), (!whole).then(Choosers::default)))
         };
         match await_launch(ready).await {
-            Ok((product, contexts, scope_file)) => {
+            Ok((product, contexts, scope_file, choosers)) => {
                 let description = Description {
                     quirks: quirks(),
                     remarks: Vec::from_iter(mended),
                     ..launch.describe(product, "bidi", &process)
                 };
-                Ok(Self { contexts, description, host: Host::us(process), scope_file })
+                Ok(Self { contexts, description, host: Host::us(process), scope_file, choosers })
+            }
+            Err(error @ Error::OldFirefox { .. }) => {
+                process.stop().await;
+                Err(error)
             }
             Err(error) => Err(process.explain_failure(error).await),
         }
@@ -102,19 +119,32 @@ impl Bidi {
     pub(crate) async fn drive(
         socket: WebSocketStream<impl Duplex>,
         session: Arc<dyn RemoteEnd>,
+        version: &str,
         launch: &Launch,
     ) -> Result<Self> {
         let contexts = listen(socket, session.monitor(), launch);
         session.tie(contexts.connection.clone());
-        let downloads = session.local_downloads();
-        let ready = await_launch(set_up(&contexts, launch, downloads)).await;
-        ready.inspect_err(|_| contexts.connection.close())?;
+        let (downloads, whole) = (session.local_downloads(), firefox::has_whole_bidi(version));
+        let ready = async {
+            if !whole {
+                let parent = Parent::enter(&contexts.connection, whole).await?;
+                send_missing_events(&parent, downloads.as_deref()).await?;
+                parent.leave().await?;
+            }
+            set_up(&contexts, launch, downloads, whole).await
+        };
+        await_launch(ready).await.inspect_err(|_| contexts.connection.close())?;
         Ok(Self {
             contexts,
             description: session.describe("bidi", launch, quirks()),
             host: Host::Driver(session),
             scope_file: None,
+            choosers: (!whole).then(Choosers::default),
         })
+    }
+
+    fn has_whole_bidi(&self) -> bool {
+        self.choosers.is_none()
     }
 
     fn send(&self, method: &'static str, params: Value) -> Reply {
@@ -163,9 +193,25 @@ impl Bidi {
     }
 }
 
-/// Dialogs stay open for the agent. A file chooser is announced, and kept off the screen.
+/// Dialogs stay open for the agent. A file chooser is announced, and kept off the screen: that is the default here,
+/// because Firefox 140 refuses the name `file`.
 pub(crate) fn prompt_behavior() -> Value {
-    json!({ "default": "ignore", "beforeUnload": "ignore", "file": "dismiss" })
+    json!({ "alert": "ignore", "confirm": "ignore", "prompt": "ignore", "beforeUnload": "ignore", "default": "dismiss" })
+}
+
+/// Returns Firefox's version.
+async fn new_session(connection: &Connection) -> Result<String> {
+    let ask = async |wanted: Value| {
+        let session =
+            connection.send(None, "session.new", json!({ "capabilities": { "alwaysMatch": wanted } })).await?;
+        let version = text(&session["capabilities"]["browserVersion"]).to_owned();
+        firefox::require_supported(&version).map(|()| version)
+    };
+    match ask(json!({ "unhandledPromptBehavior": prompt_behavior() })).await {
+        // One that is too old refuses that, and tells its version only with a session.
+        Err(refusal @ Error::Protocol { .. }) => ask(json!({})).await.and(Err(refusal)),
+        outcome => outcome,
+    }
 }
 
 fn listen(socket: WebSocketStream<impl Duplex>, monitor: Monitor, launch: &Launch) -> Arc<Contexts> {
@@ -176,20 +222,21 @@ fn listen(socket: WebSocketStream<impl Duplex>, monitor: Monitor, launch: &Launc
 }
 
 /// Turns on what we need of a session. Without a folder, downloads go where the Grid has them go.
-async fn set_up(contexts: &Contexts, launch: &Launch, downloads: Option<PathBuf>) -> Result<()> {
+async fn set_up(contexts: &Contexts, launch: &Launch, downloads: Option<PathBuf>, whole_bidi: bool) -> Result<()> {
     let send = |method, params| contexts.connection.send(None, method, params);
+    let modules = ["browsingContext", "network", "log"].into_iter().chain(whole_bidi.then_some("input"));
     let mut commands = vec![
-        send("session.subscribe", json!({ "events": ["browsingContext", "network", "log", "input"] })),
+        send("session.subscribe", json!({ "events": modules.collect::<Value>() })),
         send("script.addPreloadScript", json!({ "functionDeclaration": format!("() => {{\n{}\n}}", launch.preload) })),
-        send(
-            "network.addDataCollector",
-            json!({ "dataTypes": ["request", "response"], "maxEncodedDataSize": BODY_BYTES }),
-        ),
     ];
-    if let Some(folder) = downloads {
-        let _ = std::fs::create_dir_all(&folder);
-        let behavior = json!({ "type": "allowed", "destinationFolder": folder.to_string_lossy() });
-        commands.push(send("browser.setDownloadBehavior", json!({ "downloadBehavior": behavior })));
+    downloads.iter().for_each(|folder| drop(std::fs::create_dir_all(folder)));
+    if whole_bidi {
+        let kept = json!({ "dataTypes": ["request", "response"], "maxEncodedDataSize": BODY_BYTES });
+        commands.push(send("network.addDataCollector", kept));
+        commands.extend(downloads.map(|folder| {
+            let behavior = json!({ "type": "allowed", "destinationFolder": folder.to_string_lossy() });
+            send("browser.setDownloadBehavior", json!({ "downloadBehavior": behavior }))
+        }));
     }
     if launch.filter.restricts_network() {
         commands.push(send("network.addIntercept", json!({ "phases": ["beforeRequestSent"] })));
@@ -212,6 +259,14 @@ impl Engine for Bidi {
 
     fn monitor(&self) -> &Monitor {
         &self.contexts.monitor
+    }
+
+    async fn refresh(&self, tab: &TabId, _: Option<Instant>) -> Result<()> {
+        let is_there = self.monitor().read(|state| state.tab(tab).is_some_and(|tab| tab.fetching().is_none()));
+        if let Some(choosers) = self.choosers.as_ref().filter(|_| is_there) {
+            choosers.look(self).await;
+        }
+        Ok(())
     }
 
     async fn read_titles(&self) -> Result<()> {
@@ -296,6 +351,9 @@ impl Engine for Bidi {
     }
 
     async fn input(&self, frame: &FrameId, events: &[Input]) -> Result<()> {
+        if let Some(choosers) = &self.choosers {
+            choosers.before(self, frame, events).await?;
+        }
         for run in polyfills::runs(events) {
             if let [Input::Insert(text)] = run {
                 polyfills::insert(self, frame, text).await?;
@@ -319,6 +377,9 @@ impl Engine for Bidi {
             }
             FileInput::Chooser(tab) => {
                 self.monitor().update_tab(tab, |tab| tab.chooser = None);
+                if let Some(choosers) = &self.choosers {
+                    return polyfills::give_files(self, &choosers.take(tab)?, None, paths, None).await;
+                }
                 let chooser = self.contexts.routes.lock().tabs.get_mut(tab).and_then(|route| route.chooser.take());
                 (tab, chooser.ok_or(Error::DocumentGone)?)
             }
@@ -379,6 +440,9 @@ impl Engine for Bidi {
 
     async fn close(&self) {
         let _ = timeout(WITHDRAW_PATIENCE, self.contexts.withdraw_location()).await;
+        if self.description.lasting_profile {
+            let _ = timeout(sign_in::PATIENCE, self.keep_session_cookies()).await;
+        }
         // Either way of ending the browser ends its session too.
         self.host.end(|| self.send("browser.close", json!({}))).await;
         self.contexts.connection.close();

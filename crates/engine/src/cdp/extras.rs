@@ -5,7 +5,9 @@ use futures::future::join_all;
 use serde_json::{Value, json};
 
 use super::{Cdp, sockets};
-use crate::{Cookie, Emulation, Engine, Error, Extras, Paper, Result, Size, TabId, UrlFilter, picture, wire::text};
+use crate::{
+    Cookie, Emulation, Engine, Error, Extras, Paper, Result, Size, TabId, UrlFilter, picture, sign_in, wire::text,
+};
 
 const CM_PER_INCH: f64 = 2.54;
 
@@ -41,8 +43,7 @@ pub(super) fn emulating(
         ("Emulation.setTimezoneOverride", json!({ "timezoneId": time_zone.as_deref().unwrap_or_default() })),
         ("Emulation.setEmulatedMedia", json!({ "features": [scheme] })),
         (
-            // The second would do away with the rules for WebSockets.
-            if socket_filter.is_some() { "Network.overrideNetworkState" } else { "Network.emulateNetworkConditions" },
+            "Network.overrideNetworkState",
             json!({ "offline": offline, "latency": 0, "downloadThroughput": -1, "uploadThroughput": -1 }),
         ),
         match location {
@@ -53,9 +54,19 @@ pub(super) fn emulating(
             None => ("Emulation.clearGeolocationOverride", json!({})),
         },
     ];
-    commands.extend(socket_filter.map(|filter| (sockets::SET_RULES, sockets::rules(filter, *offline))));
+    commands.push((sockets::SET_RULES, sockets::rules(socket_filter, *offline)));
     commands.extend(top.then_some(screen));
     commands
+}
+
+impl Cdp {
+    pub(super) async fn keep_session_cookies(&self) -> Result<()> {
+        let listed = self.send(None, "Storage.getCookies", json!({})).await?;
+        // One that is refused must not keep the others out.
+        let set = |cookie| self.send(None, "Storage.setCookies", json!({ "cookies": [cookie] }));
+        join_all(sign_in::made_to_last(&listed["cookies"], "expires").into_iter().map(set)).await;
+        Ok(())
+    }
 }
 
 #[async_trait]
@@ -69,7 +80,10 @@ impl Extras for Cdp {
     }
 
     async fn remove_cookie(&self, tab: &TabId, cookie: &Cookie) -> Result<()> {
-        let which = json!({ "name": cookie.name, "domain": cookie.domain, "path": cookie.path });
+        let mut which = json!({ "name": cookie.name, "domain": cookie.domain, "path": cookie.path });
+        if let Some(partition) = &cookie.partition {
+            which["partitionKey"] = partition.to_wire();
+        }
         self.send_to_tab(tab, "Network.deleteCookies", which)?.await.map(drop)
     }
 

@@ -78,7 +78,10 @@ pub(crate) fn flags(launch: &Launch) -> Vec<String> {
         flags.extend(["--headless", "--mute-audio", "--hide-scrollbars", mouse]);
     }
     let enabled = Vec::from_iter(launch.filter.restricts_network().then_some(NO_PREFETCHING));
-    let mut lists = [("--disable-features=", vec![DISABLED_FEATURES]), ("--enable-features=", enabled)];
+    // Edge would sign a new profile in to the person's Windows account.
+    let disabled =
+        [DISABLED_FEATURES].into_iter().chain(launch.user_data_dir.is_none().then_some("msForceBrowserSignIn"));
+    let mut lists = [("--disable-features=", disabled.collect()), ("--enable-features=", enabled)];
     // Only the last of each of these flags counts, so the user's lists join ours.
     for argument in &launch.arguments {
         match lists.iter_mut().find_map(|(flag, list)| Some((argument.strip_prefix(*flag)?, list))) {

@@ -36,6 +36,7 @@ use crate::{
     host::{Host, RemoteEnd},
     monitor::State,
     process::await_launch,
+    sign_in,
     wire::text,
 };
 
@@ -223,7 +224,10 @@ impl Engine for Cdp {
     }
 
     async fn select_tab(&self, tab: &TabId) -> Result<()> {
-        self.send(None, "Target.activateTarget", json!({ "targetId": *tab.0 })).await?;
+        // This raises the window, and takes the keyboard from a person. A page behind runs as if it were in front.
+        if self.description.headless {
+            self.send(None, "Target.activateTarget", json!({ "targetId": *tab.0 })).await?;
+        }
         self.targets.choose(tab).await
     }
 
@@ -370,6 +374,9 @@ impl Engine for Cdp {
     }
 
     async fn close(&self) {
+        if self.description.lasting_profile {
+            let _ = tokio::time::timeout(sign_in::PATIENCE, self.keep_session_cookies()).await;
+        }
         self.host.end(|| self.send(None, "Browser.close", json!({}))).await;
         // All that we set belongs to the connection, and ends with it.
         self.targets.connection.close();

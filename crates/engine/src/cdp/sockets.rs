@@ -10,15 +10,17 @@ pub(super) const SET_RULES: &str = "Network.emulateNetworkConditionsByRule";
 pub(super) const REMOVE_UNFILTERED: &str = include_str!("../../js/unfiltered.js");
 
 /// Has a session's WebSockets find the network offline, unless their origin is allowed. The first rule that fits counts.
-pub(super) fn rules(filter: &dyn UrlFilter, all_offline: bool) -> Value {
+pub(super) fn rules(filter: Option<&dyn UrlFilter>, all_offline: bool) -> Value {
     let rule = |pattern: &str, offline: bool| json!({ "urlPattern": pattern, "offline": offline, "latency": 0, "downloadThroughput": -1, "uploadThroughput": -1 });
-    let allowed = filter.origin_patterns().into_iter().map(|OriginPattern { secure, host, port }| {
-        let port = port.map_or("*".into(), |port| port.to_string());
-        rule(&format!("{}://{}:{port}/*", if secure { "wss" } else { "ws" }, host.replace(':', "\\:")), false)
-    });
-    let rules = match all_offline {
-        true => vec![rule("", true)],
-        false => allowed.chain(["ws://*:*/*", "wss://*:*/*"].map(|rest| rule(rest, true))).collect(),
+    let allowed =
+        filter.into_iter().flat_map(UrlFilter::origin_patterns).map(|OriginPattern { secure, host, port }| {
+            let port = port.map_or("*".into(), |port| port.to_string());
+            rule(&format!("{}://{}:{port}/*", if secure { "wss" } else { "ws" }, host.replace(':', "\\:")), false)
+        });
+    let rules = match (all_offline, filter) {
+        (true, _) => vec![rule("", true)],
+        (false, None) => Vec::new(),
+        (false, Some(_)) => allowed.chain(["ws://*:*/*", "wss://*:*/*"].map(|rest| rule(rest, true))).collect(),
     };
     json!({ "matchedNetworkConditions": rules })
 }

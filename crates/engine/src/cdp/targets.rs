@@ -70,7 +70,8 @@ impl Targets {
     pub async fn check_socket_rules(&self) -> Option<String> {
         let session =
             self.routes.lock().tabs.values().next().filter(|_| self.filter.restricts_network())?.session.clone();
-        let taken = self.connection.send(Some(&session), sockets::SET_RULES, sockets::rules(&*self.filter, false));
+        let taken =
+            self.connection.send(Some(&session), sockets::SET_RULES, sockets::rules(Some(&*self.filter), false));
         // A tab that is stuck never answers, and has the rules all the same.
         let taken = !matches!(tokio::time::timeout(RULES_PATIENCE, taken).await, Ok(Err(Error::Protocol { .. })));
         let remark = "This browser is too old to stop WebSockets to other origins than the allowed ones. Ask the user to update it.";
@@ -108,7 +109,7 @@ impl Targets {
         let Some(tab) = tab else {
             if restricted {
                 send("Network.enable", json!({ "maxTotalBufferSize": 0, "maxResourceBufferSize": 0 }));
-                send(sockets::SET_RULES, sockets::rules(&*self.filter, false));
+                send(sockets::SET_RULES, sockets::rules(Some(&*self.filter), false));
                 send("Target.setAutoAttach", auto_attach(&["worker"]));
             }
             if restricted && routes.guest.is_none() {
@@ -126,7 +127,7 @@ impl Targets {
         send("Log.enable", json!({}));
         send("Network.enable", json!({ "maxTotalBufferSize": 32 << 20, "maxResourceBufferSize": 8 << 20 }));
         if restricted {
-            send(sockets::SET_RULES, sockets::rules(&*self.filter, false));
+            send(sockets::SET_RULES, sockets::rules(Some(&*self.filter), false));
         }
         if restricted && routes.guest.is_none() {
             let script = json!({ "source": sockets::REMOVE_UNFILTERED, "runImmediately": true });

@@ -5,7 +5,7 @@ use std::fmt;
 pub const KEY: &str = r"SOFTWARE\Policies\Microsoft\Edge";
 pub const LEVEL: &str = "InternetExplorerIntegrationLevel";
 pub const SITE_LIST: &str = "InternetExplorerIntegrationSiteList";
-const RELOAD: &str = "InternetExplorerIntegrationReloadInIEModeAllowed";
+pub const RELOAD: &str = "InternetExplorerIntegrationReloadInIEModeAllowed";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Hive {

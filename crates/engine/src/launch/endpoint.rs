@@ -21,7 +21,7 @@ use crate::{
     Error, Result,
     connection::{Socket, handshake},
     loopback,
-    process::Brand,
+    process::{Brand, Snap},
 };
 
 /// How long a port gets to answer plain HTTP.
@@ -84,9 +84,12 @@ impl Endpoint {
             Self::Profile(profile) => listener(&read_port_file(profile)?).await,
             Self::Auto => {
                 let brands = Brand::ALL.into_iter().filter(|candidate| brand.is_none_or(|wanted| wanted == *candidate));
-                for profile in brands.filter_map(|brand| {
-                    brand.default_profile(env::consts::OS, |name| env::var_os(name).map(PathBuf::from))
-                }) {
+                let variable = |name: &str| env::var_os(name).map(PathBuf::from);
+                let profiles = brands.flat_map(|brand| {
+                    let snap = Snap::named("chromium").filter(|_| brand == Brand::Chromium);
+                    [brand.default_profile(env::consts::OS, variable), snap.map(|snap| snap.folder().join("chromium"))]
+                });
+                for profile in profiles.flatten().collect::<Vec<_>>() {
                     // The file outlives its browser.
                     if let Ok(found) = async { listener(&read_port_file(&profile)?).await }.await {
                         return Ok(found);

@@ -73,7 +73,7 @@ impl Brand {
             Self::Firefox => Names {
                 title: "Firefox",
                 commands: &["firefox", "firefox-esr"],
-                linux: &["/usr/bin/firefox", "/usr/bin/firefox-esr", "/opt/firefox/firefox"],
+                linux: &["/usr/bin/firefox", "/usr/bin/firefox-esr", "/opt/firefox/firefox", "/snap/bin/firefox"],
                 macos: "Firefox.app/Contents/MacOS/firefox",
                 windows: r"Mozilla Firefox\firefox.exe",
             },

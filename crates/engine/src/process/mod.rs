@@ -9,6 +9,7 @@ mod pipes;
 mod record;
 mod running;
 mod scratch;
+mod snap;
 mod table;
 mod tie;
 #[cfg(windows)]
@@ -25,6 +26,7 @@ pub use record::Started;
 pub(crate) use running::{Process, await_launch};
 pub(crate) use scratch::Scratch;
 pub use scratch::sweep;
+pub(crate) use snap::Snap;
 pub use table::{Identity, Running, Table, kill};
 pub(crate) use tie::spawn_tied;
 

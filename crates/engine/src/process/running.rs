@@ -16,7 +16,7 @@ use tokio::{
     time::timeout,
 };
 
-use super::{Owner, Scratch, tie::Tie};
+use super::{Owner, Scratch, Snap, tie::Tie};
 use crate::{Error, Result, wire::clipped};
 
 /// How long a browser gets to become ready.
@@ -37,6 +37,7 @@ pub(crate) struct Process {
     said: watch::Receiver<VecDeque<String>>,
     scratch: Scratch,
     own_profile: bool,
+    snap: Option<Snap>,
     tie: Tie,
     owner: Arc<Owner>,
     pub profile: PathBuf,
@@ -51,7 +52,16 @@ impl Process {
         profile: Option<&Path>,
         spawn: impl FnOnce(Command, &Path) -> io::Result<(Child, T)>,
     ) -> Result<(Self, T)> {
-        Self::start_in(Scratch::create()?, executable, owner, profile, spawn).await
+        let Some(snap) = Snap::of(executable) else {
+            return Self::start_in(Scratch::create()?, executable, owner, profile, spawn).await;
+        };
+        if let Some(profile) =
+            profile.filter(|profile| !std::path::absolute(profile).is_ok_and(|path| snap.sees(&path)))
+        {
+            return Err(Error::ProfileOutsideSnap(profile.to_owned()));
+        }
+        let (process, extra) = Self::start_in(Scratch::inside(&snap)?, executable, owner, profile, spawn).await?;
+        Ok((Self { snap: Some(snap), ..process }, extra))
     }
 
     pub async fn start_in<T>(
@@ -73,7 +83,7 @@ impl Process {
                 child.stderr.take().map(|stderr| tokio::spawn(drain(stderr, lines)));
                 let (tie, owner) = (Tie::to(&child), owner.clone());
                 child.id().inspect(|pid| owner.note(*pid, &executable, &profile));
-                Ok((Self { child, executable, said, scratch, own_profile, tie, owner, profile }, extra))
+                Ok((Self { child, executable, said, scratch, own_profile, snap: None, tie, owner, profile }, extra))
             }
             Err(error) => {
                 scratch.remove().await;
@@ -93,6 +103,18 @@ impl Process {
 
     pub fn downloads(&self) -> PathBuf {
         self.scratch().join("downloads")
+    }
+
+    /// Where it can read a file: there, or else in a copy that lasts as long as it does.
+    pub fn place(&self, file: &Path) -> Result<PathBuf> {
+        if self.snap.as_ref().is_none_or(|snap| snap.sees(file)) {
+            return Ok(file.to_owned());
+        }
+        let copy = || {
+            let place = tempfile::tempdir_in(self.scratch())?.keep().join(file.file_name().unwrap_or_default());
+            std::fs::copy(file, &place).map(|_| place)
+        };
+        copy().map_err(|error| Error::File { path: file.to_owned(), reason: error.to_string() })
     }
 
     /// What `read` finds in a line of its stderr, once there is such a line.

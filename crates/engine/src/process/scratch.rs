@@ -8,6 +8,7 @@ use std::{
     time::Duration,
 };
 
+use super::Snap;
 use crate::{Error, Result};
 
 const PREFIX: &str = "webhelm-";
@@ -26,6 +27,14 @@ pub(crate) struct Scratch {
 impl Scratch {
     pub fn create() -> Result<Self> {
         Self::create_in(&env::temp_dir())
+    }
+
+    /// One that a snap can see.
+    pub fn inside(snap: &Snap) -> Result<Self> {
+        let parent = snap.folder();
+        private_folders(&parent)
+            .map_err(|error| Error::Scratch { folder: parent.clone(), reason: error.to_string() })?;
+        Self::create_in(&parent)
     }
 
     /// One whose path has no space and at most `longest` characters, for a program that takes no other.
@@ -100,7 +109,8 @@ fn parents() -> Vec<PathBuf> {
 
 /// Removes the temporary folders of servers that have ended, and counts them.
 pub fn sweep() -> usize {
-    let entries = parents().into_iter().filter_map(|parent| fs::read_dir(parent).ok()).flatten().flatten();
+    let parents = parents().into_iter().chain(Snap::all().map(|snap| snap.folder()));
+    let entries = parents.filter_map(|parent| fs::read_dir(parent).ok()).flatten().flatten();
     let ours =
         entries.filter(|entry| entry.file_name().to_string_lossy().starts_with(PREFIX)).map(|entry| entry.path());
     let abandoned = |folder: &PathBuf| {

@@ -8,7 +8,7 @@ use tokio::time::{sleep, timeout};
 
 use super::{Rdp, client::Client, parent::Parent, routes::THROTTLE, tabs::Tabs, transport};
 use crate::{
-    Address, Description, Engine, Error, Launch, Quirks, Result,
+    Address, Description, Engine, Error, Launch, Quirks, Result, firefox,
     process::await_launch,
     wire::{self, text},
 };
@@ -42,6 +42,7 @@ impl Rdp {
         };
         match await_launch(engine.set_up(launch)).await {
             Ok(()) => Ok(engine),
+            Err(error @ Error::OldFirefox { .. }) => Err(error),
             Err(error) => Err(Error::AttachFirefox(format!("it does not work as Firefox does ({error})"))),
         }
     }
@@ -49,6 +50,9 @@ impl Rdp {
     async fn set_up(&mut self, launch: &Launch) -> Result<()> {
         let Tabs { client, parent, .. } = &*self.tabs;
         let root = client.send("root", "getRoot", json!({})).await?;
+        let device = client.send(text(&root["deviceActor"]), "getDescription", json!({})).await.unwrap_or_default();
+        let version = text(&device["value"]["version"]);
+        firefox::require_supported(version)?;
         // A Firefox that has only just started has no window yet.
         while client.send("root", "listTabs", json!({})).await?["tabs"][0].is_null() {
             sleep(THROTTLE).await;
@@ -68,14 +72,13 @@ impl Rdp {
         };
         self.monitor().update(|state| state.put_first(&front));
         self.tabs.choose(&front).await?;
-        let device = client.send(text(&root["deviceActor"]), "getDescription", json!({})).await.unwrap_or_default();
         let quirks =
             Quirks { input_per_frame: true, no_html5_drag: true, no_change_after_insert: true, ..Quirks::default() };
         self.description = Description {
             trusted_input: parent.get().is_some_and(|parent| parent.trusted_input),
             quirks,
             remarks: Vec::from_iter(launch.unfiltered().filter(|_| parent.get().is_none())),
-            ..Description::attached(format!("Firefox/{}", text(&device["value"]["version"])), "rdp")
+            ..Description::attached(format!("Firefox/{version}"), "rdp")
         };
         self.screenshots = text(&root["screenshotActor"]).to_owned();
         Ok(())

@@ -9,7 +9,7 @@ use crate::{Cookie, Emulation, Extras, Paper, Result, TabId, picture, wire::text
 impl Rdp {
     async fn about_cookie(&self, op: &'static str, tab: &TabId, cookie: &Cookie) -> Result<()> {
         let mut request = about(tab);
-        request["cookie"] = cookie.to_wire("expiry");
+        request["cookie"] = if op == "setCookie" { cookie.to_plain_wire("expiry")? } else { cookie.to_wire("expiry") };
         self.ask_parent(op, request, "change cookies").await.map(drop)
     }
 }

@@ -83,7 +83,8 @@ impl Engine for Rdp {
     async fn refresh(&self, tab: &TabId, _: Option<std::time::Instant>) -> Result<()> {
         let route = self.tabs.routes.lock().get(tab).map(|route| (route.watcher.clone(), route.last_resources));
         if let Some((Some(watcher), last_resources)) = route {
-            let _ = self.tabs.tell_parent("enliven", about(tab)).await;
+            let behind = matches!(self.tabs.tell_parent("enliven", about(tab)).await, Ok(Some(Value::Bool(true))));
+            self.tabs.routes.lock().get_mut(tab).map(|route| route.behind = behind);
             // Asking again makes the watcher send what it holds back. Targets have no such request.
             let flush =
                 self.tabs.client.send(&watcher, "watchResources", json!({ "resourceTypes": ["network-event"] }));
@@ -180,7 +181,12 @@ impl Engine for Rdp {
     }
 
     async fn call(&self, frame: &FrameId, script: Script<'_>) -> Result<Option<String>> {
-        self.run(frame, script).await
+        let result = self.run(frame, script).await?;
+        // The page hears of any move of the focus that this has made.
+        if self.description.trusted_input && self.tabs.routes.lock().get(&frame.tab).is_some_and(|route| route.behind) {
+            let _ = self.relay(frame, "input", json!({ "steps": [] })).await;
+        }
+        Ok(result)
     }
 
     async fn with_listeners(&self, frame: &FrameId, events: &[&str], function: &str) -> Result<()> {

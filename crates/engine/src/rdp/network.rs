@@ -87,7 +87,10 @@ impl RequestRoutes {
             }
             reason => Some(Failure::Network(grips::show(reason))),
         };
-        if news["responseEndAvailable"] != true && request.failure.is_none() {
+        // Firefox 140 has no word for the end, and tells these together once it has come.
+        let all = ["responseContentAvailable", "eventTimingsAvailable", "securityInfoAvailable"];
+        let whole = news["responseEndAvailable"] == true || all.iter().all(|part| news[part] == true);
+        if !whole && request.failure.is_none() {
             return;
         }
         request.ended = Some(Instant::now());

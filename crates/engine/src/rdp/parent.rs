@@ -47,6 +47,7 @@ impl Parent {
         let mut reply: Value = wire::parse(reply.into_bytes()).map_err(|error| refused(error.to_string()))?;
         match reply["error"].as_str() {
             Some("gone") => Err(Error::DocumentGone),
+            Some("no places") => Err(Error::Unsupported("emulate a language or a time zone in ESR 140")),
             Some(message) => Err(refused(message.to_owned())),
             None => Ok(reply["value"].take()),
         }

@@ -17,6 +17,8 @@ pub(super) struct TabRoute {
     pub descriptor: String,
     pub watcher: Option<String>,
     pub followed: bool,
+    /// Another tab is in front of it, so Firefox tells it nothing of the focus.
+    pub behind: bool,
     /// We opened it, or a tab that we follow did.
     pub own: bool,
     pub targets: HashMap<FrameId, Target>,

@@ -114,7 +114,7 @@ fn ie_options(launch: &Launch) -> Value {
     let mut options = json!({
         "ie.edgechromium": true,
         "browserAttachTimeout": ATTACH_PATIENCE.as_millis() as u64,
-        // A locked-down desktop cannot change either. A click that the zoom misplaces is caught.
+        // A locked-down desktop cannot change either. Our points take the zoom into account.
         "ignoreProtectedModeSettings": true,
         "ignoreZoomSetting": true,
         // Never false: the driver's synthetic input has a regular expression that no IE can read.

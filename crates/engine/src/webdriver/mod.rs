@@ -22,8 +22,8 @@ use url::Url;
 use self::{classic::Classic, http::Http};
 pub(crate) use self::{ie::start as start_ie, local::start, session::DriverSession};
 use crate::{
-    Endpoint, Engine, Error, Launch, Result, Server, bidi::Bidi, cdp::Cdp, host::RemoteEnd, launch::brand_of, loopback,
-    process::Brand, wire::text,
+    Endpoint, Engine, Error, Launch, Result, Server, bidi::Bidi, cdp::Cdp, firefox, host::RemoteEnd, launch::brand_of,
+    loopback, process::Brand, wire::text,
 };
 
 pub(crate) async fn connect(server: &Server, launch: &Launch) -> Result<Box<dyn Engine>> {
@@ -32,6 +32,9 @@ pub(crate) async fn connect(server: &Server, launch: &Launch) -> Result<Box<dyn 
     }
     let session = DriverSession::create(server, launch, json!({})).await?;
     let engine = async {
+        if brand_of(text(&session.granted["browserName"])) == Some(Brand::Firefox) {
+            firefox::require_supported(text(&session.granted["browserVersion"]))?;
+        }
         if *launch.capabilities.get("webSocketUrl") != false
             && let Some(engine) = upgrade(&session, launch).await?
         {
@@ -80,7 +83,10 @@ async fn upgrade(session: &Arc<DriverSession>, launch: &Launch) -> Result<Option
         _ => None,
     };
     match socket {
-        Some(socket) if firefox => return Ok(Some(Box::new(Bidi::drive(socket, session.clone(), launch).await?))),
+        Some(socket) if firefox => {
+            let version = text(&granted["browserVersion"]);
+            return Ok(Some(Box::new(Bidi::drive(socket, session.clone(), version, launch).await?)));
+        }
         Some(socket) => return Ok(Some(Box::new(Cdp::drive(socket, session.clone(), launch).await?))),
         None => {}
     }

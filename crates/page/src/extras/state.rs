@@ -23,7 +23,7 @@ fn host_of(origin: &str) -> String {
 }
 
 fn is_same(one: &Cookie, other: &Cookie) -> bool {
-    (&one.name, one.host(), &one.path) == (&other.name, other.host(), &other.path)
+    (&one.name, one.host(), &one.path, &one.partition) == (&other.name, other.host(), &other.path, &other.partition)
 }
 
 fn summary(state: &State) -> String {

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 use serde_json::Value;
-use webhelm_engine::{Cookie, SameSite};
+use webhelm_engine::{Cookie, Partition, SameSite};
 
 use crate::{
     Result,
@@ -118,7 +118,14 @@ fn cookie(written: &Value) -> Result<Cookie, String> {
         "lax" | "unspecified" | "default" | "null" | "" => SameSite::Lax,
         _ => return Err("sameSite must be Strict, Lax or None".into()),
     };
+    // Playwright names the site, and the browser's own tools write an object.
+    let key = field(written, &["partitionKey"]);
+    let crossing = [field(written, &["_crHasCrossSiteAncestor"]), field(key, &["hasCrossSiteAncestor"])];
+    let site = key.as_str().or(field(key, &["topLevelSite"]).as_str()).filter(|site| !site.is_empty());
+    let partition =
+        site.map(|site| Partition { site: site.to_owned(), across_sites: crossing.iter().all(|flag| **flag != false) });
     Ok(Cookie {
+        partition,
         name: text(written, "name")?,
         value: text(written, "value")?,
         domain: text(written, "domain")?,

@@ -49,6 +49,7 @@ pub(crate) async fn storage(parts: &Parts, asked: &Storage, call: &Call) -> Resu
                     http_only: false,
                     secure: origin.starts_with("https"),
                     same_site: Default::default(),
+                    partition: None,
                 };
                 let cookie = Cookie { value: value.clone(), ..cookies.into_iter().next().unwrap_or(new) };
                 parts.engine.set_cookie(&parts.tabs.current(), &cookie).await?;

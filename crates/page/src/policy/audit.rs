@@ -32,7 +32,7 @@ impl Audit {
         let file = account::open_private_log(path)?.into();
         // `/dev/stderr` may lead to a file, which is not ours to move.
         let is_device = [path.parent(), path.parent().and_then(Path::parent)].contains(&Some(Path::new("/dev")));
-        let real = dunce::canonicalize(path).ok().filter(|real| real.is_file() && !is_device);
+        let real = super::files::real_path(path).ok().filter(|real| real.is_file() && !is_device);
         Ok(Self { file, path: path.to_owned(), real })
     }
 

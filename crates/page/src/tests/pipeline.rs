@@ -65,6 +65,15 @@ async fn each_failure_of_a_click_says_whether_the_page_had_it() {
     }
 }
 
+#[tokio::test]
+async fn input_at_which_the_browser_threw_is_not_told_as_done() {
+    let fake = Fake::new();
+    fake.on("input", |_| Err(EngineError::Script("synthesizeMouseEvent is not a function".into())));
+    let reply = run(&mut fake.browser(), click()).await;
+    assert_eq!(reply.input, Delivery::Unknown);
+    assert!(reply.text.contains("is not a function") && !reply.text.contains("Clicked"), "{}", reply.text);
+}
+
 #[tokio::test(start_paused = true)]
 async fn input_that_is_never_acknowledged_stays_unknown_and_the_page_counts_as_stuck() {
     let fake = Fake::new();

@@ -16,6 +16,7 @@ use super::Report;
 use crate::config::Settings;
 
 const INTERNET: &str = r"Software\Microsoft\Windows\CurrentVersion\Internet Settings";
+const WINDOWS: &str = r"SOFTWARE\Microsoft\Windows NT\CurrentVersion";
 const ZOOM: &str = r"Software\Microsoft\Internet Explorer\Zoom";
 
 pub fn all(settings: &Settings, launch: &Launch, report: &mut Report) -> anyhow::Result<()> {
@@ -50,6 +51,7 @@ pub fn all(settings: &Settings, launch: &Launch, report: &mut Report) -> anyhow:
     } else if local {
         programs(launch, report);
         windows_settings(report);
+        windows_details(report);
     }
     site_list(settings, launch, local && cfg!(windows), report);
     Ok(())
@@ -121,15 +123,44 @@ fn windows_settings(report: &mut Report) {
             "put the application and its sign-in pages in one zone, under Internet Options, Security.",
         );
     }
-    if policy::read(Hive::User, ZOOM, "ZoomFactor").is_some_and(|zoom| zoom != Data::Number(100_000)) {
-        report.warn("IE's zoom is not 100%, which can misplace native clicks", "press Ctrl+0 on a page in IE mode.");
+}
+
+/// The registry's values that bear on IE mode. Of a text, which may name a site, only its presence is told.
+fn windows_details(report: &Report) {
+    let zones = (0..=4).flat_map(|zone| {
+        [INTERNET.to_owned(), INTERNET.replace("Software", r"Software\Policies")]
+            .map(|key| format!(r"{key}\Zones\{zone}"))
+    });
+    let of_zones = zones.flat_map(|key| [(key.clone(), "2500"), (key.clone(), "1400"), (key, "1A00")]);
+    let edge =
+        [policy::LEVEL, policy::SITE_LIST, policy::RELOAD, "InternetExplorerIntegrationTestingAllowed", "UserDataDir"];
+    let others =
+        [(ZOOM, "ZoomFactor"), (r"Control Panel\Desktop\WindowMetrics", "AppliedDPI"), (INTERNET, "ProxyEnable")];
+    let others =
+        edge.map(|name| (policy::KEY, name)).into_iter().chain(others).map(|(key, name)| (key.to_owned(), name));
+    for (key, name) in others.chain(of_zones) {
+        for (hive, root) in [(Hive::Machine, "HKLM"), (Hive::User, "HKCU")] {
+            match policy::read(hive, &key, name) {
+                Some(Data::Number(number)) => report.detail(&format!(r"{root}\{key}: {name} = {number}")),
+                Some(Data::Text(_)) => report.detail(&format!(r"{root}\{key}: {name} is set")),
+                None => {}
+            }
+        }
+    }
+    for name in ["ProductName", "DisplayVersion", "CurrentBuild"] {
+        if let Some(Data::Text(text)) = policy::read(Hive::Machine, WINDOWS, name) {
+            report.detail(&format!("Windows: {name} = {text}"));
+        }
     }
 }
 
 fn site_list(settings: &Settings, launch: &Launch, ours_to_set: bool, report: &mut Report) {
     let list = match launch.ie.site_list.as_deref().map(SiteList::load) {
         None => return report.ok("no site list is given, so Edge's policy is left as it is"),
-        Some(Err(error)) => return report.fail_with(&error.to_string()),
+        Some(Err(error)) => {
+            return report
+                .fail_privately("the site list cannot be read", |report| report.fail_with(&error.to_string()));
+        }
         Some(Ok(list)) => list,
     };
     let sites = list

@@ -1,5 +1,10 @@
 //! The doctor's short pass in a real browser. What it enters is checked against what the site receives.
 
+use std::{
+    cell::RefCell,
+    time::{Duration, Instant},
+};
+
 use serde_json::{Value, json};
 use webhelm_page::{Call, EventKind, Operation, Reply, text};
 
@@ -12,12 +17,14 @@ const IE_MODES: [u64; 4] = [5, 7, 8, 11];
 struct Pass<'a> {
     sessions: &'a Sessions,
     site: Site,
+    /// How long each operation took, since that was last told.
+    times: RefCell<Vec<String>>,
 }
 
 pub async fn run(sessions: &Sessions, report: &mut Report) {
     let launch = sessions.launch();
     let pass = match Site::start(&launch.route).await {
-        Ok(site) => Pass { sessions, site },
+        Ok(site) => Pass { sessions, site, times: RefCell::default() },
         Err(error) => {
             return report.fail(&format!("cannot serve the test pages: {error}"), "let webhelm listen on loopback.");
         }
@@ -34,10 +41,13 @@ pub async fn run(sessions: &Sessions, report: &mut Report) {
             opened?,
             pass.run(json!({ "do": "status" })).await?.facts,
             pass.evaluate("navigator.userAgent").await?,
+            pass.evaluate("screen.deviceXDPI / screen.logicalXDPI || window.devicePixelRatio || 1").await?,
         ))
     };
-    match about.await {
-        Ok((opened, status, agent)) => {
+    let about = about.await;
+    pass.tell_times(report);
+    match about {
+        Ok((opened, status, agent, scale)) => {
             report.ok(&format!("opened {}", status["product"].as_str().unwrap_or_default()));
             opened
                 .notices
@@ -45,6 +55,7 @@ pub async fn run(sessions: &Sessions, report: &mut Report) {
                 .filter(|notice| notice.kind != EventKind::UnlistedSite)
                 .for_each(|notice| report.line("", &notice.text));
             report.line("", &format!("userAgent: {}", text::inline(agent.as_str().unwrap_or_default())));
+            report.line("", &format!("scaling: {:.0}%", scale.as_f64().unwrap_or(1.0) * 100.0));
         }
         Err(error) => return report.fail_with(&error),
     }
@@ -53,7 +64,7 @@ pub async fn run(sessions: &Sessions, report: &mut Report) {
         match pass.pages(mode).await {
             Ok(()) => report.ok(&format!("{place}frameset, form, select, dialog and table")),
             Err((step, error)) => {
-                let other = "try the other --interaction-mode, with the desktop unlocked, the zoom at 100% and hands off the mouse.";
+                let other = "try the other --interaction-mode, with the desktop unlocked and hands off the mouse.";
                 report.fail(
                     &format!("{place}{step}: {}", text::cut(&error, 600)),
                     if mode.is_some() { other } else { USUAL_FIX },
@@ -61,6 +72,7 @@ pub async fn run(sessions: &Sessions, report: &mut Report) {
                 let _ = pass.run(json!({ "do": "dialog", "accept": false })).await;
             }
         }
+        pass.tell_times(report);
     }
     if attached {
         let _ = pass.run(json!({ "do": "tabs", "action": "close" })).await;
@@ -68,13 +80,19 @@ pub async fn run(sessions: &Sessions, report: &mut Report) {
 }
 
 impl Pass<'_> {
+    fn tell_times(&self, report: &Report) {
+        report.detail(&format!("times: {}", self.times.take().join(", ")));
+    }
+
     async fn run(&self, operation: Value) -> Result<Reply, String> {
+        let (name, began) = (operation["do"].as_str().unwrap_or_default().to_owned(), Instant::now());
         let operation: Operation = serde_json::from_value(operation).map_err(|error| error.to_string())?;
-        // IE's driver may need several tries of half a minute.
+        // IE's driver may need several tries of a minute.
         let starting = (!self.sessions.is_open(DEFAULT_SESSION) && self.sessions.launch().is_ie())
-            .then_some(std::time::Duration::from_secs(200));
+            .then_some(Duration::from_secs(300));
         let reply =
             self.sessions.run(DEFAULT_SESSION, &operation, &Call::new(starting, operation.default_timeout())).await;
+        self.times.borrow_mut().push(format!("{name} {} ms", began.elapsed().as_millis()));
         if reply.failed { Err(reply.text) } else { Ok(reply) }
     }
 

@@ -14,8 +14,8 @@ const WRAPPER: &str = include_str!("firefox.sh");
 pub fn quick_firefox() -> PathBuf {
     let firefox = find(Some(Brand::Firefox)).unwrap().1;
     let built = fs::metadata(&firefox).unwrap().modified().unwrap().duration_since(std::time::UNIX_EPOCH).unwrap();
-    let size = fs::metadata(&firefox).unwrap().len();
-    let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("firefox-{}-{}", built.as_secs(), size));
+    let place = firefox.to_string_lossy().replace(|letter: char| !letter.is_alphanumeric(), "-");
+    let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("firefox-{}{place}", built.as_secs()));
     fs::create_dir_all(&folder).unwrap();
     let turn = File::create(folder.join("lock")).unwrap();
     turn.lock().unwrap();

@@ -116,6 +116,10 @@ impl RunningFirefox {
 
     /// With `prompt`, it asks the person about each connection.
     pub fn command(profile: &Path, server: &str, prompt: bool) -> Command {
+        Self::command_of(&quick_firefox(), profile, server, prompt)
+    }
+
+    pub fn command_of(program: &Path, profile: &Path, server: &str, prompt: bool) -> Command {
         fs::create_dir_all(profile.join("Downloads")).unwrap();
         let preferences = json!({
             "devtools.debugger.remote-enabled": true,
@@ -152,7 +156,7 @@ impl RunningFirefox {
         let lines =
             preferences.as_object().unwrap().iter().map(|(name, value)| format!("user_pref({name:?}, {value});\n"));
         fs::write(profile.join("user.js"), lines.collect::<String>()).unwrap();
-        let mut command = Command::new(quick_firefox());
+        let mut command = Command::new(program);
         command.args(["--no-remote", "--start-debugger-server", server, "--profile"]).arg(profile);
         command.args(["--width", "1280", "--height", "806"]).envs(NO_NETWORK).env("MOZ_CRASHREPORTER_DISABLE", "1");
         command.env("TMPDIR", profile.parent().unwrap()).stdout(Stdio::null()).stderr(Stdio::null());

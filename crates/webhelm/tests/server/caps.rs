@@ -76,3 +76,31 @@ fn a_page_gets_the_emulated_place_and_colours() {
         assert_eq!(server.js("matchMedia('(prefers-color-scheme: dark)').matches"), engine == Engine::Cdp);
     }
 }
+
+#[test]
+fn a_partitioned_cookie_stays_with_its_embedding_site() {
+    let (site, server) = (Site::start(), Server::with(&["--caps", "storage"]));
+    let cookie = json!({ "name": "chat", "value": "1", "domain": "localhost", "path": "/", "expires": -1.0, "httpOnly": false,
+        "secure": true, "sameSite": "None", "partitionKey": "http://127.0.0.1", "_crHasCrossSiteAncestor": true });
+    fs::write(server.root().join("in.json"), json!({ "cookies": [cookie], "origins": [] }).to_string()).unwrap();
+    server.call("storage", json!({ "action": "load", "file": "in.json" }));
+    site.page("/chat", "<script>log('has ' + document.cookie)</script>");
+    server.go(&site.other_origin("/chat"));
+    server.go(&site.page("/", &format!("<iframe src={}></iframe>", site.other_origin("/chat"))).url("/"));
+    assert_eq!(site.log(), ["has ", "has chat=1"]);
+    server.call("storage", json!({ "action": "save", "file": "out.json" }));
+    let saved: Value = serde_json::from_slice(&fs::read(server.root().join("out.json")).unwrap()).unwrap();
+    assert_eq!(saved["cookies"], json!([cookie]));
+}
+
+#[test]
+fn an_offline_page_reaches_no_site_until_it_is_online_again() {
+    let (site, server) = (Site::start(), Server::with(&["--caps", "emulate"]));
+    server.go(&site.page("/", "Page").url("/"));
+    for (offline, seen) in [(true, json!([false, "failed"])), (false, json!([true, 200]))] {
+        server.call("emulate", json!({ "offline": offline }));
+        let asked = format!("fetch('/log', {{ method: 'POST', body: {offline} }}).then(a => a.status, () => 'failed')");
+        assert_eq!(server.js(&format!("[navigator.onLine, await {asked}]")), seen);
+    }
+    assert_eq!(site.log(), ["false"]);
+}

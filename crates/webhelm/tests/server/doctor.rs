@@ -69,3 +69,29 @@ fn each_fault_comes_with_its_fix() {
         ],
     );
 }
+
+#[test]
+fn the_report_has_versions_and_times_and_nothing_of_the_persons() {
+    let folder = tempfile::Builder::new().prefix("claims team").tempdir().unwrap();
+    let (file, list) = (folder.path().join("report.txt"), folder.path().join("sites.xml"));
+    std::fs::write(&list, "<site-list version='1'><site url='payroll.example'></site-list>").unwrap();
+    let run = || {
+        doctor(Engine::IeBackground, |command| {
+            command.arg("doctor").arg("--report").arg(&file).env("USER", "deskuser").env("HOME", folder.path())
+        })
+    };
+    has(&run(), &["Read it before you send it", "RESULT: PASS"]);
+    let report = std::fs::read_to_string(&file).unwrap();
+    has(&report, &[env!("CARGO_PKG_VERSION"), "Trident/7.0", "scaling", " ms", "RESULT: PASS", "The driver's log"]);
+
+    let failed = folder.path().join("failed.txt");
+    let printed = doctor(Engine::Unset, |command| {
+        command.args(["--browser", "ie", "doctor", "--report"]).arg(&failed).env("IE_SITE_LIST", &list)
+    });
+    has(&printed, &["claims team"]);
+    let both = report + &std::fs::read_to_string(failed).unwrap();
+    has(&both, &["FAIL the site list cannot be read"]);
+    for private in ["claims team", "payroll", "deskuser"] {
+        assert!(!both.contains(private), "{both}");
+    }
+}

@@ -199,7 +199,11 @@ fn a_gateways_passing_error_ends_no_session_and_no_input_is_sent_twice() {
         assert_eq!(server.js("log('ran'), 7"), 7);
     }
     gateway.fail_next("/actions", true);
-    server.refused_click("button").has("answer was lost (a gateway answered HTTP 502").has("Look at the page");
+    server
+        .refused_click("button")
+        .has("answer was lost (a gateway answered HTTP 502")
+        .has("Look at the page")
+        .lacks("Clicked");
     server.snapshot().has("button \"Paid\"");
     assert_eq!(site.log(), ["ran", "ran", "paid"]);
 

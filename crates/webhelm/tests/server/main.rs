@@ -15,6 +15,7 @@ mod command_line;
 mod confinement;
 mod console;
 mod credentials;
+mod desktops;
 mod doctor;
 mod drivers;
 mod editors;

@@ -152,6 +152,17 @@ fn edge_is_started_after_failed_attaches_that_leave_nothing_and_ends_with_its_se
 
 #[test]
 #[ignore = "scripts/windows runs it"]
+fn the_drivers_reason_is_told_though_it_takes_twice_its_timeout_to_fail() {
+    let desktop = Desktop::new(json!({ "failedAttaches": 1, "sleeps": true }));
+    let server = desktop.server(&[("IE_ATTACH_RETRIES", "1")]);
+
+    server
+        .refused("ie_open", json!({ "url": desktop.site.url("/") }))
+        .has("Could not find an Internet Explorer window");
+}
+
+#[test]
+#[ignore = "scripts/windows runs it"]
 fn a_program_that_the_person_opened_from_edge_outlives_the_server() {
     let desktop = Desktop::new(json!({}));
     let program = desktop.home.path().join("sheets.exe");
@@ -259,7 +270,12 @@ fn the_doctor_passes_and_its_scripts_run_in_jscript() {
     ] {
         assert!(missing.contains(wanted), "{missing}");
     }
-    let report = printed(&mut desktop.command("doctor --browser ie"));
+    let report = printed(&mut desktop.command("doctor --browser ie --report report.txt"));
+    let file = fs::read_to_string(desktop.home.path().join("report.txt")).unwrap();
+    for wanted in ["4.14.0.0", "Windows: CurrentBuild", "scaling", "D Creating session in <folder>"] {
+        assert!(file.contains(wanted), "{file}");
+    }
+    assert!(!file.contains("Ann Lee") && !file.contains(&windows(desktop.home.path())), "{file}");
     for wanted in
         ["4.14.0.0", "(140.0.1.2)", "the driver is 64-bit", "Trident/7.0", "ok   document mode 11", "RESULT: PASS"]
     {

@@ -94,7 +94,7 @@
   const text = (node) => {
     if (node.nodeType === 3) return node.data.replace(/[ \n\t]+/g, " ");
     if (node.nodeType !== 1 || /^(script|style)$/.test(node.localName)) return "";
-    return (BLOCKS.test(node.localName) ? "\r\n" : "") + [...node.childNodes].map(text).join("");
+    return (BLOCKS.test(node.localName) ? "\r\n" : "") + Array.from(node.childNodes, text).join("");
   };
   own(HTMLElement.prototype, "innerText", Infinity, (el) => text(el).replace(/^[\r\n]+/, "").replace(/(\r\n)+/g, "\r\n"));
 

@@ -83,9 +83,11 @@ async function create(wanted) {
   session.known.set(session.current, { entered: true });
   await prepareWindow();
   // It is blank until its first page comes, and has none before that.
-  await execute("location.replace('about:blank')");
+  do await execute("location.replace('about:blank')").catch(() => {});
   while ((await send("GET", "/url")) !== "about:blank");
-  await execute("location.replace(arguments[0])", ie.initialBrowserUrl ?? home());
+  const first = ie.initialBrowserUrl ?? home();
+  // No page may go to a file.
+  await (first.startsWith("file:") ? send("POST", "/url", { url: first }) : execute("location.replace(arguments[0])", first));
   return { sessionId, capabilities: { browserName: "internet explorer", browserVersion: "11", platformName: "windows", "se:ieOptions": ie } };
 }
 

@@ -46,6 +46,9 @@ fn main() {
     let line = json!({ "pid": std::process::id(), "arguments": arguments, "variables": variables });
     let mut log = OpenOptions::new().create(true).append(true).open(env::var("STAND_IN_LOG").unwrap()).unwrap();
     log.write_all(format!("{line}\n").as_bytes()).unwrap();
+    if let Some(log) = flag("/log-file=") {
+        fs::write(log, format!("D Creating session in {}\n", env::var("TMP").unwrap())).unwrap();
+    }
     match (flag("/port="), flag("--user-data-dir=")) {
         (Some(port), _) => drive(port.parse().unwrap()),
         (_, Some(profile)) if flag("--type=").is_none() => {

@@ -35,14 +35,11 @@ impl Driver {
     pub async fn find_dialog(&self, place: &mut Place, tab: &TabId) -> Result<()> {
         if !self.questions.lock().contains_key(tab) {
             self.enter_window(place, tab).await?;
-            let mut dialog = self.session.commands.get("/alert/text").await.ok().map(|message| read(text(&message)));
-            // IE's driver reads no text from Windows' prompt for a password, which comes with a request.
-            let requesting = self.is_loading(tab) || self.known.lock().has_request_open(tab);
-            if let Some(dialog) = &mut dialog
-                && self.trident.is_some()
-                && requesting
-                && dialog.message.is_empty()
-            {
+            // chromedriver answers null for a window that is closing.
+            let message = self.session.commands.get("/alert/text").await.ok();
+            let mut dialog = message.filter(|told| !(self.chromium && told.is_null())).map(|told| read(text(&told)));
+            // IE's driver reads no text from Windows' prompt for a password.
+            if let Some(dialog) = dialog.as_mut().filter(|dialog| self.trident.is_some() && dialog.message.is_empty()) {
                 dialog.kind = Dialog::SIGN_IN.into();
             }
             self.note_dialog(tab, dialog);

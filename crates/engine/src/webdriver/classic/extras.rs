@@ -14,7 +14,7 @@ impl Extras for Classic {
     }
 
     async fn set_cookie(&self, tab: &TabId, cookie: &Cookie) -> Result<()> {
-        let mut wire = cookie.to_wire("expiry");
+        let mut wire = cookie.to_plain_wire("expiry")?;
         // Any domain that is named would take in its subdomains.
         if let Some(wire) = wire.as_object_mut().filter(|_| !cookie.domain.starts_with('.')) {
             wire.remove("domain");

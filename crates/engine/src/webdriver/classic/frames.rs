@@ -61,7 +61,7 @@ impl Known {
         self.frames.iter().any(|(id, frame)| id.tab == *tab && frame.prompts)
     }
 
-    pub fn has_request_open(&self, tab: &TabId) -> bool {
+    fn has_request_open(&self, tab: &TabId) -> bool {
         self.frames.iter().any(|(id, frame)| id.tab == *tab && frame.requesting)
     }
 

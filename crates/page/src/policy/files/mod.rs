@@ -1,5 +1,6 @@
 //! Decides which files the agent may read and write.
 
+mod real;
 mod root;
 mod saving;
 mod sensitive;
@@ -13,6 +14,7 @@ use std::{
 use parking_lot::Mutex;
 use webhelm_engine::FileScope;
 
+pub(super) use self::real::real_path;
 pub(crate) use self::saving::Destination;
 use self::saving::Saved;
 pub use self::saving::Unwritten;
@@ -53,7 +55,7 @@ impl Files {
     pub(super) fn new(named_root: Option<&Path>, downloads: Option<&str>) -> io::Result<Self> {
         let root = match named_root {
             Some(root) if root.is_file() => return Err(io::ErrorKind::NotADirectory.into()),
-            Some(root) => dunce::canonicalize(root)?,
+            Some(root) => real_path(root)?,
             None => root::or_own_folder(Path::new("."))
                 .ok_or_else(|| io::Error::other("this user has no folder for documents: give --file-root"))?,
         };
@@ -173,7 +175,7 @@ fn follow(path: &Path, mut link: impl FnMut(&Path)) -> io::Result<PathBuf> {
                 let Ok(about) = real.symlink_metadata() else { continue };
                 about.is_symlink().then(|| link(&real));
                 // A link that leads nowhere fails here: writing through it could land anywhere.
-                real = dunce::canonicalize(&real)?;
+                real = real_path(&real)?;
             }
             other => real.push(other),
         }

@@ -8,6 +8,8 @@ use std::{
 
 use regex_lite::Regex;
 
+use super::real_path;
+
 /// Folders that are no place for one job's files, in lower case and with forward slashes.
 #[expect(clippy::unwrap_used, reason = "the patterns are constants")]
 static BROAD: LazyLock<Regex> = LazyLock::new(|| {
@@ -27,11 +29,11 @@ static BROAD: LazyLock<Regex> = LazyLock::new(|| {
 
 /// The real path of the system's temporary folder.
 pub(super) fn temporary() -> Option<PathBuf> {
-    dunce::canonicalize(env::temp_dir()).ok()
+    real_path(env::temp_dir()).ok()
 }
 
 fn is_broad(folder: &Path) -> bool {
-    let home = dirs::home_dir().map(|home| dunce::canonicalize(&home).unwrap_or(home));
+    let home = dirs::home_dir().map(|home| real_path(&home).unwrap_or(home));
     if home.is_some_and(|home| home.starts_with(folder)) {
         return true;
     }
@@ -53,7 +55,7 @@ pub(super) fn or_own_folder(offered: &Path) -> Option<PathBuf> {
         let documents = dirs::document_dir().or_else(|| Some(dirs::home_dir()?.join("Documents")))?;
         super::follow(&documents.join("webhelm"), |_| {}).ok()
     };
-    dunce::canonicalize(offered).ok().filter(|folder| !is_broad(folder)).or_else(own)
+    real_path(offered).ok().filter(|folder| !is_broad(folder)).or_else(own)
 }
 
 #[cfg(test)]
