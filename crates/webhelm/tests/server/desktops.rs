@@ -93,7 +93,7 @@ const LETTER: &str = "<title>Letter</title><textarea style='position:fixed;inset
     oninput=log(value)></textarea><script>log('loaded')</script>";
 
 /// The person is typing a letter, and goes on after each thing that the agent does.
-fn keys_stay_with_the_person(screen: &Screen, site: &Site, server: &Server) {
+fn keys_stay_with_the_person(screen: &Screen, site: &Site, server: &Server, own: &str) {
     site.page("/form", "<script>function save(body) { fetch('/saved', { method: 'POST', body }) }</script><input onchange=save(value)><input id=b onblur=save(value)><button>Next</button>");
     eventually("the person is in their letter", || {
         screen.xdotool("search --onlyvisible --name Letter windowraise windowfocus mousemove 300 400 click 1");
@@ -102,14 +102,16 @@ fn keys_stay_with_the_person(screen: &Screen, site: &Site, server: &Server) {
     let steps = [
         ("navigate", json!({ "url": site.url("/form") })),
         ("type", json!({ "target": "input[onchange]", "text": "Ada" })),
-        ("click", json!({ "target": "button" })),
         ("fill", json!({ "fields": [{ "target": "#b", "value": "Bea" }] })),
         ("screenshot", json!({})),
         ("tabs", json!({ "action": "new", "url": site.url("/form") })),
-        ("tabs", json!({ "action": "select", "tab": "t2" })),
+        ("tabs", json!({ "action": "select", "tab": own })),
+        ("click", json!({ "target": "button" })),
     ];
     for (count, (tool, arguments)) in (1..).zip(steps) {
+        let theirs = screen.xdotool("getwindowfocus -f");
         server.call(tool, arguments);
+        assert_eq!(screen.xdotool("getwindowfocus -f"), theirs, "the keyboard was taken by {tool}");
         screen.xdotool("key x");
         eventually(&format!("their key arrives after {tool}"), || site.log().contains(&"x".repeat(count)));
     }
@@ -130,10 +132,12 @@ fn the_person_keeps_the_keyboard_in_their_own_chromium() {
     let (screen, site, home) = (Screen::start(), Site::start(), tempfile::tempdir().unwrap());
     let browser = writing(&screen, &site, home.path());
     let server = Server::on(Engine::Unset, |command| command.arg("--cdp").arg(&browser.profile));
-    keys_stay_with_the_person(&screen, &site, &server);
+    keys_stay_with_the_person(&screen, &site, &server, "t2");
 }
 
+/// An expected failure at the last step: Chromium asks for the keyboard at any press in a window's front tab.
 #[test]
+#[should_panic(expected = "the keyboard was taken by click")]
 fn the_person_keeps_the_keyboard_beside_our_window() {
     let (screen, site, home) = (Screen::start(), Site::start(), tempfile::tempdir().unwrap());
     let server = Server::on(Engine::Cdp, |command| {
@@ -143,7 +147,7 @@ fn the_person_keeps_the_keyboard_beside_our_window() {
     });
     server.snapshot();
     let _browser = writing(&screen, &site, home.path());
-    keys_stay_with_the_person(&screen, &site, &server);
+    keys_stay_with_the_person(&screen, &site, &server, "t1");
 }
 
 #[test]
@@ -156,7 +160,7 @@ fn the_person_keeps_the_keyboard_in_their_own_firefox() {
     eventually("their page is there", || !site.log().is_empty());
     let server = Server::on(Engine::Unset, |command| command.arg("--rdp").arg(&socket));
     server.call("tabs", json!({}));
-    keys_stay_with_the_person(&screen, &site, &server);
+    keys_stay_with_the_person(&screen, &site, &server, "t2");
 }
 
 #[test]

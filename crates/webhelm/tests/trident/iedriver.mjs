@@ -82,8 +82,9 @@ async function create(wanted) {
   session.current = await send("GET", "/window");
   session.known.set(session.current, { entered: true });
   await prepareWindow();
-  // It is blank until its first page comes, and has none before that.
-  do await execute("location.replace('about:blank')").catch(() => {});
+  // It is blank until its first page comes, and has none before that. chromedriver's own would replace that if it came late.
+  while ((await execute("return location.href").catch(() => "")) !== "data:,");
+  await execute("location.replace('about:blank')");
   while ((await send("GET", "/url")) !== "about:blank");
   const first = ie.initialBrowserUrl ?? home();
   // No page may go to a file.

@@ -9,6 +9,7 @@ use tokio::{sync::oneshot, time::sleep};
 use super::{Driver, frames::items};
 use crate::{
     Error, FrameId, Result, Script, World,
+    monitor::Stage,
     scripts::{Errand, PAGE_EVENTS},
 };
 
@@ -107,7 +108,10 @@ impl Driver {
         (errand.id, errand.top, errand.serial) = (self.next_number(), frame.is_top(), serial);
         errand.arguments = jobs.iter().map(|job| job.argument.clone()).collect();
         errand.slice = (!serial && (!starts || jobs.iter().any(|job| job.may_promise))).then_some(SLICE_MS);
-        let (mut installs, mut lost) = (false, 0);
+        // chromedriver runs nothing until the next document is there, and IE's share of the scripts is small.
+        let stage = self.session.monitor.read(|state| state.tab(&frame.tab)?.stage(frame));
+        let awaits_new = stage == Some(Stage::Fetching) && (self.chromium || serial);
+        let (mut installs, mut lost) = (starts && awaits_new && errand.within.is_none(), 0);
         loop {
             let document = self.known.lock().document(frame);
             match self.execute(frame, &errand, jobs, installs).await {
@@ -151,7 +155,7 @@ impl Driver {
         let page_events = match installs {
             // A page that breaks one of the others must still be able to report.
             true => format!(
-                "(function () {{ var events = {PAGE_EVENTS}; try {{ {}\n}} catch (broken) {{}} return events; }})()",
+                "window.__webhelmPageEvents || (function () {{ var events = {PAGE_EVENTS}; try {{ {}\n}} catch (broken) {{}} return events; }})()",
                 self.preloads.lock().join(";\n")
             ),
             false => "window.__webhelmPageEvents".to_owned(),

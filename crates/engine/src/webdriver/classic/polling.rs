@@ -141,7 +141,9 @@ pub(super) async fn run(driver: Weak<Driver>, monitor: Monitor) {
             () = monitor.until(|state| look(state).filter(|(_, now)| *now > newest).map(drop)) => continue,
         }
         let (Some(driver), Some((frames, _))) = (driver.upgrade(), monitor.read(look)) else { continue };
-        let _ = driver.list_windows().await;
+        if !monitor.read(|state| matches!(&state.tabs[..], [only] if only.opening.is_none())) {
+            let _ = driver.list_windows().await;
+        }
         let mut answered = true;
         for frame in frames {
             answered &= driver.look(&frame).await.is_ok();
