@@ -21,7 +21,8 @@ impl Browser {
     pub fn new(engine: Box<dyn Engine>, policy: Arc<Policy>) -> Result<Self> {
         let parts = Parts::new(engine.into(), policy.clone())?;
         let audit = RefusalAudit { policy, passwords: parts.passwords.clone() };
-        Ok(Self { performer: Performer { parts, listeners: vec![Box::new(audit), Box::new(DebugLog)] } })
+        let recorder = Default::default();
+        Ok(Self { performer: Performer { parts, listeners: vec![Box::new(audit), Box::new(DebugLog)], recorder } })
     }
 
     fn parts(&self) -> &Parts {

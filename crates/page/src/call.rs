@@ -42,6 +42,8 @@ pub struct CallOptions {
     pub report_chars: Option<usize>,
     /// How many characters of data the reply may have.
     pub data_chars: Option<usize>,
+    /// A fill fails if the browser finds a field invalid, though nothing has been submitted.
+    pub validates: bool,
     pub wording: &'static Wording,
 }
 
@@ -54,15 +56,25 @@ impl CallOptions {
         expect_patience: None,
         report_chars: None,
         data_chars: None,
+        validates: false,
         wording: &Wording::USUAL,
     };
 }
+
+/// An error is why it must not go on.
+pub type Gate = Arc<dyn Fn() -> Result<(), String> + Send + Sync>;
 
 pub struct Call {
     pub(crate) options: CallOptions,
     pub(crate) consent: Arc<Consent>,
     /// The first MCP root of the client that makes it.
     pub client_root: Option<PathBuf>,
+    /// Has the last word before a fill submits its form.
+    pub before_submit: Option<Gate>,
+    /// The recorder hears nothing of it.
+    pub unrecorded: bool,
+    /// Whether its targets are to be sighted for a flow, and if so whether they are to be read.
+    pub(crate) sights: Mutex<Option<bool>>,
     timeout: Duration,
     /// The agent chose the timeout, so every wait may use all of it.
     explicit: bool,
@@ -82,6 +94,9 @@ impl Call {
             options: CallOptions::USUAL,
             consent: Arc::default(),
             client_root: None,
+            before_submit: None,
+            unrecorded: false,
+            sights: Mutex::default(),
             timeout,
             explicit: asked.is_some(),
             is_step: false,

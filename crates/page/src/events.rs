@@ -172,6 +172,10 @@ impl EventReporter {
     pub fn tell_messages(&self, shown: &str, plain: Plain, call: &Call) {
         let letters = |text: &str| text.chars().filter(|one| one.is_alphanumeric()).collect::<String>();
         let (shown, messages) = (letters(shown), std::mem::take(&mut call.outcome().messages));
+        for Message { text, marked, aside } in &messages {
+            let effects = &mut call.outcome().effects;
+            if *marked && !aside { &mut effects.messages } else { &mut effects.texts }.push(self.passwords.mask(text));
+        }
         let are_few = messages.iter().filter(|message| !message.marked).count() <= 2;
         let is_news = |message: &&Message| {
             let is_progress = message.text.ends_with('…') || message.text.ends_with("...");

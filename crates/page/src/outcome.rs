@@ -5,7 +5,11 @@
 use serde_json::{Map, Value};
 use webhelm_engine::{Button, Size};
 
-use crate::{Advice, Error, element::Element, protocol::Message};
+use crate::{
+    Advice, Effects, Error, Target,
+    element::Element,
+    protocol::{Message, Sighting},
+};
 
 /// It grows as the operation goes on, so what was done before an error or a timeout is not lost.
 #[derive(Default)]
@@ -28,6 +32,9 @@ pub(crate) struct Outcome {
     pub pngs: Vec<Vec<u8>>,
     /// For a toolset to put into its own form.
     pub facts: Map<String, Value>,
+    pub effects: Effects,
+    /// The targets that the recorder asks about, and what each has turned out to be.
+    pub sightings: Vec<(Target, Option<Sighting>)>,
     pub error: Option<Error>,
 }
 

@@ -13,6 +13,7 @@ use crate::{
     operation::{Batch, Expect, Snapshot},
     parts::Parts,
     pipeline::run,
+    recorder::Recorder,
     snapshot::Report,
     table,
 };
@@ -20,6 +21,8 @@ use crate::{
 pub(crate) struct Performer {
     pub parts: Parts,
     pub listeners: Vec<Box<dyn Listener>>,
+    /// It listens too, and looks at the page as it does.
+    pub recorder: Recorder,
 }
 
 impl Performer {
@@ -27,15 +30,19 @@ impl Performer {
     pub fn perform<'a>(&'a self, operation: &'a Operation, call: &'a Call) -> BoxFuture<'a, ()> {
         async move {
             self.listeners.iter().for_each(|listener| listener.before(operation));
-            let mut error = call.bound(self.parts.frames.grace(), self.attempt(operation, call)).await.err();
+            Box::pin(self.recorder.before(&self.parts, operation, call)).await;
+            let began = Instant::now();
+            let mut error = call.bound(self.parts.frames.grace(), Box::pin(self.attempt(operation, call))).await.err();
             if matches!(error, Some(Error::Unresponsive)) && self.parts.frames.responds_at_once().await {
                 error = Some(call.timed_out("the page, which is slow but answers".into()));
             }
             if self.parts.resolver.take_scrolled() && error.is_some() && call.outcome().input == Delivery::NotSent {
                 call.event(Event::ScrolledInVain);
             }
-            let outcome = &mut *call.outcome();
-            outcome.error = error;
+            call.outcome().error = error;
+            observe::effects(&self.parts, began, call);
+            Box::pin(self.recorder.after(&self.parts, operation, call)).await;
+            let outcome = &*call.outcome();
             self.listeners.iter().for_each(|listener| listener.after(operation, outcome, &call.consent));
         }
         .boxed()
@@ -62,7 +69,11 @@ impl Performer {
             input.abandon_drag().await;
         }
         let tab = tabs.current();
-        self.dispatch(operation, call).await?;
+        match operation {
+            // `dispatch` needs much stack, which a batch's steps would take a second time.
+            Operation::Batch(batch) => self.batch(batch, call).await?,
+            _ => self.dispatch(operation, call).await?,
+        }
         if operation.works_in_page() && tabs.current() == tab {
             tabs.take(&tab);
         }
@@ -89,7 +100,7 @@ impl Performer {
             Operation::Resize(size) => run(size, nothing, parts, call).await,
             Operation::Emulate(emulate) => run(emulate, nothing, parts, call).await,
             Operation::Tabs(tabs) => actions::tabs(parts, tabs, call).await,
-            Operation::Batch(batch) => self.batch(batch, call).await,
+            Operation::Batch(_) => Err(Error::Usage("A batch holds no other batch.".into())),
 
             Operation::Snapshot(snapshot) => observe::snapshot(parts, snapshot, call).await,
             Operation::Read(read) => observe::read(parts, read, call).await,
@@ -99,6 +110,7 @@ impl Performer {
             Operation::Items(items) => observe::items(parts, items, call).await,
             Operation::Frames(frames) => observe::frames(parts, frames, call).await,
             Operation::Status => observe::status(parts, call).await,
+            Operation::Record(asked) => Box::pin(self.recorder.answer(parts, asked, call)).await,
             Operation::Table(asked) => table::table(parts, asked, call).await,
             Operation::Grid(grid) => table::grid(parts, grid, call).await,
             Operation::Storage(storage) => Box::pin(extras::storage(parts, storage, call)).await,

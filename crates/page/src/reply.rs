@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use serde_json::Value;
 
-use crate::{Delivery, EventKind, text};
+use crate::{Delivery, Effects, EventKind, text};
 
 /// How many characters a reply has at most, unless the agent asks for more.
 pub const REPLY_CHARS: usize = 16_000;
@@ -42,6 +42,7 @@ pub struct Reply {
     pub input: Delivery,
     /// What the operation found, for a toolset to put into its own form. No client gets this.
     pub facts: Value,
+    pub effects: Effects,
     /// The lines of `text` on what happened besides.
     pub notices: Vec<Notice>,
     /// The lines of `text` on the page, if an action or a wait has seen it change.
@@ -98,6 +99,7 @@ impl Reply {
     pub(crate) fn mask(&mut self, mask: &dyn Fn(&str) -> String) {
         let texts =
             [&mut self.text].into_iter().chain(&mut self.data).chain(&mut self.change).chain(&mut self.restated);
+        let texts = texts.chain(self.effects.texts_mut());
         texts.chain(self.notices.iter_mut().map(|notice| &mut notice.text)).for_each(|text| *text = mask(text));
         self.structured.iter_mut().chain([&mut self.facts]).for_each(|value| text::each_string(value, mask));
     }

@@ -12,7 +12,7 @@ use crate::{
     element::{Document, Element, Facts, Frame, Ref},
     frames::{FrameTree, Passage, child_path},
     policy::{Denied, Feature},
-    protocol::{Caret, Control, Query, request},
+    protocol::{Caret, Control, Query, SavedTarget, Sighting, request},
     tabs::TabTracker,
     target::Locator,
     text,
@@ -90,7 +90,10 @@ impl Resolver {
         loop {
             self.tabs.await_answer(call).await?;
             let error = match self.try_resolve(target, frame, need, call).await {
-                Ok(aimed) => return Ok(aimed),
+                Ok(aimed) => {
+                    self.sight_if_asked(target, &aimed.element, call).await;
+                    return Ok(aimed);
+                }
                 Err(error) => error,
             };
             if let (Error::PageLeft(_), Target::Ref(reference), false) = (&error, target, carried) {
@@ -129,7 +132,49 @@ impl Resolver {
             return Ok(self.resolve(target, frame, Need::Presence, call).await?.element);
         };
         let element = self.tabs.follow_ref(*reference, call).await?;
-        self.tabs.await_answer(call).await.map(|()| element)
+        self.tabs.await_answer(call).await?;
+        self.sight_if_asked(target, &element, call).await;
+        Ok(element)
+    }
+
+    /// Outside a recording this asks the page nothing: a sign-in, which is all that is kept then, needs only names.
+    async fn sight_if_asked(&self, target: &Target, element: &Element, call: &Call) {
+        let is_open =
+            |(asked, seen): &(Target, Option<Sighting>)| asked == target && seen.as_ref().is_none_or(|seen| !seen.sure);
+        let Some(at) = call.outcome().sightings.iter().position(is_open) else { return };
+        let (Facts { kind, name, .. }, sights) = (&element.facts, *call.sights.lock());
+        let sighting = match sights {
+            Some(reads) => Box::pin(self.sight(element, reads, call)).await.ok(),
+            None => {
+                let kind = if kind == "element" { "text" } else { kind }.to_owned();
+                let target = SavedTarget { kind, name: Some(name.clone()), ..SavedTarget::default() };
+                Some(Sighting {
+                    target,
+                    sure: true,
+                    confidential: element.facts.is_confidential(),
+                    ..Sighting::default()
+                })
+            }
+        };
+        call.outcome().sightings[at].1 = sighting;
+    }
+
+    /// What a flow would know an element by, in whichever frame.
+    pub async fn sight(&self, element: &Element, reads: bool, call: &Call) -> Result<Sighting> {
+        let mut sighting = self.client.ask_about(element, request::Sight { reads }).await?;
+        let places = self.frames.places(self.tabs.top(), None, call).await?;
+        let is_alone = async |saved: &SavedTarget| {
+            let Target::Locator(locator) = saved.clone().into() else { return Ok(false) };
+            self.matches(&locator, None, call).await.map(|matches| matches.count == 1)
+        };
+        if sighting.sure && places.len() > 1 && !is_alone(&sighting.target).await? {
+            let own = places.iter().find(|place| place.frame.id == element.node.frame().id);
+            let lasts =
+                |alias: &&String| !alias.is_empty() && !alias.contains(|one: char| one.is_ascii_digit() || one == '/');
+            sighting.target.frame = own.and_then(|place| place.aliases.iter().find(lasts)).cloned();
+            sighting.sure = sighting.target.frame.is_some() && is_alone(&sighting.target).await?;
+        }
+        Ok(sighting)
     }
 
     /// The element that an optional target names, and the frame to work in.
@@ -207,6 +252,7 @@ impl Resolver {
             return Err(Denied::Probe.into());
         }
         let subject = text::brief(&locator.to_string(), 200);
+        let frame = frame.or(locator.saved.as_ref().and_then(|saved| saved.frame.as_deref()));
         let mut best = Matches::default();
         let mut stack = vec![(self.frames.frame_at(frame, call).await?, true, frame.unwrap_or_default().to_owned())];
         while let Some((frame, shown, path)) = stack.pop() {
@@ -259,8 +305,8 @@ impl Resolver {
         let having = listed.into_iter().filter(|(_, facts)| visible && !facts.name.is_empty()).take(NEAREST_NAMES);
         let mut nearest: Vec<_> =
             having.map(|(document, facts)| self.client.issue(&document, facts).to_string()).collect();
-        let partly = !nearest.is_empty();
-        if !partly {
+        let partly = !nearest.is_empty() && locator.saved.is_none();
+        if nearest.is_empty() {
             nearest = self.nearest_names(locator, frame, call).await?;
         }
         Ok(Error::NoMatch { target, nearest, partly })
@@ -290,6 +336,10 @@ impl Resolver {
                     element,
                 ));
             }
+        }
+        // A flow's element has most likely kept its kind.
+        if locator.saved.is_some() && scored.iter().any(|(.., element)| element.kind == locator.value) {
+            scored.retain(|(.., element)| element.kind == locator.value);
         }
         scored.sort_by(|a, b| b.0.total_cmp(&a.0));
         let good = scored.iter().take_while(|(likeness, ..)| *likeness >= 0.5).count();

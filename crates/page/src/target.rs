@@ -3,11 +3,16 @@
 use std::{fmt, str::FromStr};
 
 use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
 
-use crate::{element::Ref, protocol::Query, text};
+use crate::{
+    element::Ref,
+    protocol::{Query, SavedTarget},
+    text,
+};
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(try_from = "String", into = "String")]
+#[serde(try_from = "Value", into = "Value")]
 pub enum Target {
     Ref(Ref),
     Locator(Locator),
@@ -26,6 +31,8 @@ pub struct Locator {
     pub(crate) part: bool,
     /// Text that its row, item or card must have.
     pub(crate) row: Option<String>,
+    /// A flow's, in place of all those.
+    pub(crate) saved: Option<Box<SavedTarget>>,
 }
 
 const STRATEGIES: [&str; 11] =
@@ -33,7 +40,7 @@ const STRATEGIES: [&str; 11] =
 
 impl Locator {
     fn new(by: &'static str, value: String) -> Self {
-        Self { by, value, name: None, cased: false, part: false, row: None }
+        Self { by, value, name: None, cased: false, part: false, row: None, saved: None }
     }
 
     /// Whatever has this text in it.
@@ -42,8 +49,8 @@ impl Locator {
     }
 
     pub(crate) fn query(&self) -> Query {
-        let Self { by, value, name, cased, part, row } = self.clone();
-        Query { by, value, name, cased, part, row, words: false, new_since: None }
+        let Self { by, value, name, cased, part, row, saved } = self.clone();
+        Query { by, value, name, cased, part, row, words: false, new_since: None, saved: saved.map(|saved| *saved) }
     }
 
     /// The words to compare with the names on the page, when nothing matches.
@@ -112,7 +119,30 @@ fn requote(text: &str) -> String {
     format!("\"{}\"", text.replace('\\', "\\\\").replace('"', "\\\""))
 }
 
+impl From<SavedTarget> for Target {
+    fn from(saved: SavedTarget) -> Self {
+        let (kind, name) = (saved.kind.clone(), saved.name.clone());
+        Self::Locator(Locator { name, saved: Some(saved.into()), ..Locator::new("saved", kind) })
+    }
+}
+
 impl Target {
+    pub fn saved(&self) -> Option<&SavedTarget> {
+        if let Self::Locator(locator) = self { locator.saved.as_deref() } else { None }
+    }
+
+    /// With each of its texts rewritten. Those of a selector are code, and stay.
+    pub fn with_words(&self, mut rewrite: impl FnMut(&str) -> String) -> Self {
+        let Self::Locator(mut locator) = self.clone() else { return self.clone() };
+        if let Some(mut saved) = locator.saved {
+            saved.words_mut().for_each(|words| *words = rewrite(words));
+            return (*saved).into();
+        }
+        let value = (!locator.is_selector()).then_some(&mut locator.value);
+        value.into_iter().chain(&mut locator.name).chain(&mut locator.row).for_each(|words| *words = rewrite(words));
+        Self::Locator(locator)
+    }
+
     /// An element of this role, and with this name if there is one.
     pub fn role(role: &str, name: Option<&str>) -> Result<Self, String> {
         Ok(Self::Locator(Locator { name: name.map(str::to_owned), ..Locator::role(role.trim())? }))
@@ -161,6 +191,13 @@ impl FromStr for Target {
 impl fmt::Display for Locator {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self { by, value, name, .. } = self;
+        if let Some(SavedTarget { kind, name, row, header, under, after, attribute, frame, .. }) = self.saved.as_deref()
+        {
+            let facts = [("", name), (" in row", row), (" in column", header), (" under", under), (" after", after)];
+            let facts = facts.into_iter().chain([(" with", attribute), (" in frame", frame)]);
+            let mut told = facts.filter_map(|(how, words)| Some((how, requote(words.as_ref()?))));
+            return f.write_str(kind).and_then(|()| told.try_for_each(|(how, words)| write!(f, "{how} {words}")));
+        }
         if let Some(row) = &self.row {
             write!(f, "row={} >> ", requote(row))?;
         }
@@ -183,17 +220,20 @@ impl fmt::Display for Target {
     }
 }
 
-impl TryFrom<String> for Target {
+impl TryFrom<Value> for Target {
     type Error = String;
 
-    fn try_from(text: String) -> Result<Self, String> {
-        text.parse()
+    fn try_from(written: Value) -> Result<Self, String> {
+        match written {
+            Value::String(text) => text.parse(),
+            facts => serde_json::from_value::<SavedTarget>(facts).map(Into::into).map_err(|error| error.to_string()),
+        }
     }
 }
 
-impl From<Target> for String {
+impl From<Target> for Value {
     fn from(target: Target) -> Self {
-        target.to_string()
+        target.saved().map_or_else(|| target.to_string().into(), |saved| json!(saved))
     }
 }
 

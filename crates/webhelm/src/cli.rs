@@ -15,6 +15,8 @@ Examples:
   webhelm install --headless            Register with each MCP client, to start a browser without a window
   webhelm install --cdp auto --policy guarded --allow-origin https://shop.example
                                         The same, to work safely in your own Chrome or Edge
+  webhelm flow run claim.toml --rows claims.xlsx
+                                        Repeat a recorded job for each row, with no model
   webhelm console                       Try the tools by hand, or watch a running host
   webhelm host start --toolset simscale Serve HTTP in the background
   webhelm doctor --browser firefox      Check that a browser works";
@@ -59,6 +61,9 @@ pub enum Command {
         #[arg(long, value_name = "FILE")]
         report: Option<PathBuf>,
     },
+    /// Run a recorded job for each row of a sheet, or export it
+    #[command(subcommand)]
+    Flow(crate::flows::shell::Action),
     /// Run the HTTP server in the background
     #[command(subcommand)]
     Host(crate::host::Action),

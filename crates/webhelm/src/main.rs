@@ -6,6 +6,7 @@ mod config;
 mod console;
 mod demo;
 mod doctor;
+mod flows;
 mod host;
 mod install;
 mod listener;
@@ -71,6 +72,10 @@ fn execute(invocation: &Invocation, owner: Arc<Owner>, runtime: &Runtime) -> any
         Some(Command::Doctor { report }) => {
             let report = report.as_deref().map(config::expand_path).transpose()?;
             return runtime.block_on(doctor::run(&settings, owner, report.as_deref()));
+        }
+        Some(Command::Flow(action)) => {
+            let stop = async || drop(mcp::stop_signal().await);
+            return runtime.block_on(flows::shell::run(action, &settings, owner, stop));
         }
         Some(Command::Sessions(action)) => owners::run(*action, &settings.session_roots()?)?,
         Some(Command::Tools) => std::io::stdout().write_all(toolsets::reference(settings.toolset()).as_bytes())?,

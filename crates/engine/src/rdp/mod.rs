@@ -84,7 +84,9 @@ impl Engine for Rdp {
         let route = self.tabs.routes.lock().get(tab).map(|route| (route.watcher.clone(), route.last_resources));
         if let Some((Some(watcher), last_resources)) = route {
             let behind = matches!(self.tabs.tell_parent("enliven", about(tab)).await, Ok(Some(Value::Bool(true))));
-            self.tabs.routes.lock().get_mut(tab).map(|route| route.behind = behind);
+            if let Some(route) = self.tabs.routes.lock().get_mut(tab) {
+                route.behind = behind;
+            }
             // Asking again makes the watcher send what it holds back. Targets have no such request.
             let flush =
                 self.tabs.client.send(&watcher, "watchResources", json!({ "resourceTypes": ["network-event"] }));

@@ -19,6 +19,7 @@ import { problem } from "./nodes.js";
 import * as priority from "./priority.js";
 import * as records from "./records.js";
 import * as roles from "./roles.js";
+import * as saved from "./saved.js";
 import * as selects from "./selects.js";
 
 /** @typedef {protocol.Query} Locator */
@@ -26,6 +27,7 @@ import * as selects from "./selects.js";
 
 const MAX_LISTED = 8;
 const MAX_NAMES = 400;
+const FIELDS = "input,select,textarea,label,[role],[contenteditable]," + editors.SELECTOR;
 /** The ARIA roles that cover more than the kind of their name. @type {Record<string, string>} */
 const ROLE_KINDS = {
   textbox: "textbox password", searchbox: "textbox combobox", combobox: "combobox select", listbox: "listbox select",
@@ -230,11 +232,27 @@ function byRegion(value) {
   });
 }
 
+/** Those of a saved target's kind and name. @param {protocol.SavedTarget} target @returns {Match[]} */
+function byKindAndName(target) {
+  const kind = target.kind;
+  if (kind === "text") return target.name === undefined ? judged(dom.query("*"), () => true) : byText(util.squash(target.name));
+  const declared = /^(button|link)$/.test(kind) || roles.isField(kind);
+  return byName(declared ? "a,area,button,summary," + FIELDS : "*", (other) => other === kind, target.name);
+}
+
+/** Those that only further facts could tell apart. @param {protocol.SavedTarget} target */
+export function alike(target) {
+  inPart = false;
+  const all = byKindAndName(target);
+  const shown = chunks.each(all, (match, found) => kinds.visible(match.el) && found.push(match));
+  return shown.length ? shown : all;
+}
+
 /** @param {Locator} locator @returns {Match[]} */
 function search(locator) {
   const value = locator.value;
   inPart = locator.part;
-  const fields = "input,select,textarea,label,[role],[contenteditable]," + editors.SELECTOR;
+  if (locator.saved) return inPart ? byKindAndName(locator.saved) : saved.narrow(byKindAndName(locator.saved), locator.saved);
   switch (locator.by) {
     case "id": return byAttribute(["id"], value);
     case "name": return byAttribute(["name"], value);
@@ -243,11 +261,11 @@ function search(locator) {
     case "class": return byClass(util.squash(value));
     case "text": return locator.cased ? inSameCase(byText(util.squash(value)), value) : byText(util.squash(value));
     case "link": return byName("a,area,[role]", (kind) => kind === "link", value);
-    case "label": return byName(fields + ",fieldset,[aria-label],[aria-haspopup],[tabindex],[onclick],[class*=select],[class*=dropdown]" + pointedAt(), takesLabel, value);
+    case "label": return byName(FIELDS + ",fieldset,[aria-label],[aria-haspopup],[tabindex],[onclick],[class*=select],[class*=dropdown]" + pointedAt(), takesLabel, value);
     case "role": {
       const covered = util.oneOf(typeof ROLE_KINDS[value] === "string" ? ROLE_KINDS[value] : value);
       const narrow = /^(button|link)$/.test(value) || roles.isField(value);
-      return byName(narrow ? fields + ",a,area,button,summary" : "*", (kind, el) => covered(kind) || (roles.role(el) || TAG_ROLES[dom.tag(el)]) === value, locator.name);
+      return byName(narrow ? FIELDS + ",a,area,button,summary" : "*", (kind, el) => covered(kind) || (roles.role(el) || TAG_ROLES[dom.tag(el)]) === value, locator.name);
     }
     case "tag": return judged(dom.query("*"), (el) => dom.tag(el).toLowerCase() === value.toLowerCase());
   }
@@ -319,7 +337,8 @@ export function find(request) {
   chunks.each(matches, (match) => {
     const kind = worded ? kinds.control(match.el) : "";
     const apt = locator.by === "label" ? roles.isField(kind) && !kinds.isKeptForForm(match.el) : !!kind;
-    let rank = match.fit * 2 + (apt ? 1 : 0);
+    // A flow takes no better match for the only one.
+    let rank = locator.saved ? 2 : match.fit * 2 + (apt ? 1 : 0);
     // Of groups that are named alike, the innermost is meant.
     if (locator.by === "label" && rank + 100 === best.rank && !apt && dom.contains(best.all[best.all.length - 1], match.el)) best.all.pop();
     if (rank + 100 < best.rank) return;

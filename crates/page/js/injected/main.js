@@ -24,6 +24,7 @@ import { purpose } from "./purpose.js";
 import * as read from "./read.js";
 import * as rows from "./rows.js";
 import { selection } from "./selection.js";
+import { sight } from "./sighting.js";
 import { snapshot } from "./snapshot.js";
 import { submitter } from "./submitter.js";
 import * as veil from "./veil.js";
@@ -53,7 +54,7 @@ const operations = {
   members: members.list, cellField: cells.field, write: fields.write, holdForm: fields.holdForm, turnList: lists.turn,
   tray: drop.tray, drop: drop.drop, revealer: aim.revealer, keyed: changes.keyed,
   options: lists.options, before: lists.before, chosen: lists.chosen, blur: lists.blur, calendar: calendar.look,
-  find: locate.find, frames: locate.frames, controls: locate.controls,
+  find: locate.find, frames: locate.frames, controls: locate.controls, sight,
   aim: aim.at, carry: aim.carry, spot: aim.spot, through: aim.through, under: aim.under,
   prepare: guard.prepare, guard: guard.start, hovered: guard.hovered, verdict: guard.verdict,
   release: guard.release,
@@ -67,6 +68,10 @@ const operations = {
   describe: function (request) {
     const el = nodes.get(request.node);
     return { element: nodes.describe(el), visible: kinds.visible(el) };
+  },
+  validity: function (request) {
+    const el = nodes.get(request.node);
+    return (el.form && !el.form.noValidate && el.validationMessage) || "";
   },
   watch: function () {
     changes.start();

@@ -35,7 +35,7 @@ export function forget() {
 }
 
 /** @param {El} el */
-function isDialog(el) {
+export function isDialog(el) {
   if (dom.tag(el) === "dialog" || /dialog$/.test(roles.role(el)) || dom.attr(el, "aria-modal") === "true") return true;
   return dom.tag(el) === "div" && /(^|\s)(\w+-)?(modal|dialog)(\s|$)/i.test(called(el));
 }

@@ -1,5 +1,6 @@
 //! The operations that give the agent something: text, pictures, logs, or the end of a wait.
 
+mod effects;
 mod items;
 mod logs;
 mod read;
@@ -10,9 +11,10 @@ mod wait;
 
 pub use self::view::View;
 pub(crate) use self::{
+    effects::effects,
     items::items,
     logs::logs,
-    read::read,
+    read::{read, whole_text},
     screenshot::screenshot,
     status::{frames, status},
     view::view,

@@ -70,6 +70,13 @@ pub(crate) async fn read(parts: &Parts, read: &Read, call: &Call) -> Result<()> 
     Ok(())
 }
 
+/// The text of all frames, with no event told.
+pub(crate) async fn whole_text(parts: &Parts, call: &Call) -> Result<String> {
+    parts.tabs.require_no_dialog()?;
+    let request = request::Read { format: Format::Text, attribute: None, only_shown: true };
+    Ok(parts.passwords.scrub(&read_frame(parts, &parts.tabs.top(), None, &request, call).await?))
+}
+
 fn read_frame<'a>(
     parts: &'a Parts,
     frame: &'a Arc<Frame>,

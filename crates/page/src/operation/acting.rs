@@ -83,7 +83,7 @@ pub struct Fill {
 }
 
 impl Fill {
-    pub(crate) fn submits(&self) -> bool {
+    pub fn submits(&self) -> bool {
         self.submit || self.submit_with.is_some()
     }
 }

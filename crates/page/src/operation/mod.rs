@@ -51,6 +51,24 @@ pub enum Operation {
     Emulate(Emulate),
     Mock(Mock),
     Status,
+    Record(Record),
+}
+
+/// What a flow asks of the recorder. The answer is in the reply's facts.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "action", rename_all = "snake_case")]
+pub enum Record {
+    Start,
+    /// Gives the `recording`, which goes on.
+    Recording,
+    /// Gives the `sighting` of an element.
+    Sight {
+        target: Target,
+        reads: bool,
+    },
+    /// Gives the page's text as data, just as the recorder sees it.
+    Lines,
+    Stop,
 }
 
 impl Operation {
@@ -100,6 +118,25 @@ impl Operation {
             Self::Drag(Drag { target, .. }) | Self::Hover(Hover { target, .. }) => Some(target),
             Self::Fill(fill) => fill.fields.first().map(|field| &field.target),
             _ => None,
+        }
+    }
+
+    /// Every element that it acts on, reads or waits for.
+    pub fn targets_mut(&mut self) -> Vec<&mut Target> {
+        match self {
+            Self::Click(Click { target, .. })
+            | Self::Type(Type { target, .. })
+            | Self::Press(Press { target, .. })
+            | Self::Upload(Upload { target, .. })
+            | Self::Read(Read { target, .. })
+            | Self::Scroll(Scroll { target, .. })
+            | Self::Wait(Wait { target, .. }) => Vec::from_iter(target),
+            Self::Hover(Hover { target, .. }) => vec![target],
+            Self::Drag(Drag { target, to, .. }) => [target].into_iter().chain(to).collect(),
+            Self::Fill(Fill { fields, submit_with, .. }) => {
+                fields.iter_mut().map(|field| &mut field.target).chain(submit_with).collect()
+            }
+            _ => Vec::new(),
         }
     }
 

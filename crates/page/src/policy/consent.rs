@@ -28,12 +28,14 @@ pub struct Consent {
     pub expected_id: Option<String>,
     /// The questions that a person has agreed to. Each names one action on one element of one page.
     pub approved: Vec<String>,
+    /// A person has agreed to the whole run of a flow.
+    pub run_approved: bool,
     /// What a person must agree to. The call can then be made again, as it has done nothing that must not be repeated.
     pub question: Mutex<Option<String>>,
 }
 
 impl Consent {
-    pub(crate) fn for_step(&self, acknowledged: bool) -> Self {
+    pub fn for_step(&self, acknowledged: bool) -> Self {
         Self {
             tool: self.tool.clone(),
             session: self.session.clone(),
@@ -41,6 +43,7 @@ impl Consent {
             purpose: self.purpose,
             expected_id: self.expected_id.clone(),
             approved: self.approved.clone(),
+            run_approved: self.run_approved,
             question: Mutex::default(),
         }
     }

@@ -185,6 +185,31 @@ impl Policy {
         self.rules.confirm.iter().filter(|rule| rule.level != Level::None).map(|rule| &*rule.kind).collect()
     }
 
+    /// Whether any of those needs a person.
+    pub fn needs_approvals(&self) -> bool {
+        self.rules.confirm.iter().any(|rule| rule.level == Level::Approve)
+    }
+
+    /// The real path of a file that the agent may read.
+    pub fn readable(&self, path: &Path) -> Result<PathBuf, Denied> {
+        self.files.readable_file(path, None).map(|(real, _)| real)
+    }
+
+    /// The real path at which the agent may have a file, whether or not one is there.
+    pub fn place(&self, path: &Path) -> Result<PathBuf, Denied> {
+        self.files.openable(path, None)
+    }
+
+    /// Lets a file be replaced as it now is. The caller knows it for one that webhelm wrote.
+    pub fn adopt(&self, real: &Path) {
+        self.files.adopt(real);
+    }
+
+    /// Writes a whole file, and returns its path.
+    pub fn save(&self, path: &Path, bytes: &[u8]) -> Result<String, String> {
+        self.authorize_file(path).map_err(|denied| denied.to_string())?.write(bytes).map_err(|fault| fault.to_string())
+    }
+
     pub fn guards_passwords(&self) -> bool {
         self.rules.passwords != PasswordRule::Allow
     }
@@ -247,7 +272,7 @@ impl Policy {
                     text::quote(&consent.session)
                 );
                 let question = self.secrets.mask(&question).into_owned();
-                if !consent.approved.contains(&question) {
+                if !consent.run_approved && !consent.approved.contains(&question) {
                     *consent.question.lock() = deed.repeatable.then_some(question);
                     let advice =
                         if deed.repeatable { "" } else { " They can be asked only if that has a call to itself." };

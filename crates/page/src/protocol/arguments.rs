@@ -38,6 +38,8 @@ pub(crate) struct Query {
     pub new_since: Option<Start>,
     /// Text that its row must have.
     pub row: Option<String>,
+    /// With `by` as `saved`, all that there is to go by.
+    pub saved: Option<super::SavedTarget>,
 }
 
 /// The start of an action that is expected to bring a text.

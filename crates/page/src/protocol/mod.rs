@@ -9,6 +9,7 @@ mod fields;
 mod fingerprint;
 mod problem;
 pub(crate) mod request;
+mod saved;
 mod standalone;
 mod tables;
 #[cfg(test)]
@@ -16,7 +17,6 @@ mod typescript;
 
 use serde::{Serialize, de::DeserializeOwned};
 
-pub use self::arguments::{Edge, Format};
 pub(crate) use self::{
     arguments::{Caption, Caret, Direction, Query, Start, Trigger},
     documents::*,
@@ -26,6 +26,10 @@ pub(crate) use self::{
     problem::Problem,
     standalone::*,
     tables::*,
+};
+pub use self::{
+    arguments::{Edge, Format},
+    saved::{SavedTarget, Sighting},
 };
 
 pub(crate) trait Request: Serialize {

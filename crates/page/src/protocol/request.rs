@@ -44,6 +44,8 @@ requests! {
     Seek = "seek", OnDocument { fingerprint: Fingerprint } -> Option<Facts>;
     /// Notes where a text stands before action number `serial`.
     Expect = "expect", OnDocument { text: String, serial: u64 } -> bool, Pauses;
+    /// What a flow would know it by. With `reads`, that cannot be its text.
+    Sight = "sight", OnNode { reads: bool } -> reply::Sighting;
     Controls = "controls", OnDocument {} -> Vec<reply::Control>, Scans, Pauses;
     Frames = "frames", OnDocument {} -> Vec<reply::ListedFrame>;
     Describe = "describe", OnNode {} -> reply::Described, Unguards;
@@ -91,6 +93,8 @@ requests! {
     Choose = "choose", OnNode { indexes: Vec<usize> } -> bool;
     /// The reply is the value as the field spells it.
     Set = "set", OnNode { value: String } -> String;
+    /// What the browser would say of it, were its form sent.
+    Validity = "validity", OnNode {} -> String;
     Commit = "commit", OnNode {} -> bool;
     /// Takes the focus out of it; unless `always`, not while it shows suggestions.
     Leave = "leave", OnNode { always: bool } -> reply::Departure;

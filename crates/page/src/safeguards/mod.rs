@@ -14,7 +14,7 @@ use crate::{
     Call, Operation, Result, Target,
     client::PageClient,
     element::{Element, Frame},
-    operation::{Format, Logs, Read},
+    operation::{Format, Logs, Read, Record},
     policy::{DOWNLOAD, Deed, Feature, Permit, SUBMIT, Signs},
     protocol::request,
     tabs::TabTracker,
@@ -52,6 +52,7 @@ impl Safeguards {
             | Operation::Dialog(_)
             | Operation::Wait(_)
             | Operation::Status
+            | Operation::Record(Record::Start | Record::Recording | Record::Stop)
             | Operation::Batch(_) => {
                 return Ok(());
             }

@@ -3,12 +3,13 @@
 use std::{
     fs::File,
     io::{self, BufRead, BufReader, BufWriter, Seek, Write},
+    path::Path,
 };
 
 use tempfile::NamedTempFile;
 
 use super::sink::{Kind, Sink};
-use crate::policy::{Destination, Unwritten};
+use crate::policy::{Destination, Policy, Unwritten};
 
 pub(super) struct Export {
     kind: Kind,
@@ -56,4 +57,21 @@ impl Export {
         let path = if replaces { destination.keep(draft) } else { destination.keep_beside(draft) }?;
         Ok(Saved { path, cut_cells })
     }
+}
+
+/// Writes rows as the file's extension says, and returns its path. It replaces only a file that is ours.
+pub fn save_rows(
+    policy: &Policy,
+    path: &Path,
+    names: &[String],
+    rows: impl IntoIterator<Item = Vec<String>>,
+) -> Result<String, String> {
+    let kind = Kind::of(path).ok_or("Give a file that ends in .csv, .xlsx or .json.")?;
+    let destination = policy.files.destination_beside(path).map_err(|denied| denied.to_string())?;
+    let write = || {
+        let mut export = Export::begin(kind, destination)?;
+        rows.into_iter().try_for_each(|row| export.add(&row))?;
+        export.finish(names, names.len(), true)
+    };
+    write().map(|saved| saved.path).map_err(|fault| fault.to_string())
 }

@@ -10,6 +10,7 @@ mod sink;
 
 use serde_json::json;
 
+pub use self::export::save_rows;
 pub(crate) use self::grid::grid;
 use self::{
     collected::{CollectedRows, Stop},

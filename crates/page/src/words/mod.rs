@@ -27,6 +27,7 @@ pub(crate) fn reply(outcome: Outcome, wording: &Wording) -> Reply {
         error_code: error.map(Error::code),
         input: outcome.input,
         facts: outcome.facts.into(),
+        effects: outcome.effects,
         notices,
         change: page.filter(|_| outcome.changed),
         restated: outcome.restated,

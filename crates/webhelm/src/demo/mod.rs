@@ -2,7 +2,7 @@
 
 mod site;
 
-use std::{io::Write, time::Instant};
+use std::{io::Write, path::Path, time::Instant};
 
 use anyhow::{Context, bail, ensure};
 use rmcp::{
@@ -17,10 +17,15 @@ struct Client(RunningService<RoleClient, ()>);
 /// The server gets the `flags` that the demo got.
 pub async fn run(flags: Vec<String>) -> anyhow::Result<()> {
     let site = Site::start().await.context("cannot serve the demo site on loopback")?;
-    let mut server = tokio::process::Command::new(std::env::current_exe()?);
-    server.args(flags);
+    let (mut server, folder) = (tokio::process::Command::new(std::env::current_exe()?), tempfile::tempdir()?);
+    let has_root = flags.iter().any(|flag| flag.starts_with("--file-root"));
+    server.args(flags).env("WEBHELM_FILE_ROOT", folder.path());
     let client = Client(().serve(TokioChildProcess::new(server)?).await.context("the server did not start")?);
-    let outcome = job(&client, &site).await;
+    let mut outcome = job(&client, &site).await;
+    // Its files must not land among the person's own.
+    if outcome.is_ok() && !has_root {
+        outcome = flow(&client, &site, folder.path()).await;
+    }
     client.0.cancel().await?;
     outcome
 }
@@ -55,7 +60,29 @@ async fn job(client: &Client, site: &Site) -> anyhow::Result<()> {
 
     let items = site.items();
     ensure!(items == ["Boiler", "Valve"], "the site holds {items:?}");
-    say("Done. The site's own records agree: the Boiler is filed, and the Pump withdrawn.")
+    say("The site's own records agree: the Boiler is filed, and the Pump withdrawn.")
+}
+
+async fn flow(client: &Client, site: &Site, folder: &Path) -> anyhow::Result<()> {
+    say("Now a whole sheet of claims. File one more, and save that as a flow.")?;
+    client.call("browser_flow", json!({ "action": "start" })).await?;
+    let values = [("Item", "Crane"), ("Site", "Perth"), ("Due", "2027-04-01")];
+    let fields = values.map(|(name, value)| json!({ "target": format!("label={name}"), "value": value }));
+    client.call("browser_fill", json!({ "fields": fields, "submit_with": "text=File" })).await?;
+    let inputs = values.map(|(name, value)| json!({ "name": name, "value": value }));
+    client.call("browser_flow", json!({ "action": "save", "file": "claim.toml", "inputs": inputs })).await?;
+
+    say("Run it for each row, with no model. The second run finds them all done, and sends none again.")?;
+    std::fs::write(
+        folder.join("claims.csv"),
+        "Item;Site;Due\nDrill;Lima;2.4.2027\nFan;Oslo;3.4.2027\nGate;Oslo;4.4.2027\n",
+    )?;
+    for _ in 0..2 {
+        client.call("browser_flow", json!({ "action": "run", "file": "claim.toml", "rows": "claims.csv" })).await?;
+    }
+    let items = site.items();
+    ensure!(items == ["Gate", "Fan", "Drill", "Crane", "Boiler", "Valve"], "the site holds {items:?}");
+    say("Done. The site has each of those claims once.")
 }
 
 impl Client {

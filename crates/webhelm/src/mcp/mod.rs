@@ -52,7 +52,7 @@ impl Server {
         logging::mask_secrets(policy.clone());
         let sessions = Sessions::new(settings.launch(policy.clone(), owner.clone())?, policy).shared(console.is_some());
         let service = Service {
-            offer: Offer { sessions, settings },
+            offer: Offer { sessions: sessions.into(), runs: Default::default(), settings },
             console: console.map(|_| ConsoleState::default()),
             questions: Default::default(),
             stopping: watch::Sender::new(false),
@@ -78,6 +78,7 @@ impl Server {
             signal = stop_signal() => signal,
         };
         service.stopping.send_replace(true);
+        service.offer.runs.end_all().await;
         service.offer.sessions.close_all().await;
         let swept = sweep.await;
         owner.release();

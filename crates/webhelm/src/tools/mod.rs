@@ -34,6 +34,7 @@ pub struct Request {
 pub enum Job {
     Page(Box<Operation>),
     Session(Manage),
+    Flow(Map<String, Value>),
 }
 
 /// The error is for the agent.
@@ -63,6 +64,7 @@ impl Request {
         arguments.insert("do".into(), tool.verb().into());
         let job = match tool.verb() {
             "batch" => Ok(Job::Page(Box::new(Operation::Batch(read_steps(arguments.remove("steps"), caps)?)))),
+            "flow" => Ok(Job::Flow(arguments)),
             "session" => serde_json::from_value(arguments.into()).map(Job::Session),
             _ => serde_json::from_value(arguments.into()).map(Job::Page),
         };
@@ -76,7 +78,7 @@ impl Request {
     pub fn default_timeout(&self) -> Duration {
         match &self.job {
             Job::Page(operation) => operation.default_timeout(),
-            Job::Session(_) => Duration::from_secs(30),
+            Job::Session(_) | Job::Flow(_) => Duration::from_secs(30),
         }
     }
 }

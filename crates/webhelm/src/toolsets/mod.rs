@@ -1,6 +1,7 @@
 //! The sets of tools that the server can offer. Each is a mapping onto the same operations.
 
 mod firefox;
+mod flow;
 mod given;
 mod ie;
 mod json;
@@ -28,6 +29,7 @@ pub use self::{
 };
 use crate::{
     config::{Settings, Toolset},
+    flows::Runs,
     sessions::{Client, Sessions},
     tools::{self, Job, Request, Tool},
 };
@@ -52,7 +54,8 @@ type Outcome = Result<Reply, String>;
 /// What a tool works with.
 #[derive(Clone, Copy)]
 struct Context<'a> {
-    sessions: &'a Sessions,
+    sessions: &'a Arc<Sessions>,
+    runs: &'a Runs,
     settings: &'a Settings,
     progress: &'a Progress,
     client: &'a Client,
@@ -148,10 +151,12 @@ async fn call_browser_tool(name: &str, arguments: Map<String, Value>, context: C
         default = context.settings.page_timeout().unwrap_or(default);
     }
     let call = Call::new(request.timeout, default);
-    Ok(match &request.job {
-        Job::Page(operation) => context.run(operation, call).await,
+    match request.job {
+        Job::Page(_) if context.runs.holds(context.session()) => Err(flow::HELD.into()),
+        Job::Page(operation) => Ok(context.run(&operation, call).await),
         Job::Session(manage) => {
-            context.sessions.manage(context.session(), context.client, manage, &context.follow(call)).await
+            Ok(context.sessions.manage(context.session(), context.client, &manage, &context.follow(call)).await)
         }
-    })
+        Job::Flow(arguments) => Box::pin(flow::call(arguments, request.timeout, context)).await,
+    }
 }

@@ -11,6 +11,7 @@ use webhelm_page::{
 use super::{Context, Progress, ie, json::object, selenium, simscale};
 use crate::{
     config::{Settings, Toolset},
+    flows::Runs,
     sessions::{Client, LONGEST_NAME, Sessions},
     tools::{self, Cap, Effect, Tool},
 };
@@ -35,7 +36,8 @@ const HARMLESS: [&str; 13] = [
 ];
 
 pub struct Offer {
-    pub sessions: Sessions,
+    pub sessions: Arc<Sessions>,
+    pub runs: Runs,
     pub settings: Settings,
 }
 
@@ -178,7 +180,8 @@ impl Offer {
         let (consent, sessions) = (&Arc::new(consent), &self.sessions);
         let mut entry = Entry { policy: sessions.policy(), consent, started: Instant::now(), outcome: "cancelled" };
         let (client, client_root) = (&tool_call.client, tool_call.client_root.as_deref());
-        let context = Context { sessions, settings: &self.settings, progress, client, client_root, consent };
+        let context =
+            Context { sessions, runs: &self.runs, settings: &self.settings, progress, client, client_root, consent };
         let reply = match read {
             Ok(()) => super::call(self.toolset(), &tool_call.tool, arguments, context).await,
             Err(fault) => Reply::failure(fault),

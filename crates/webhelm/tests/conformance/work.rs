@@ -59,9 +59,8 @@ fn a_batch_resolves_each_step_in_turn_and_stops_at_a_failure() {
     assert_eq!(site.log(), ["Oslo"]);
 }
 
-#[test]
-fn a_claim_is_filed_in_a_frameset_of_1999_in_seven_calls() {
-    let (site, server) = (Site::start(), Server::start());
+fn claims_of_1999() -> Site {
+    let site = Site::start();
     let layout =
         |inner: &str| format!("<table width=100%><tr><td bgcolor=silver><table><tr><td>{inner}</table></table>");
     let form = "<script>function lookUp() { window.open('/lookup', 'lookup', 'width=400,height=300') }
@@ -77,7 +76,10 @@ fn a_claim_is_filed_in_a_frameset_of_1999_in_seven_calls() {
         .page("/claim", &layout(form))
         .page("/lookup", &layout(lookup))
         .page("/filed", &layout("Claim C-4471 is filed."));
+    site
+}
 
+fn file_a_claim(site: &Site, server: &Server) {
     let desk = server.go(&site.url("/"));
     let form = server.click(&desk.find("clickable \"New claim"));
     let popup = server.click(&form.find("clickable \"lookup"));
@@ -87,4 +89,25 @@ fn a_claim_is_filed_in_a_frameset_of_1999_in_seven_calls() {
     server.click(&form.find("clickable \"File")).has(&dialog("confirm", "File this claim?"));
     server.call("dialog", json!({ "accept": true })).has("Claim C-4471 is filed.");
     assert_eq!(site.bodies("/filed"), ["policy=P-008&kind=Flood&amount=1204.50"]);
+}
+
+#[test]
+fn a_claim_is_filed_in_a_frameset_of_1999_in_seven_calls() {
+    file_a_claim(&claims_of_1999(), &Server::start());
+}
+
+#[test]
+fn a_flow_files_further_claims_there() {
+    let (site, server) = (claims_of_1999(), Server::start());
+    server.go(&site.url("/"));
+    server.call("flow", json!({ "action": "start" }));
+    file_a_claim(&site, &server);
+    let inputs = [("policy", "P-008"), ("kind", "Flood"), ("amount", "1204.50")];
+    let inputs = inputs.map(|(name, value)| json!({ "name": name, "value": value }));
+    server.call("flow", json!({ "action": "save", "file": "claim.toml", "inputs": inputs })).has("Claim * is filed.");
+    std::fs::write(server.root().join("rows.csv"), "policy,kind,amount\nP-007,Fire,1\nP-00,Fire,2\nP-008,Fire,3")
+        .unwrap();
+    let run = json!({ "action": "run", "file": "claim.toml", "rows": "rows.csv", "timeout_ms": 80_000 });
+    server.refused("flow", run).has("2 done, 1 failed").has("Row 3 failed");
+    assert_eq!(site.bodies("/filed")[1..], ["policy=P-007&kind=Fire&amount=1", "policy=P-008&kind=Fire&amount=3"]);
 }

@@ -4,7 +4,7 @@ use crate::harness::*;
 
 #[test]
 fn no_tool_that_takes_a_file_is_annotated_read_only() {
-    for (toolset, saving) in [("browser", 7), ("ie", 4), ("simscale", 3), ("selenium", 4), ("firefox", 3)] {
+    for (toolset, saving) in [("browser", 8), ("ie", 4), ("simscale", 3), ("selenium", 4), ("firefox", 3)] {
         let server = Server::on(Engine::Cdp, |command| {
             command.args(["--toolset", toolset, "--caps", "storage,pdf,emulate,mock"])
         });

@@ -24,6 +24,7 @@ mod faults;
 mod files;
 mod firefox;
 mod firefox_toolset;
+mod flows;
 mod generated;
 mod http;
 mod ie_driver;

@@ -30,7 +30,7 @@ use crate::{
     outcome::{Done, FieldResult},
     parts::Parts,
     pipeline::{Action, Ending, Resolved, require_subject},
-    protocol::Departure,
+    protocol::{Departure, request},
     settle::Watch,
     snapshot::Report,
     text,
@@ -88,6 +88,13 @@ impl Action for Fill {
         } else {
             require_subject(&self.expect, ending.subject.as_ref())?;
             let fields: Vec<_> = results.into_iter().flatten().collect();
+            for Entered { element, .. } in fields.iter().filter(|_| call.options.validates) {
+                let message = parts.client.ask_about(element, request::Validity {}).await.unwrap_or_default();
+                if !message.is_empty() {
+                    let why = format!("the browser finds {element} invalid: {}", text::excerpt(&message));
+                    return Err(Error::NotSubmitted { why, buttons: Vec::new() });
+                }
+            }
             if self.submits() {
                 ending.failure = submit(parts, self, &fields, whole, call).await?;
             } else if let Some(last) = fields.last().filter(|last| last.standing == Standing::Holds) {

@@ -136,6 +136,7 @@ async fn press(
         None => (last, Act::Key(Some(last), &enter)),
     };
     let permit = safeguards.authorize(element.node.frame(), act, call).await?;
+    call.before_submit.as_ref().map_or(Ok(()), |gate| gate()).map_err(Error::Usage)?;
     let arming = settler.arm(element.node.frame(), call);
     if let Some(aimed) = button {
         let (_, guard) = tokio::try_join!(arming, input.guard(element))?;

@@ -146,6 +146,15 @@ impl Files {
         self.saved.destination(self.resolve(path)?)
     }
 
+    pub(super) fn adopt(&self, real: &Path) {
+        self.saved.adopt(real);
+    }
+
+    /// The same as `destination`, but a file that is not ours stays, and this gets a numbered name.
+    pub(crate) fn destination_beside(&self, path: &Path) -> Result<Destination, Denied> {
+        Ok(self.saved.beside(self.resolve(path)?))
+    }
+
     /// Moves a download into the root, under a name that nothing has. Returns its path and size. With `copy`, the
     /// original is in the person's own folder, and stays.
     pub(crate) fn keep_download(&self, suggested: &str, staged: &Path, copy: bool) -> io::Result<(PathBuf, usize)> {

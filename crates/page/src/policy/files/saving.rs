@@ -49,6 +49,14 @@ impl Saved {
         }
     }
 
+    pub fn beside(&self, path: PathBuf) -> Destination {
+        Destination { saved: self.clone(), path }
+    }
+
+    pub fn adopt(&self, path: &Path) {
+        self.0.lock().extend(Version::of(path).ok().map(|version| (path.to_owned(), version)));
+    }
+
     fn is_unchanged(&self, path: &Path) -> bool {
         self.0.lock().get(path).is_some_and(|saved| Version::of(path).is_ok_and(|now| now == *saved))
     }
