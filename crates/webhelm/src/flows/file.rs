@@ -273,6 +273,9 @@ impl Flow {
             steps: read_steps(written.steps, "step")?,
             check: written.check.map(check).transpose()?,
         };
+        if flow.check.is_some() && flow.steps.iter().filter(|step| step.notes.shows.is_some()).count() > 1 {
+            return Err("it has two confirmed steps, and a check cannot tell how far a row has got".into());
+        }
         flow.require_known_names().map(|()| flow)
     }
 

@@ -142,6 +142,10 @@ impl Asked<'_> {
     }
 
     async fn start(&self) -> Outcome {
+        // Its first site would start the browser anew, and end the recording.
+        if self.context.sessions.launch().starts_at_a_site() && !self.context.is_running() {
+            return Err("In IE mode, open the site with browser_navigate before you start.".into());
+        }
         let (url, signed_in): (String, bool) = self.recorder(Record::Start, "started").await?;
         let first = if url == "about:blank" {
             "Begin with browser_navigate".into()

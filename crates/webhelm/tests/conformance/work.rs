@@ -107,7 +107,7 @@ fn a_flow_files_further_claims_there() {
     server.call("flow", json!({ "action": "save", "file": "claim.toml", "inputs": inputs })).has("Claim * is filed.");
     std::fs::write(server.root().join("rows.csv"), "policy,kind,amount\nP-007,Fire,1\nP-00,Fire,2\nP-008,Fire,3")
         .unwrap();
-    let run = json!({ "action": "run", "file": "claim.toml", "rows": "rows.csv", "timeout_ms": 80_000 });
-    server.refused("flow", run).has("2 done, 1 failed").has("Row 3 failed");
+    let run = json!({ "action": "run", "file": "claim.toml", "rows": "rows.csv" });
+    server.run_flow(run).has("2 done, 1 failed").has("Row 3 failed");
     assert_eq!(site.bodies("/filed")[1..], ["policy=P-007&kind=Fire&amount=1", "policy=P-008&kind=Fire&amount=3"]);
 }

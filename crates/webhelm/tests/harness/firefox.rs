@@ -13,6 +13,10 @@ const WRAPPER: &str = include_str!("firefox.sh");
 
 pub fn quick_firefox() -> PathBuf {
     let firefox = find(Some(Brand::Firefox)).unwrap().1;
+    // Another version has few tests, and may write its caches only after minutes.
+    if std::env::var("WEBHELM_TEST_ENGINE").is_ok_and(|name| name.ends_with(|last: char| last.is_ascii_digit())) {
+        return firefox;
+    }
     let built = fs::metadata(&firefox).unwrap().modified().unwrap().duration_since(std::time::UNIX_EPOCH).unwrap();
     let place = firefox.to_string_lossy().replace(|letter: char| !letter.is_alphanumeric(), "-");
     let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("firefox-{}{place}", built.as_secs()));

@@ -198,6 +198,15 @@ impl Server {
         Reply::new(self.request("tools/call", json!({ "name": full_name(tool), "arguments": arguments })))
     }
 
+    /// Makes a call that runs a flow, and waits for its end.
+    pub fn run_flow(&self, arguments: Value) -> Reply {
+        let mut reply = self.attempt("flow", arguments);
+        while reply.structured["running"] == true {
+            reply = self.attempt("flow", json!({ "action": "status", "timeout_ms": 60_000 }));
+        }
+        reply
+    }
+
     /// The lines of the audit log in its usual place.
     pub fn audit(&self) -> Vec<Value> {
         audit_in(self.home.path())

@@ -156,8 +156,11 @@ fn the_drivers_reason_is_told_though_it_takes_twice_its_timeout_to_fail() {
     let desktop = Desktop::new(json!({ "failedAttaches": 1, "sleeps": true }));
     let server = desktop.server(&[("IE_ATTACH_RETRIES", "1")]);
 
-    server
-        .refused("ie_open", json!({ "url": desktop.site.url("/") }))
+    let replies = std::iter::repeat_with(|| server.refused("ie_open", json!({ "url": desktop.site.url("/") })));
+    replies
+        .take(5)
+        .find(|reply| !reply.text.contains("keeps trying"))
+        .unwrap()
         .has("Could not find an Internet Explorer window");
 }
 

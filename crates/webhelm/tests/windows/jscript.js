@@ -45,11 +45,13 @@ document.body = body;
 document.documentElement = document.firstChild;
 document.documentMode = 5;
 document.title = "Desk";
+document.hasFocus = function () { return true; };
 document.createElement = function (name) { return element(name, {}, []); };
 var everything = under(document, "*", []);
 for (var n = 0; n < everything.length; n++) everything[n].sourceIndex = n;
 
 var location = { href: "http://app.example/" };
+var screen = { deviceXDPI: 96, logicalXDPI: 96 };
 var navigator = { userAgent: "JScript" };
 var window = { document: document, attachEvent: nothing, detachEvent: nothing };
 window.parent = window;

@@ -24,9 +24,9 @@ fn sheet(items: &[&str]) -> String {
 
 fn run(server: &Server, rows: &str, mut more: Value) -> Reply {
     fs::write(server.root().join(more["rows"].as_str().unwrap_or("rows.csv")), rows).unwrap();
-    (more["action"], more["file"], more["timeout_ms"]) = ("run".into(), "claim.toml".into(), 80_000.into());
+    (more["action"], more["file"]) = ("run".into(), "claim.toml".into());
     more["rows"] = more["rows"].as_str().unwrap_or("rows.csv").into();
-    server.attempt("flow", more)
+    server.run_flow(more)
 }
 
 fn results(server: &Server) -> String {
@@ -206,4 +206,37 @@ fn a_preview_of_a_refused_form_is_no_confirmation() {
     server.call("flow", json!({ "action": "save", "file": "claim.toml", "inputs": inputs })).has("shows \"{{item}}\"");
     run(&server, "item\nPump\nBrak", json!({})).has("1 done, 1 ");
     assert_eq!(site.log(), ["Boiler", "Pump"]);
+}
+
+#[test]
+fn version_1_of_a_flow_and_of_its_journal_knows_the_rows_that_it_has_done() {
+    let server = Server::start();
+    let root = fs::canonicalize(server.root()).unwrap();
+    for end in ["toml", "toml.journal"] {
+        let stored = fs::read_to_string(in_repository(&format!("crates/webhelm/tests/stored/version-1/flow.{end}")));
+        fs::write(root.join(format!("claim.{end}")), stored.unwrap().replace("ROOT", root.to_str().unwrap())).unwrap();
+    }
+    run(&server, "summary,description,priority\n007,,Trivial\nGate,2027-03-01,minor", json!({}))
+        .has("2 done (2 earlier)");
+}
+
+#[test]
+fn a_flow_that_a_person_has_edited_is_read_or_its_fault_is_named() {
+    let (desk, server) = recorded();
+    let path = server.root().join("claim.toml");
+    let saved = fs::read_to_string(&path).unwrap();
+    for (from, to, cause) in [
+        ("version = 1", "version = 2", "it has version 2"),
+        ("\"{{site}}\"", "\"{{sight}}\"", "{{sight}} is no input"),
+        ("commits = true", "comits = true", "step 2: it takes no \"comits\""),
+        ("commits = true", "commits = Yes", "write true or false"),
+        ("do = \"read\"", "do = “read”", "curly quotation marks"),
+        ("do = \"read\"", "do = \"evaluate\"", "step 3: do must be one of"),
+    ] {
+        fs::write(&path, saved.replace(from, to)).unwrap();
+        run(&server, &sheet(&["Pump"]), json!({})).refused().has(cause);
+    }
+    fs::write(&path, format!("\u{feff}{}", saved.replace("\"read\"", "'Read'").replace('\n', "\r\n"))).unwrap();
+    run(&server, &sheet(&["Pump"]), json!({})).succeeded();
+    assert_eq!(desk.items(), ["Pump"]);
 }

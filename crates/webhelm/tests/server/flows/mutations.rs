@@ -27,10 +27,7 @@ fn no_change_of_a_page_leads_to_a_wrong_element() {
         seeds.map(|seed| (seed, ["L-1", "L-2", "L-12", "L-1-2"][seed.unsigned_abs() as usize % 4])).collect();
     let sheet: String = rows.iter().map(|(seed, lot)| format!("{seed},{lot},Town {seed}\n")).collect();
     fs::write(server.root().join("lots.csv"), format!("seed,lot,city\n{sheet}")).unwrap();
-    let mut reply = server.attempt("flow", json!({ "action": "run", "file": "lots.toml", "rows": "lots.csv" }));
-    while reply.structured["running"] == true {
-        reply = server.attempt("flow", json!({ "action": "status", "timeout_ms": 60_000 }));
-    }
+    let reply = server.run_flow(json!({ "action": "run", "file": "lots.toml", "rows": "lots.csv" }));
     let right: Vec<_> =
         rows.iter().filter(|(seed, _)| *seed > 0).map(|(seed, lot)| format!("{lot} Town {seed} Rail")).collect();
     let log = site.log().split_off(1);
