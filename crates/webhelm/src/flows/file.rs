@@ -5,7 +5,7 @@ use std::{collections::BTreeSet, fs, path::Path};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 use toml_edit::{Array, ArrayOfTables, DocumentMut, InlineTable, Item, Table};
-use webhelm_page::{Operation, Target, text, typed_files};
+use webhelm_page::{Operation, Target, policy::Secrets, text, typed_files};
 
 use super::template::{self, Values};
 
@@ -297,11 +297,11 @@ impl Flow {
         Ok(())
     }
 
-    /// The secrets that these steps enter.
-    pub fn secrets(&self, steps: &[Step]) -> Vec<String> {
+    /// The secrets that these steps enter, and the user has not given.
+    pub fn lacking_secrets(&self, steps: &[Step], given: &Secrets) -> Vec<String> {
         let is_own = |name: &String| self.inputs.iter().any(|(own, _)| own == name) || self.columns().contains(name);
         let names: BTreeSet<_> = steps.iter().flat_map(Step::names).filter(|name| !is_own(name)).collect();
-        names.into_iter().collect()
+        names.into_iter().filter(|name| !given.is_stand_in(&template::placeholder(name))).collect()
     }
 
     /// The results' columns for what it reads.

@@ -12,7 +12,7 @@ use webhelm_page::{
 use super::{
     file::{Flow, Step},
     signs::Sign,
-    template::{self, Values},
+    template::Values,
 };
 use crate::sessions::Sessions;
 
@@ -242,8 +242,7 @@ impl<'a> Player<'a> {
 
 /// Without its secret, a name would be typed as it stands.
 pub fn require_secrets(flow: &Flow, steps: &[Step], sessions: &Sessions) -> Result<(), String> {
-    let is_missing = |name: &&String| !sessions.policy().secrets().is_stand_in(&template::placeholder(name));
-    match flow.secrets(steps).iter().find(is_missing) {
+    match flow.lacking_secrets(steps, sessions.policy().secrets()).first() {
         Some(name) => Err(format!("the flow needs the secret {name}. The user gives it in a file, with --secrets")),
         None => Ok(()),
     }

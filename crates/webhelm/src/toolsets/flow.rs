@@ -195,11 +195,12 @@ impl Asked<'_> {
             Flow::parse(&written).map_err(|fault| format!("The job cannot be a flow: {fault}."))?;
             lines
                 .extend([format!("Saved {}", self.files.save(path, written.as_bytes())?), outline::steps(&flow.steps)]);
-            let secrets = [flow.secrets(&flow.setup), flow.secrets(&flow.steps)].concat();
             lines.extend((!flow.setup.is_empty()).then(|| {
                 format!("A set-up of {} signs in when that is asked for.", text::counted(flow.setup.len(), "step"))
             }));
-            let lacking = secrets.iter().filter(|name| !self.files.secrets().is_stand_in(&format!("{{{{{name}}}}}")));
+            let lacking = [&flow.setup, &flow.steps]
+                .into_iter()
+                .flat_map(|steps| flow.lacking_secrets(steps, self.files.secrets()));
             warnings.extend(lacking.map(|name| format!("What you typed is not saved. To enter it, the flow needs the secret {name}, which the user gives with --secrets.")));
             warnings.extend(outline::warnings(&flow));
             lines.push("The recorded job is done already: leave its row out of the sheet.".into());
