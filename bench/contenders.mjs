@@ -21,7 +21,7 @@ import { Client } from "./client.mjs";
 
 export const ROOT = fileURLToPath(new URL("..", import.meta.url));
 export const PEERS = join(ROOT, "target/peers");
-const WEBHELM = process.env.BENCH_WEBHELM ?? join(ROOT, "target/release/webhelm");
+export const WEBHELM = process.env.BENCH_WEBHELM ?? join(ROOT, "target/release/webhelm");
 const SEARCH = "command -v chromium || command -v chromium-browser || command -v google-chrome";
 export const CHROMIUM = execFileSync("sh", ["-c", SEARCH], { encoding: "utf8" }).trim();
 export const FIREFOX = execFileSync("sh", ["-c", "command -v firefox-esr || command -v firefox"], { encoding: "utf8" }).trim();

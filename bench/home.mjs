@@ -49,6 +49,12 @@ export class Home {
     return servers.reduce((sum, pid) => sum + megabytes(pid, "VmHWM"), 0);
   }
 
+  /** The browser's present memory, with each shared page counted once. */
+  browserMegabytes() {
+    const browsers = this.processes().filter((pid) => BROWSER.test(about(pid, "exe")));
+    return browsers.reduce((sum, pid) => sum + Number(/^Pss:\s*(\d+)/m.exec(about(pid, "smaps_rollup"))?.[1] ?? 0) / 1024, 0);
+  }
+
   /** @param {number} [ms] How long the processes get to end by themselves. */
   async remove(ms = 5000) {
     await until(() => !this.processes().length, ms);

@@ -6,6 +6,7 @@ import { readFile } from "node:fs/promises";
 import { createServer } from "node:http";
 import { extname, join, normalize } from "node:path";
 import { text } from "node:stream/consumers";
+import { setTimeout as pause } from "node:timers/promises";
 
 const RUST_DOCS = join(execFileSync("rustc", ["--print", "sysroot"], { encoding: "utf8" }).trim(), "share/doc/rust/html");
 /** @type {Record<string, string>} */
@@ -52,9 +53,15 @@ export class Site {
   pages = { "/": COUNTER, "/form": FORM, "/table": table(5000), "/blank": "<p>Blank" };
   /** The bodies that each path was sent, or an empty text for each time that it was fetched. @type {Record<string, string[]>} */
   asked = {};
+  /** When each of those came. @type {Record<string, number[]>} */
+  times = {};
+  /** How many milliseconds each answer takes. */
+  delay = 0;
   #server = createServer(async (request, response) => {
     const path = new URL(request.url ?? "", "http://site").pathname;
     const visits = (this.asked[path] ??= []).push(await text(request));
+    (this.times[path] ??= []).push(performance.now());
+    if (this.delay) await pause(this.delay);
     const page = path === "/orders" ? `${MENU}<h1>Receipt ${visits}.</h1>` : this.pages[path];
     const body = page
       ? `<!doctype html><meta charset=utf-8><title>Shop</title><link rel=icon href="data:,">${page}`

@@ -116,13 +116,25 @@ need_python_packages() {
   cp "$wanted" target/venv/requirements.txt
 }
 
+# Django 4.2 and the latest, in target/django, with a Python that runs both.
+need_djangos() {
+  local folder=$PWD/target/django version
+  has sqlite3 || install SQLite sqlite3 sqlite sqlite
+  [ -d "$folder/python" ] || micromamba create --yes --quiet --prefix "$folder/python" --channel conda-forge python=3.12 pip >&2
+  for version in old:4.2.30 latest:6.1.4; do
+    [ -d "$folder/${version%:*}/django-${version#*:}.dist-info" ] ||
+      "$folder/python/bin/pip" install --quiet --upgrade --target "$folder/${version%:*}" "django==${version#*:}" django-import-export
+  done
+}
+
 # What a job of scripts/apps runs: Debian's packages, or Python's in target/apps-venv.
 need_app() {
   local packages="" php="php-cli php-mbstring php-xml php-intl" wanted
   case $1 in
-    redmine) packages="redmine-sqlite redmine sqlite3" ;;
+    redmine*) packages="redmine-sqlite redmine sqlite3" ;;
     wordpress) packages="$php php-mysql mariadb-server wordpress wordpress-theme-twentytwentythree" ;;
     roundcube) packages="$php php-sqlite3 sqlite3 dovecot-imapd roundcube-sqlite3 roundcube-core" ;;
+    django) need_djangos ;;
     jupyterlab | streamlit)
       has sqlite3 || install SQLite sqlite3 sqlite sqlite
       wanted=$(grep "^$1==" crates/webhelm/tests/apps/requirements.txt)

@@ -219,7 +219,7 @@ passing: boolean, find: string | null, test_ids: boolean, };
   type Sighting = { target: SavedTarget, sure: boolean, cells: Array<RecordCell>, header?: string, confidential: boolean, };
   type Sort = "text" | "button" | "field" | "mark";
   type Start = { serial: number, in_menu: boolean, };
-  type Status = { waiting: boolean, stirred?: boolean, download?: boolean, idle?: boolean, pause?: number, busy: Array<string>, sent?: string, later?: Array<string>, prompts?: Array<Prompt>, };
+  type Status = { waiting: boolean, stirred?: boolean, download?: boolean, idle?: boolean, pause?: number, busy: Array<string>, sent?: string, refused?: number, later?: Array<string>, prompts?: Array<Prompt>, };
   type StorageChange = { origin: string, set: Array<Item>, remove: Array<string>, };
   type Stretch = { columns: Array<Column>, rows: Array<Row>, gap: boolean, more: boolean, notes: Array<string>, stated?: number | null, width: number, virtual: boolean, count: number, end_seen: boolean, };
   type Submitter = { button: Facts | null, point: Point | null, by_enter: boolean, sent_itself: boolean, buttons: Array<Facts>, activity: Activity, };

@@ -10,6 +10,8 @@ pub struct Effects {
     pub texts: Vec<String>,
     /// The kind and the text of a dialog that is open.
     pub dialog: Option<(String, String)>,
+    /// A request left for a page or for data.
+    pub fetched: bool,
     /// A request left that may change data.
     pub wrote: bool,
     /// That request was a form's.

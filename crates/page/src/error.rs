@@ -141,6 +141,9 @@ pub enum Error {
     NotListed { target: String, item: String },
     #[error("The fields were filled, but not submitted: {why}.")]
     NotSubmitted { why: String, buttons: Vec<String> },
+    #[error("The fields were filled, but not submitted: {0}")]
+    #[strum(serialize = "not_submitted")]
+    ButtonUnusable(Box<Error>),
     #[error("The table has no column {wanted}. It has: {listed}.")]
     NoColumn { wanted: String, listed: String },
     #[error("{target} was left as it is: {given} is {one} or {other}. Give the one that you mean, as YYYY-MM-DD.")]
@@ -200,6 +203,7 @@ impl Error {
         Some(match self {
             Self::Denied(denied) => denied.advice()?,
             Self::Advised(_, advice) => advice.clone(),
+            Self::ButtonUnusable(error) => error.advice()?,
             Self::Key(engine::KeyError::Unknown(_)) => Advice::TypeText,
             Self::Engine(BrowserPage) => Advice::LeavePage,
             Self::Engine(Crashed) => Advice::LoadAgain,
@@ -247,6 +251,23 @@ impl Error {
         match self {
             Self::Engine(error) => matches!(error, Modal | NoHistory(_) | NotDrawn | NotInIe(_) | Unsupported(_)),
             other => !matches!(other, Self::PageLeft(_) | Self::Garbled(_) | Self::Denied(_)),
+        }
+    }
+
+    /// Whether a target has found no element, or several.
+    pub(crate) fn is_mismatch(&self) -> bool {
+        match self {
+            Self::ButtonUnusable(error) => error.is_mismatch(),
+            other => matches!(other, Self::NoMatch { .. } | Self::Ambiguous { .. }),
+        }
+    }
+
+    /// The cause alone, for one who is not at the page. Of the advice, only the candidates are left.
+    pub(crate) fn cause(&self) -> Option<String> {
+        match self {
+            Self::FieldsFailed { .. } => None,
+            Self::Ambiguous { listed, .. } => Some(format!("{self} Among them are {}.", listed.join(", "))),
+            other => Some(other.to_string()),
         }
     }
 

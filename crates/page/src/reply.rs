@@ -39,6 +39,10 @@ pub struct Reply {
     pub failed: bool,
     /// The [code](crate::Error::code) of the operation's error.
     pub error_code: Option<&'static str>,
+    /// What went wrong, field by field, without advice.
+    pub causes: Vec<String>,
+    /// A target has found no element, or several.
+    pub mismatched: bool,
     pub input: Delivery,
     /// What the operation found, for a toolset to put into its own form. No client gets this.
     pub facts: Value,
@@ -99,7 +103,7 @@ impl Reply {
     pub(crate) fn mask(&mut self, mask: &dyn Fn(&str) -> String) {
         let texts =
             [&mut self.text].into_iter().chain(&mut self.data).chain(&mut self.change).chain(&mut self.restated);
-        let texts = texts.chain(self.effects.texts_mut());
+        let texts = texts.chain(self.effects.texts_mut()).chain(&mut self.causes);
         texts.chain(self.notices.iter_mut().map(|notice| &mut notice.text)).for_each(|text| *text = mask(text));
         self.structured.iter_mut().chain([&mut self.facts]).for_each(|value| text::each_string(value, mask));
     }

@@ -238,6 +238,10 @@ impl Settler {
             if let Some(sent) = statuses.iter().find_map(|status| status.sent.as_deref()) {
                 call.outcome().sent = Some(text::brief(sent, 40));
             }
+            for refused in statuses.iter().filter_map(|status| status.refused) {
+                let effects = &mut call.outcome().effects;
+                *(if refused < 500 { &mut effects.rejected } else { &mut effects.fault }) = true;
+            }
             for Prompt { kind, detail } in statuses.iter().flat_map(|status| status.prompts.iter().take(5)) {
                 call.event(match kind {
                     PromptKind::Print => Event::PrintSkipped,

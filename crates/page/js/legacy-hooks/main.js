@@ -80,7 +80,8 @@ function look() {
   /** @type {protocol.Status} */
   const status = {
     waiting, stirred, busy: open ? ["a request"] : [], pause: waiting ? STILL_MS : 0, idle: ticks,
-    sent: requests.any() ? "a request" + (failure ? ", which got HTTP " + failure : "") : undefined
+    sent: requests.any() ? "a request" + (failure ? ", which got HTTP " + failure : "") : undefined,
+    refused: failure || undefined
   };
   // A later step of the same action gets its own time.
   if (!waiting) since = 0;

@@ -22,6 +22,7 @@ pub(crate) fn effects(parts: &Parts, since: Instant, call: &Call) {
                     && (is_page || request.kind == RequestKind::Data);
                 // A tracker that cannot be reached says nothing of the job.
                 let is_own = is_page || (writes && origin_of(&request.url) == origin_of(&tab.url));
+                effects.fetched |= (is_page || request.kind == RequestKind::Data) && request.started >= since;
                 effects.wrote |= writes && request.started >= since;
                 effects.sent_form |= writes && is_page && request.started >= since;
                 effects.rejected |= writes && is_own && matches!(status, Some(400..500));
@@ -34,7 +35,6 @@ pub(crate) fn effects(parts: &Parts, since: Instant, call: &Call) {
     });
     // Where no request is seen, the hooks have a word for one.
     effects.wrote |= quirks.errors_only && outcome.sent.is_some();
-    effects.fault |= quirks.errors_only && outcome.sent.as_ref().is_some_and(|sent| sent.contains("HTTP 5"));
     effects.blind = quirks.few_requests;
     for event in &outcome.events {
         match event {

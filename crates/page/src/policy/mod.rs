@@ -37,7 +37,7 @@ pub use self::{
     confirm::{DOWNLOAD, UPLOAD},
     consent::{Consent, Purpose},
     denied::{Denied, Sensitive},
-    files::Unwritten,
+    files::{Unwritten, numbered_names},
     identity::Identity,
     origins::Origin,
     passwords::MASK,

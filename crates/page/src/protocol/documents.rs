@@ -147,6 +147,9 @@ pub(crate) struct Status {
     /// What the action has sent to a server, in words.
     #[ts(optional)]
     pub sent: Option<String>,
+    /// The status with which a server has refused that, where only the hooks can see it.
+    #[ts(optional)]
+    pub refused: Option<u16>,
     #[ts(as = "Option<_>", optional)]
     pub later: Vec<String>,
     #[ts(as = "Option<_>", optional)]

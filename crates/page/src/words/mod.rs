@@ -14,6 +14,8 @@ pub(crate) fn reply(outcome: Outcome, wording: &Wording) -> Reply {
         said(&outcome, wording).into_iter().chain(error.map(|error| text::cut(&error.words(wording), REPLY_CHARS / 4)));
     let (notices, page) = (notices(&outcome, wording), page(&outcome, wording));
     let lines: Vec<_> = said.chain(notices.iter().map(Notice::line)).chain(page.clone()).collect();
+    let causes = outcome.errors().filter_map(Error::cause).collect();
+    let mismatched = outcome.errors().any(Error::is_mismatch);
     let mut structured = outcome.structured.filter(|_| error.is_none());
     if let (Some(structured), false) = (&mut structured, notices.is_empty()) {
         structured.insert("notices".into(), notices.iter().map(Notice::line).collect());
@@ -25,6 +27,8 @@ pub(crate) fn reply(outcome: Outcome, wording: &Wording) -> Reply {
         pngs: outcome.pngs,
         failed: error.is_some(),
         error_code: error.map(Error::code),
+        causes,
+        mismatched,
         input: outcome.input,
         facts: outcome.facts.into(),
         effects: outcome.effects,

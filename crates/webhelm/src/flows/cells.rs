@@ -63,27 +63,37 @@ fn date(cell: &str, day_first: Option<bool>) -> Result<Date, &'static str> {
     Date::new(year, month, day).map_err(|_| "is not a date")
 }
 
-/// Gives what reads each cell of this column. Its error follows the cell's name in a sentence.
-pub fn reader<'a>(
-    input: &Input,
-    column: impl Iterator<Item = &'a str>,
-) -> impl Fn(&str) -> Result<String, &'static str> {
-    let Input { optional, date: format, number } = input.clone();
-    let as_recorded = format.as_deref().filter(|format| format.contains('/') && format.ends_with('Y'));
-    let day_first = is_day_first(column).or(as_recorded.map(|format| format.starts_with("%d")));
-    move |cell| match &format {
-        _ if cell.is_empty() => optional.then(String::new).ok_or("is empty"),
-        _ if ["#N/A", "#REF!", "#VALUE!", "#DIV/0!", "#NAME?", "#NUM!", "#NULL!"].contains(&cell) => {
-            Err("has a formula's error")
-        }
-        Some(format) => jiff::fmt::strtime::format(format, date(cell, day_first)?)
-            .map_err(|_| "cannot be spelt as the input's date says"),
-        None if number && cell.parse::<f64>().is_err() => match cell.split_once(',') {
-            Some((whole, decimals)) if decimals.len() != 3 && format!("{whole}.{decimals}").parse::<f64>().is_ok() => {
-                Ok(format!("{whole}.{decimals}"))
+/// How the cells of one column are read.
+pub struct Column {
+    input: Input,
+    day_first: Option<bool>,
+}
+
+impl Column {
+    pub fn new<'a>(input: &Input, cells: impl Iterator<Item = &'a str>) -> Self {
+        let as_recorded = input.date.as_deref().filter(|format| format.contains('/') && format.ends_with('Y'));
+        let day_first = is_day_first(cells).or(as_recorded.map(|format| format.starts_with("%d")));
+        Self { input: input.clone(), day_first }
+    }
+
+    /// The error follows the cell's name in a sentence.
+    pub fn read(&self, cell: &str) -> Result<String, &'static str> {
+        match &self.input.date {
+            _ if cell.is_empty() => self.input.optional.then(String::new).ok_or("is empty"),
+            _ if ["#N/A", "#REF!", "#VALUE!", "#DIV/0!", "#NAME?", "#NUM!", "#NULL!"].contains(&cell) => {
+                Err("has a formula's error")
             }
-            _ => Err("is not a plain number such as 1200.5"),
-        },
-        None => Ok(cell.to_owned()),
+            Some(format) => jiff::fmt::strtime::format(format, date(cell, self.day_first)?)
+                .map_err(|_| "cannot be spelt as the input's date says"),
+            None if self.input.number && cell.parse::<f64>().is_err() => match cell.split_once(',') {
+                Some((whole, decimals))
+                    if decimals.len() != 3 && format!("{whole}.{decimals}").parse::<f64>().is_ok() =>
+                {
+                    Ok(format!("{whole}.{decimals}"))
+                }
+                _ => Err("is not a plain number such as 1200.5"),
+            },
+            None => Ok(cell.to_owned()),
+        }
     }
 }

@@ -166,7 +166,15 @@ impl Draft {
         let is_button = self.seen.sightings.iter().flatten().any(|sighting| sighting.target.kind == "button");
         let submits = matches!(&self.step.operation, Operation::Fill(_) | Operation::Dialog(_));
         let sends = effects.wrote || submits || effects.dialog.is_some() || (effects.blind && is_button);
-        self.sets_off() && ((sends && !self.searches()) || self.news().0.iter().any(|text| signs::sounds_done(text)))
+        let confirms = self.news().0.iter().any(|text| signs::sounds_done(text));
+        self.sets_off() && ((sends && !self.searches()) || confirms || self.commands_by_get())
+    }
+
+    /// An old application may act on a link. One that only leads to a question has not yet.
+    fn commands_by_get(&self) -> bool {
+        let mut names = self.seen.sightings.iter().flatten().filter_map(|sighting| sighting.target.name.as_deref());
+        let is_asked = self.seen.lines.iter().any(|line| line.contains('?'));
+        self.seen.effects.fetched && !is_asked && names.any(signs::sounds_like_command)
     }
 
     fn was_refused(&self) -> bool {

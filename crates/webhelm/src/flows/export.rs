@@ -188,7 +188,7 @@ impl Writer<'_> {
 pub fn script(flow: &Flow, sheet: Option<&Sheet>, language: Language) -> Result<String, String> {
     let writer = Writer { flow, language };
     let rows: Vec<_> = match sheet {
-        Some(sheet) => sheet.rows.iter().map(|row| json!(sheet.values(row))).collect(),
+        Some(sheet) => (0..sheet.len()).map(|at| json!(sheet.values(at))).collect(),
         None => vec![flow.inputs.iter().map(|(name, _)| (name.clone(), json!(""))).collect()],
     };
     let (frame, indent) = match language {

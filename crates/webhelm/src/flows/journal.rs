@@ -10,7 +10,7 @@ use std::{
 
 use serde::{Deserialize, Serialize};
 use serde_json::json;
-use sha2::{Digest, Sha256};
+use sha2::{Digest as _, Sha256};
 
 use super::template::Values;
 
@@ -60,14 +60,21 @@ impl Fate {
 /// What a row is known by: its inputs, and how many equal rows come before it.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Key {
-    pub row: String,
+    pub row: Digest,
     pub twin: usize,
     /// The same for a row whose numbers a spreadsheet has spelt anew, as `7` for `007`.
-    pub like: String,
+    pub like: Digest,
 }
 
-pub fn digest(bytes: &[u8]) -> String {
-    Sha256::digest(bytes)[..12].iter().map(|byte| format!("{byte:02x}")).collect()
+/// The first 12 bytes of a SHA-256.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Digest(#[serde(with = "hex")] [u8; 12]);
+
+impl Digest {
+    pub fn of(bytes: &[u8]) -> Self {
+        let whole = Sha256::digest(bytes);
+        Self(std::array::from_fn(|at| whole[at]))
+    }
 }
 
 /// The keys of a sheet's rows, in their order.
@@ -77,9 +84,9 @@ pub fn keys(rows: impl Iterator<Item = Values>) -> Vec<Key> {
         let plain = |cell: &String| {
             cell.replace(',', ".").parse::<f64>().map_or(cell.to_lowercase(), |number| format!("{number:.14e}"))
         };
-        let like = digest(json!(values.values().map(plain).collect::<Vec<_>>()).to_string().as_bytes());
-        let row = digest(json!(values).to_string().as_bytes());
-        let count = counts.entry(row.clone()).or_default();
+        let like = Digest::of(json!(values.values().map(plain).collect::<Vec<_>>()).to_string().as_bytes());
+        let row = Digest::of(json!(values).to_string().as_bytes());
+        let count = counts.entry(row).or_default();
         Key { row, twin: std::mem::replace(count, *count + 1), like }
     };
     rows.map(key).collect()
@@ -96,7 +103,7 @@ enum Line {
         fate: Fate,
     },
     /// A file of results as it was written.
-    Results { results: PathBuf, digest: String },
+    Results { results: PathBuf, digest: Digest },
     /// The first line, and the one after which rows have other inputs.
     Head { version: u64, inputs: Vec<String> },
 }
@@ -106,7 +113,7 @@ enum Line {
 pub struct History {
     pub inputs: Option<Vec<String>>,
     pub fates: HashMap<PathBuf, HashMap<Key, Fate>>,
-    pub results: HashMap<PathBuf, String>,
+    pub results: HashMap<PathBuf, Digest>,
 }
 
 pub struct Journal {
@@ -191,7 +198,7 @@ impl Journal {
     }
 
     pub fn note_results(&mut self, path: &Path) -> Result<(), String> {
-        let digest = digest(&fs::read(path).map_err(|error| error.to_string())?);
+        let digest = Digest::of(&fs::read(path).map_err(|error| error.to_string())?);
         self.add(&Line::Results { results: path.to_owned(), digest }, false)
     }
 }

@@ -7,11 +7,11 @@ use std::{
 };
 
 use parking_lot::Mutex;
-use webhelm_page::{Policy, save_rows, text};
+use webhelm_page::{Policy, policy::numbered_names, save_rows, text};
 
 use super::{
     file::Flow,
-    journal::{self, Fate, Journal, Key, Status},
+    journal::{self, Digest, Fate, Journal, Key, Status},
     sheet::Sheet,
 };
 
@@ -32,7 +32,7 @@ pub struct Ledger {
     /// Until it is released.
     journal: Mutex<Option<Journal>>,
     /// The digests of the results that earlier runs have written.
-    results: HashMap<PathBuf, String>,
+    results: HashMap<PathBuf, Digest>,
 }
 
 impl Ledger {
@@ -63,7 +63,7 @@ impl Ledger {
             history.fates.clear();
             (!dry).then(|| journal.begin(&inputs)).transpose()?;
         }
-        let keys = journal::keys(sheet.rows.iter().map(|row| sheet.values(row)));
+        let keys = journal::keys((0..sheet.len()).map(|at| sheet.values(at)));
         let mut own = history.fates.remove(path).unwrap_or_default();
         let mut fates: Vec<_> = keys.iter().map(|key| own.remove(key).unwrap_or_default()).collect();
 
@@ -79,7 +79,7 @@ impl Ledger {
                 "No row was run. This flow has already run {} of this sheet, such as row {} from {}. Give {skip} to leave \
                  those out, or {again} to do them once more.",
                 text::counted(elsewhere.len(), "row"),
-                sheet.rows[*at].number,
+                sheet.number(*at),
                 other.display()
             ));
         }
@@ -124,7 +124,7 @@ impl Ledger {
 
     /// Settles a row by a person's word, and says so.
     pub fn mark(&self, number: usize, status: Status) -> Result<String, String> {
-        let at = self.sheet.rows.iter().position(|row| row.number == number);
+        let at = (0..self.sheet.len()).find(|at| self.sheet.number(*at) == number);
         let at = at
             .ok_or_else(|| format!("The sheet has no row {number}. Rows have the numbers that a spreadsheet shows."))?;
         let Fate { status: before, read, .. } = self.fates.lock()[at].clone();
@@ -141,7 +141,10 @@ impl Ledger {
 
     /// Returns the path. It is another than `out` if a file is there that no run of this flow has left as it is.
     pub fn write_results(&self, policy: &Policy, out: &Path) -> Result<String, String> {
-        if fs::read(out).is_ok_and(|bytes| self.results.get(out) == Some(&journal::digest(&bytes))) {
+        let is_ours =
+            |path: &Path| fs::read(path).is_ok_and(|bytes| self.results.get(path) == Some(&Digest::of(&bytes)));
+        let out = &numbered_names(out).find(|path| !path.exists() || is_ours(path)).unwrap_or_default();
+        if is_ours(out) {
             policy.adopt(out);
         }
         let columns = self.flow.columns();
@@ -154,9 +157,9 @@ impl Ledger {
             .chain(columns.iter().map(String::as_str))
             .collect();
         let fates = self.fates.lock();
-        let rows = self.sheet.rows.iter().zip(&*fates).map(|(row, fate)| {
+        let rows = fates.iter().enumerate().map(|(at, fate)| {
             let read = columns.iter().map(|column| fate.read.get(column).cloned().unwrap_or_default());
-            row.cells.iter().cloned().chain([fate.status.word().to_owned(), fate.detail.clone()]).chain(read).collect()
+            self.sheet.cells(at).chain([fate.status.word(), &fate.detail]).map(str::to_owned).chain(read).collect()
         });
         let path = save_rows(policy, out, &text::distinct(&names, names.len()), rows)?;
         let _ = self.journal.lock().as_mut().map(|journal| journal.note_results(path.as_ref()));

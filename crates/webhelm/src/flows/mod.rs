@@ -7,6 +7,7 @@ mod cells;
 pub mod compose;
 mod export;
 pub mod file;
+mod grid;
 mod journal;
 mod ledger;
 pub mod outline;

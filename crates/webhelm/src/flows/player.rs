@@ -3,7 +3,7 @@
 use std::{path::PathBuf, sync::Arc, time::Duration};
 
 use webhelm_page::{
-    Call, CallOptions, EventKind, Gate, Operation, Reply, Target, lines_of,
+    Call, CallOptions, EventKind, Gate, Notice, Operation, Reply, Target, lines_of,
     operation::{Dialog, History, Navigate, Record, TabAction, Tabs, Wait},
     policy::Consent,
     text,
@@ -36,6 +36,8 @@ pub struct Player<'a> {
     client_root: Option<PathBuf>,
     /// A fill checks its fields as the browser would on sending them.
     pub validates: bool,
+    /// A step's target has found no element, or several.
+    pub mismatched: bool,
     is_set_up: bool,
     /// How many tabs the steps have opened, and not closed.
     tabs: usize,
@@ -48,15 +50,14 @@ pub type SignIns = tokio::sync::Mutex<Option<String>>;
 
 /// What went wrong, without what went well before it.
 pub fn fault(reply: &Reply) -> String {
-    let is_fault = |line: &&str| {
-        let went_well = ["Filled ", "Set by script", "Chose ", "Clicked ", "! Sent ", "! The input was synthetic"];
-        !went_well.iter().any(|start| {
-            line.trim_start_matches(|one: char| one.is_ascii_digit() || ". ".contains(one)).starts_with(start)
-        })
+    use EventKind::{Blocked, DialogOpen, HttpError, RequestFailed, Said};
+    let explains = |notice: &&Notice| matches!(notice.kind, Blocked | DialogOpen | HttpError | RequestFailed | Said);
+    let besides = reply.notices.iter().filter(explains).map(|notice| &*notice.text);
+    let lines: Vec<_> = match reply.causes.is_empty() {
+        true => reply.text.lines().collect(),
+        false => reply.causes.iter().map(String::as_str).chain(besides).collect(),
     };
-    // That advice is for an agent in the middle of a form.
-    let lines = reply.text.lines().filter(is_fault).filter(|line| !line.ends_with("Fill only those again."));
-    text::cut(&lines.collect::<Vec<_>>().join(" ").replace(" A browser_snapshot shows the rest.", ""), 1000)
+    text::cut(&lines.join(" "), 1000)
 }
 
 impl<'a> Player<'a> {
@@ -75,6 +76,7 @@ impl<'a> Player<'a> {
             consent: consent.into(),
             client_root,
             validates: false,
+            mismatched: false,
             is_set_up,
             tabs: 0,
             dialog: None,
@@ -118,7 +120,14 @@ impl<'a> Player<'a> {
         {
             return Reply::failure(format!("The dialog says {}, which the flow does not know.", text::excerpt(said)));
         }
-        self.run(&operation, step.notes.timeout_ms.map(Duration::from_millis), gate).await
+        self.act(&operation, step.notes.timeout_ms.map(Duration::from_millis), gate).await
+    }
+
+    /// Runs what is a step's own doing, and no look of ours.
+    pub async fn act(&mut self, operation: &Operation, timeout: Option<Duration>, gate: Option<Gate>) -> Reply {
+        let reply = self.run(operation, timeout, gate).await;
+        self.mismatched |= reply.mismatched;
+        reply
     }
 
     /// `None` while a dialog is open, or the page cannot be read.
@@ -139,6 +148,7 @@ impl<'a> Player<'a> {
 
     /// Leaves nothing of the row before, and plays the step that opens the first page.
     pub async fn open(&mut self, first: &Step, values: &Values) -> Reply {
+        self.mismatched = false;
         for _ in 0..5 {
             if self.dialog.is_some() {
                 self.answer(false).await;

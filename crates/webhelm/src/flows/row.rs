@@ -200,14 +200,14 @@ impl Attempt<'_, '_> {
             Operation::Fill(fill) if fill.submits() => {
                 let sender = fill.submit_with.take();
                 fill.submit = false;
-                succeeded(self.player.run(&operation, None, None).await)?;
+                succeeded(self.player.act(&operation, None, None).await)?;
                 sender
             }
             other => other.targets_mut().first().map(|target| (*target).clone()),
         };
         let Some(target) = sender else { return Ok(()) };
         let look = Read { target: Some(target), ..Read::default() };
-        succeeded(self.player.run(&Operation::Read(look), None, None).await).map(drop)
+        succeeded(self.player.act(&Operation::Read(look), None, None).await).map(drop)
     }
 
     /// Plays a step behind its line in the journal. The inner error is that of a step that has sent nothing.
@@ -336,7 +336,10 @@ impl Attempt<'_, '_> {
         let any = |test: fn(&str) -> bool| said.iter().any(|text| test(text));
         let unsent = !wrote && !blind && (asked.is_some() || sent.error.is_some());
         let refused = any(signs::sounds_refused) || rejected || unsent || is_kept;
-        let doubtful = fault || busy || sent.is_second || any(signs::sounds_done) || any(signs::sounds_broken);
+        let sign = self.player.flow.steps[sent.number - 1].notes.shows.as_deref().map(Sign::loose);
+        let is_like_sign = sign.is_some_and(|sign| said.iter().chain(&sent.lines).any(|text| sign.fits(text)));
+        let hints = is_like_sign || any(signs::sounds_partly_done) || any(signs::sounds_broken);
+        let doubtful = fault || busy || sent.is_second || (hints && !unsent);
         let said = text::inline(&text::cut(&said.join(" "), 500));
         if is_back && !said.is_empty() && refused && !doubtful {
             return Fate::new(Status::Failed, said);

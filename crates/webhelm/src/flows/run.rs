@@ -57,6 +57,7 @@ struct State {
     passed: usize,
     failures: usize,
     unknowns: usize,
+    mismatched: bool,
     /// Those that a session is at.
     current: Vec<usize>,
     stopped: Option<String>,
@@ -131,6 +132,11 @@ impl Run {
         self.state.lock().queue.len()
     }
 
+    /// Whether a row has had a step whose target found no element, or several.
+    pub fn needs_repair(&self) -> bool {
+        self.state.lock().mismatched
+    }
+
     pub fn is_over(&self) -> bool {
         self.ended.borrow().is_some()
     }
@@ -184,12 +190,13 @@ impl Run {
 
     async fn row(&self, player: &mut Player<'_>, at: usize, is_first: bool) -> Result<(), Halt> {
         let (ledger, dry) = (self.ledger.clone(), self.order.dry);
-        let (values, before) = (ledger.sheet.values(&ledger.sheet.rows[at]), ledger.fates.lock()[at].status);
+        let (values, before) = (ledger.sheet.values(at), ledger.fates.lock()[at].status);
         let note: Note = Arc::new(move |fate| ledger.note(at, fate));
         self.state.lock().current.push(at);
         let fate = row::run(player, &values, (!dry).then_some(&note)).await;
         self.state.lock().current.retain(|other| *other != at);
         let mut fate = fate?;
+        self.state.lock().mismatched |= player.mismatched;
         // A confirmation is in the journal already, unless something has been read since.
         if dry {
             self.ledger.fates.lock()[at] = fate.clone();
@@ -236,7 +243,7 @@ impl Run {
             (sent + SETTLING_SECONDS).saturating_sub(journal::now()).min(SETTLING_SECONDS),
         ))
         .await;
-        match row::look_up(player, check, &self.ledger.sheet.values(&self.ledger.sheet.rows[at])).await? {
+        match row::look_up(player, check, &self.ledger.sheet.values(at)).await? {
             Some(true) => self.ledger.note(at, &Fate::new(Status::Done, "the flow's check has found it")).map_err(Halt),
             Some(false) => {
                 self.ledger.note(at, &Fate::new(Status::Failed, "the flow's check has not found it")).map_err(Halt)?;
@@ -265,7 +272,7 @@ impl Run {
     /// The counts, the first rows that need attention, and where the results are. `marking` says how to settle a row.
     pub fn report(&self, marking: &str) -> String {
         let (counts, state) = (self.counts(), self.state.lock());
-        let (ended, rows) = (*self.ended.borrow(), text::counted(self.ledger.sheet.rows.len(), "row"));
+        let (ended, rows) = (*self.ended.borrow(), text::counted(self.ledger.sheet.len(), "row"));
         let took = ended.unwrap_or(self.began.elapsed());
         let told = Status::ALL.iter().zip(counts).filter(|(_, count)| *count > 0).map(|(status, count)| match status {
             Status::Done if self.done_before > 0 => {
@@ -296,7 +303,7 @@ impl Run {
             let mut said = Vec::new();
             for (at, fate) in having.take(NAMED_ROWS) {
                 let detail = if said.contains(&&fate.detail) { "the same".to_owned() } else { fate.detail.clone() };
-                lines.push(format!("Row {} {}: {detail}", self.ledger.sheet.rows[at].number, status.word()));
+                lines.push(format!("Row {} {}: {detail}", self.ledger.sheet.number(at), status.word()));
                 said.push(&fate.detail);
             }
         }

@@ -37,6 +37,12 @@ static REFUSAL: LazyLock<Option<Regex>> = LazyLock::new(|| {
 });
 static FAULT: LazyLock<Option<Regex>> =
     LazyLock::new(|| words(r"timed?.?out server.error unavailable gateway network connection went.wrong unexpected"));
+static COMMAND: LazyLock<Option<Regex>> = LazyLock::new(|| {
+    regex(concat!(
+        r"^(?:approve|accept|reject|confirm|delete|remove|release|pay|send|submit|save|archive|mark as|genehmigen|",
+        r"freigeben|löschen|approuver|valider|supprimer|aprobar|eliminar)\b"
+    ))
+});
 static SEARCH: LazyLock<Option<Regex>> = LazyLock::new(|| words(r"search find\b filter look.?up such recherch busca"));
 
 fn says(list: &LazyLock<Option<Regex>>, text: &str) -> bool {
@@ -45,6 +51,16 @@ fn says(list: &LazyLock<Option<Regex>>, text: &str) -> bool {
 
 pub fn sounds_done(text: &str) -> bool {
     says(&SUCCESS, text) && !says(&REFUSAL, text)
+}
+
+/// Whether any part of it does, as in "Saved, but no mail was sent".
+pub fn sounds_partly_done(text: &str) -> bool {
+    text.split([',', '.', ';', ':', '!', '(', '–', '—']).flat_map(|part| part.split(" but ")).any(sounds_done)
+}
+
+/// Whether a control's name tells the application to do something, which a link can too.
+pub fn sounds_like_command(name: &str) -> bool {
+    says(&COMMAND, name)
 }
 
 pub fn sounds_refused(text: &str) -> bool {
@@ -154,6 +170,15 @@ impl Sign {
     /// One that may be among other words.
     pub fn words(sign: &str, values: &Values) -> Self {
         Self::new(sign, values, [r"(?:^|[^\w-])", r"(?:$|[^\w-])"])
+    }
+
+    /// One that has any text for each input, and may be among other words: an application may respell what it was given.
+    pub fn loose(sign: &str) -> Self {
+        let parts = template::pieces(sign.trim(), |_| true).into_iter().map(|piece| match piece {
+            Piece::Text(text) => source(text),
+            Piece::Name(_) => ".+".to_owned(),
+        });
+        Self(regex(&parts.collect::<String>()).filter(|_| !is_echo(sign)))
     }
 
     pub fn fits(&self, text: &str) -> bool {

@@ -368,7 +368,7 @@ impl Asked<'_> {
         let mut text = run.report("action=mark");
         if !run.is_over() {
             text += "\nIt goes on in the background. action=status with timeout_ms waits for it.";
-        } else if text.contains(" matches ") {
+        } else if run.needs_repair() {
             text += "\nIf the page has changed, action=repair gives a step a new target. The same run then goes on.";
         }
         let [done, failed, unknown, not_run] = run.counts();

@@ -1,6 +1,6 @@
 // Stands in for a model: it knows of a page only what webhelm's replies have said.
 
-import { spawn } from "node:child_process";
+import { spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
 import { join } from "node:path";
 
@@ -21,6 +21,8 @@ export class Agent {
 
   async start(folder) {
     const flags = ["--headless", "--file-root", folder, ...BROWSER_FLAGS.map((flag) => `--browser-arg=${flag}`)];
+    /** Runs another of webhelm's commands, and returns what it has printed. */
+    this.shell = (words) => spawnSync(BINARY, [...words, ...flags], { cwd: folder, encoding: "utf8" }).output.join("");
     this.client = await new Client(spawn(BINARY, flags, { stdio: ["pipe", "pipe", "inherit"] })).greet();
     return this;
   }

@@ -1,16 +1,17 @@
 // Does each job named, or all, and prints its calls and bytes. See scripts/apps.
 
 import { Agent } from "./agent.mjs";
+import { django } from "./django.mjs";
 import { antd, elementPlus, mui } from "./forms.mjs";
 import { jupyterlab } from "./jupyterlab.mjs";
 import { NameComparison } from "./names.mjs";
-import { redmine } from "./redmine.mjs";
+import { redmine, redmineFlow } from "./redmine.mjs";
 import { roundcube } from "./roundcube.mjs";
 import { Services } from "./services.mjs";
 import { streamlit } from "./streamlit.mjs";
 import { wordpress } from "./wordpress.mjs";
 
-const JOBS = { redmine, wordpress, roundcube, jupyterlab, streamlit, "element-plus": elementPlus, antd, mui };
+const JOBS = { redmine, "redmine-flow": redmineFlow, django, wordpress, roundcube, jupyterlab, streamlit, "element-plus": elementPlus, antd, mui };
 
 const asked = process.argv.slice(2).filter((word) => !["--names", "--whole"].includes(word));
 const unknown = asked.find((name) => !JOBS[name]);

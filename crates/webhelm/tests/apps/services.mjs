@@ -71,10 +71,15 @@ export class Services {
     return server.address().port;
   }
 
-  async end() {
-    for (const server of this.#servers) server.close().closeAllConnections?.();
+  /** Ends the programs that have been started. */
+  async stop() {
     const running = this.#children.filter((child) => child.exitCode === null && !child.signalCode);
     await Promise.all(running.map((child) => process.kill(-child.pid) && once(child, "exit")));
+  }
+
+  async end() {
+    for (const server of this.#servers) server.close().closeAllConnections?.();
+    await this.stop();
     rmSync(this.folder, { recursive: true, force: true, maxRetries: 5 });
   }
 }

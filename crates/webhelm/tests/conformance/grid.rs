@@ -1,6 +1,6 @@
 //! On a real Selenium Grid. These are slow, so only `scripts/test --engines` runs them.
 
-use std::{env, fs, process::Command};
+use std::{collections::HashSet, env, fs, process::Command};
 
 use crate::harness::*;
 
@@ -86,8 +86,34 @@ fn a_request_keeps_its_place_in_the_queue_and_a_dead_node_is_named() {
 
     let wait = server.begin("wait", json!({ "text": "never", "session": "second", "timeout_ms": 600_000 }));
     server.receive(|message| message["params"]["message"].as_str().is_some_and(|what| what.contains("never")));
-    grid.kill_node();
+    grid.kill_nodes();
     assert!(server.end(wait).has("The session on the Grid at https://").has("its node").failed);
     grid.start_node(1);
     server.call("navigate", visit("second", 80_000)).has("was restarted").has("Page");
+}
+
+#[test]
+#[ignore = "starts a Grid"]
+fn a_flows_two_jobs_work_on_two_nodes() {
+    let (mut grid, site) = (Grid::start(1), Site::start());
+    grid.start_node(1);
+    // Each browser keeps a mark of its own.
+    let form =
+        "<form action=/filed method=post><label>Item <input name=item></label><input type=hidden name=mark id=mark>
+        <button>File</button></form><script>mark.value = localStorage.mark ||= Math.random()</script>";
+    site.page("/", form).page("/filed", "<p>It is filed.");
+    let server = on(&grid, &["--browser", "chromium"]);
+    server.call("navigate", json!({ "url": site.url("/"), "timeout_ms": 80_000 }));
+    server.call("flow", json!({ "action": "start" }));
+    server.call("fill", json!({ "fields": [{ "target": "label=Item", "value": "Boiler" }], "submit": true }));
+    let inputs = json!([{ "name": "item", "value": "Boiler" }]);
+    server.call("flow", json!({ "action": "save", "file": "claim.toml", "inputs": inputs }));
+    let items: Vec<_> = (10..20).map(|number| format!("item={number}")).collect();
+    fs::write(server.root().join("rows.csv"), format!("item\n{}", items.join("\n").replace("item=", ""))).unwrap();
+    server.run_flow(json!({ "action": "run", "file": "claim.toml", "rows": "rows.csv", "jobs": 2 })).has("10 done");
+    let bodies = site.bodies("/filed");
+    let (mut filed, marks): (Vec<_>, HashSet<_>) = bodies[1..].iter().filter_map(|body| body.split_once('&')).unzip();
+    filed.sort();
+    assert!(filed == items && marks.len() == 2, "{bodies:?}");
+    eventually("the second job's session has ended", || grid.load() == (1, 0));
 }

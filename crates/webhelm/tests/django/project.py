@@ -8,7 +8,7 @@ from django.conf import settings
 USER, PASSWORD = "clerk", "correct horse & battery"
 
 
-def start():
+def start(port=0):
     """Fills a new database, serves the admin from a thread, and returns its address."""
     contrib = ["admin", "auth", "contenttypes", "sessions", "messages", "staticfiles"]
     processors = [
@@ -53,7 +53,7 @@ def start():
     # Enough to push the new record off the list's first page.
     Claim.objects.bulk_create(Claim(item=f"Pump {n:03}", site="cl", amount=n, due="2027-01-01") for n in range(150))
 
-    server = ThreadedWSGIServer(("127.0.0.1", 0), WSGIRequestHandler)
+    server = ThreadedWSGIServer(("127.0.0.1", port), WSGIRequestHandler)
     server.set_app(StaticFilesHandler(get_wsgi_application()))
     threading.Thread(target=server.serve_forever, daemon=True).start()
     return f"http://127.0.0.1:{server.server_port}/admin/"

@@ -1,4 +1,4 @@
-//! A real Selenium Grid on loopback: a hub behind HTTPS and a password, and one node.
+//! A real Selenium Grid on loopback: a hub behind HTTPS and a password, and its nodes.
 
 use std::{
     fs,
@@ -20,12 +20,12 @@ pub struct Grid {
     port: u16,
     bus: [String; 2],
     hub: Child,
-    node: Option<Child>,
+    nodes: Vec<Child>,
     home: TempDir,
 }
 
 impl Grid {
-    /// The node runs this many Chromiums and Firefoxes at once.
+    /// Its first node runs this many Chromiums and Firefoxes at once.
     pub fn start(sessions: u8) -> Self {
         let (home, port) = (tempfile::tempdir().unwrap(), free_port());
         let bus = ["publish", "subscribe"].map(|way| format!("{way} = 'tcp://127.0.0.1:{}'", free_port()));
@@ -33,7 +33,7 @@ impl Grid {
             "[router]\nusername = 'ann'\npassword = '{GRID_PASSWORD}'\n[sessionqueue]\nsession-retry-interval = 100"
         );
         let hub = selenium("hub", port, &bus, &config, &home);
-        let mut grid = Self { front: Https::before(port, home.path()), port, bus, hub, node: None, home };
+        let mut grid = Self { front: Https::before(port, home.path()), port, bus, hub, nodes: Vec::new(), home };
         grid.start_node(sessions);
         grid
     }
@@ -56,12 +56,12 @@ impl Grid {
             driver("firefox", installed("bin/geckodriver").to_str().unwrap()),
         );
         let port = free_port();
-        self.node = Some(selenium("node", port, &self.bus, &config, &self.home));
+        self.nodes.push(selenium("node", port, &self.bus, &config, &self.home));
         eventually("the node has joined", || self.status()["nodes"].to_string().contains(&format!(":{port}\"")));
     }
 
-    pub fn kill_node(&mut self) {
-        self.node.take().iter_mut().for_each(kill_family);
+    pub fn kill_nodes(&mut self) {
+        self.nodes.drain(..).for_each(|mut node| kill_family(&mut node));
     }
 
     fn ask(&self, request: &str, body: &str) -> Value {
@@ -116,7 +116,7 @@ fn selenium(role: &str, port: u16, bus: &[String; 2], config: &str, home: &TempD
 
 impl Drop for Grid {
     fn drop(&mut self) {
-        self.kill_node();
+        self.kill_nodes();
         kill_family(&mut self.hub);
     }
 }

@@ -61,7 +61,7 @@ pub(super) async fn submit(
     };
     let aimed = match aimed.transpose() {
         Ok(aimed) => aimed,
-        Err(error) => return refusal(error.words(call.options.wording).trim_end_matches('.'), Vec::new()),
+        Err(error) => return Ok(Some(Error::ButtonUnusable(error.into()))),
     };
     let since = Instant::now();
     call.outcome().sent = None;

@@ -17,7 +17,7 @@ use webhelm_engine::FileScope;
 pub(super) use self::real::real_path;
 pub(crate) use self::saving::Destination;
 use self::saving::Saved;
-pub use self::saving::Unwritten;
+pub use self::saving::{Unwritten, numbered_names};
 use super::{Denied, Sensitive};
 
 const DOWNLOADS: &str = "downloads";

@@ -132,11 +132,18 @@ pub(super) fn copy_download(staged: &Path, folder: &Path, suggested: &str) -> io
     Ok((keep_under_free_name(draft, &path)?, size as usize))
 }
 
-fn keep_under_free_name(mut draft: NamedTempFile, wanted: &Path) -> io::Result<PathBuf> {
+/// A path, and then those that stand in for it while it is taken.
+pub fn numbered_names(wanted: &Path) -> impl Iterator<Item = PathBuf> {
     let name = wanted.file_name().unwrap_or_default().to_string_lossy();
-    let (stem, extension) = name.split_at(name.rfind('.').unwrap_or(name.len()));
-    let numbered = (2..).map(|number| wanted.with_file_name(format!("{stem} ({number}){extension}")));
-    for path in [wanted.to_owned()].into_iter().chain(numbered) {
+    let numbered = (2..).map(move |number| {
+        let (stem, extension) = name.split_at(name.rfind('.').unwrap_or(name.len()));
+        wanted.with_file_name(format!("{stem} ({number}){extension}"))
+    });
+    [wanted.to_owned()].into_iter().chain(numbered)
+}
+
+fn keep_under_free_name(mut draft: NamedTempFile, wanted: &Path) -> io::Result<PathBuf> {
+    for path in numbered_names(wanted) {
         match draft.persist_noclobber(&path) {
             Ok(_) => return Ok(path),
             Err(taken) if taken.error.kind() == io::ErrorKind::AlreadyExists => draft = taken.file,

@@ -100,6 +100,10 @@ async fn file(State(shared): State<Shared>, headers: HeaderMap, Form(fields): Fo
                     .into_response();
             }
             "Queue" => return form(records, "", "<p class=message>Passed on for review.</p>"),
+            "Mail" => return form(records, "", "<p class=error>Claim saved, but the mail could not be sent.</p>"),
+            "Respelt" => {
+                return form(records, item, "<p class=message>Claim 7 for RE-SPELT is filed. Nie ma maila.</p>");
+            }
             "Expire" => records.term += 1,
             _ => {}
         }

@@ -65,6 +65,29 @@ fn a_job_that_was_done_once_runs_for_each_row_and_for_none_twice() {
 }
 
 #[test]
+fn a_workbook_is_read_as_its_cells_show_and_its_results_stay_text() -> Result<(), rust_xlsxwriter::XlsxError> {
+    use calamine::{Data, Reader, Xlsx};
+    use rust_xlsxwriter::{ExcelDateTime, Format, Workbook};
+
+    let ((desk, server), mut book) = (recorded(), Workbook::new());
+    book.add_worksheet().write(0, 0, "How to fill this in")?;
+    let sheet = book.add_worksheet().write(1, 1, "Claims for April")?.write_row(3, 1, ["DUE", "Site", "item "])?;
+    let shown = |format| Format::new().set_num_format(format);
+    sheet.write_with_format(4, 1, &ExcelDateTime::from_ymd(2027, 4, 2)?, &shown("m/d/yy"))?.write(4, 2, "Perth")?;
+    sheet.write_with_format(4, 3, 7, &shown("000"))?.write_row(6, 1, ["3 Apr 2027", "Oslo", "=1+1"])?;
+    sheet.write_row(7, 1, ["2027-04-04", "Lima", "Ivory"])?;
+    book.save(server.root().join("rows.xlsx"))?;
+    server.run_flow(json!({ "action": "run", "file": "claim.toml", "rows": "rows.xlsx" })).has("Row 8 failed");
+    assert_eq!(desk.records.lock().claims[1..], ["007|Perth|2027-04-02", "=1+1|Oslo|2027-04-03"]);
+
+    let mut results: Xlsx<_> = calamine::open_workbook(server.root().join("rows-results.xlsx")).unwrap();
+    let cells = results.worksheet_range_at(0).unwrap().unwrap();
+    let texts = ["007", "=1+1", "done"].map(|text| Data::String(text.into()));
+    assert_eq!([&cells[(1, 2)], &cells[(2, 2)], &cells[(2, 3)]], texts.each_ref());
+    Ok(())
+}
+
+#[test]
 fn a_row_without_confirmation_or_refusal_is_unknown_until_it_is_marked_or_looked_up() {
     let (desk, server) = recorded();
     let rows = sheet(&["Crash", "Pump", "Queue", "Lost"]);
@@ -77,6 +100,44 @@ fn a_row_without_confirmation_or_refusal_is_unknown_until_it_is_marked_or_looked
     desk.record_check(&server);
     run(&server, &rows, json!({})).has("3 done").has("Row 5 unknown");
     assert_eq!(desk.items(), ["Crash", "Pump", "Queue"]);
+}
+
+#[test]
+fn a_complaint_beside_a_success_is_no_refusal() {
+    let (desk, server) = recorded();
+    for _ in 0..2 {
+        run(&server, &sheet(&["Mail", "Respelt"]), json!({})).has("2 unknown").lacks("action=repair");
+    }
+    assert_eq!(desk.items(), ["Mail", "Respelt"]);
+}
+
+#[test]
+fn a_link_that_acts_commits_though_a_form_follows() {
+    let (site, server) = (Site::start(), Server::start());
+    let form =
+        "<form action=/noted method=post><label>Note <input name=note maxlength=5></label><button>Save</button></form>";
+    site.page("/", "<a href=/approve>Approve</a>").page("/noted", "<p>Note saved");
+    site.page("/approve", &format!("<script>log('approved')</script>{form}"));
+    server.go(&site.url("/"));
+    server.call("flow", json!({ "action": "start" }));
+    server.click("text=Approve");
+    server.call("fill", json!({ "fields": [{ "target": "label=Note", "value": "Fine" }], "submit": true }));
+    let inputs = json!([{ "name": "note", "value": "Fine" }]);
+    server.call("flow", json!({ "action": "save", "file": "claim.toml", "inputs": inputs })).has("Step 2 may commit");
+    for _ in 0..2 {
+        run(&server, "note\nToo long", json!({})).has("1 unknown");
+    }
+    assert_eq!(site.log(), ["approved"; 2]);
+}
+
+#[test]
+fn results_that_a_person_has_changed_stay_and_one_other_file_takes_their_place() {
+    let (_desk, server) = recorded();
+    fs::write(server.root().join("rows-results.csv"), "mine").unwrap();
+    for _ in 0..2 {
+        run(&server, &sheet(&["Pump"]), json!({})).succeeded().has("rows-results (2).csv");
+    }
+    assert_eq!(results(&server), "mine");
 }
 
 #[test]

@@ -2,6 +2,7 @@
 
 use std::{
     fs,
+    io::{BufRead, BufReader},
     path::Path,
     process::{Child, Command, Stdio},
 };
@@ -9,10 +10,15 @@ use std::{
 use super::{desk::Desk, recorded, sheet};
 use crate::harness::*;
 
-fn start(home: &Path, flags: &[&str]) -> Child {
-    let mut command: Command = Engine::Cdp.command(home).0;
+fn command(home: &Path, flags: &[&str]) -> Command {
+    let mut command = Engine::Cdp.command(home).0;
     command.args(["flow", "run", "claim.toml", "--rows", "rows.csv", "--secrets", "secrets.txt"]).args(flags);
-    command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap()
+    command.stdout(Stdio::piped()).stderr(Stdio::piped());
+    command
+}
+
+fn start(home: &Path, flags: &[&str]) -> Child {
+    command(home, flags).spawn().unwrap()
 }
 
 /// Whether it succeeded, and what it printed.
@@ -60,7 +66,7 @@ fn an_interrupt_finishes_the_row_and_the_same_command_goes_on() {
     eventually("the first row is sent", || desk.items() == ["Slow"]);
     signal("INT", run.id().into());
     let mut said = String::new();
-    std::io::BufRead::read_line(&mut std::io::BufReader::new(run.stderr.as_mut().unwrap()), &mut said).unwrap();
+    BufReader::new(run.stderr.as_mut().unwrap()).read_line(&mut said).unwrap();
     assert!(said.starts_with("Finishing"), "{said}");
     desk.records.lock().held.clear();
     let (whole, printed) = end(run);
@@ -68,6 +74,23 @@ fn an_interrupt_finishes_the_row_and_the_same_command_goes_on() {
     let (whole, printed) = end(start(server.home.path(), &[]));
     assert!(whole && printed.contains("2 done (1 earlier)") && printed.contains("rows-results.csv"), "{printed}");
     assert_eq!(desk.items(), ["Slow", "Pump"]);
+}
+
+#[test]
+fn a_terminal_shows_the_rate_and_the_time_left() {
+    use rustix::pty;
+
+    let (desk, server) = prepared(&["Pump", "Slow"]);
+    desk.records.lock().held = vec!["Slow".into()];
+    let screen = pty::openpt(pty::OpenptFlags::RDWR | pty::OpenptFlags::NOCTTY | pty::OpenptFlags::CLOEXEC).unwrap();
+    pty::unlockpt(&screen).unwrap();
+    let terminal = fs::File::create(pty::ptsname(&screen, []).unwrap().to_str().unwrap()).unwrap();
+    let run = command(server.home.path(), &[]).env("TERM", "xterm").stderr(terminal).spawn().unwrap();
+    let mut drawings = BufReader::new(fs::File::from(screen)).split(b'\r');
+    let bar = regex_lite::Regex::new(r"1/2 rows, 0 failed, 0 unknown, \d+ a minute, \d+[smh] left").unwrap();
+    assert!(drawings.any(|drawn| bar.is_match(&String::from_utf8_lossy(&drawn.unwrap()))));
+    desk.records.lock().held.clear();
+    assert!(end(run).0);
 }
 
 #[test]
