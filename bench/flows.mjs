@@ -13,6 +13,7 @@ import { median } from "./tasks.mjs";
 
 const ROWS = Number(process.env.BENCH_ROWS ?? 100);
 const ROUNDS = 3;
+const FLAGS = ["--executable-path", CHROMIUM, "--browser-arg", LOOPBACK_ONLY];
 
 const site = await new Site().start();
 
@@ -24,7 +25,7 @@ function order(row) {
 
 /** Does the job once through MCP, as an agent would. @param {Home} home */
 async function record(home) {
-  const { client, open, submit } = await webhelm()(home);
+  const { client, open, submit } = await webhelm([...FLAGS, "--file-root", home.path])(home);
   await client.call("browser_flow", { action: "start" });
   await submit(await open(site.url("/form")), FIELDS, "Send");
   await client.call("browser_flow", { action: "save", file: "order.toml", inputs: FIELDS.map(({ name, value }) => ({ name, value })) });
@@ -34,8 +35,7 @@ async function record(home) {
 
 /** @param {number} jobs */
 function flow(jobs) {
-  const flags = ["--headless", "--executable-path", CHROMIUM, "--browser-arg", LOOPBACK_ONLY];
-  return [WEBHELM, "flow", "run", "order.toml", "--rows", "rows.csv", "--jobs", `${jobs}`, ...flags];
+  return [WEBHELM, "flow", "run", "order.toml", "--rows", "rows.csv", "--jobs", `${jobs}`, "--headless", ...FLAGS];
 }
 
 const SCRIPT = [process.execPath, join(ROOT, "bench/by-hand.mjs"), site.url("/form"), CHROMIUM, ...BROWSER_FLAGS];

@@ -83,6 +83,29 @@ async function sessions({ call, server }) {
   printTable([["Sessions", "Calls", "ms", "Server, MB"], ["8", "400", shown(performance.now() - started), server()]]);
 }
 
+/** What a second session costs as a context, and as a browser of its own. Naming an origin for the account makes each one that. */
+async function contexts() {
+  const rows = [["Sessions are", "The first opens in, ms", "Each further one, ms", "Eight take, MB"]];
+  for (const [name, flags] of Object.entries({ Contexts: [], Browsers: ["--windows-auth", "unused.test"] })) {
+    /** @type {number[][]} */
+    const [first, further, memory] = [[], [], []];
+    for (let round = 0; round < 3; round++) {
+      await withServer(async ({ call, home }) => {
+        for (const session of "abcdefgh") {
+          const started = performance.now();
+          await call("session", { action: "open", session });
+          (session === "a" ? first : further).push(performance.now() - started);
+          sees(await call("navigate", { url: site.url("/form"), session }), "Order");
+          await pause(500);
+        }
+        memory.push(home.browserMegabytes());
+      }, ["--browser-arg", LOOPBACK_ONLY, ...flags]);
+    }
+    rows.push([name, ...[first, further, memory].map((all) => shown(median(all)))]);
+  }
+  printTable(rows);
+}
+
 /** Pages at ten times the usual size. @param {Running} running */
 async function huge({ call, home, server }) {
   const last = "<button onclick=\"this.textContent = 'Pressed'\">Last one</button>";
@@ -144,8 +167,8 @@ async function hour() {
 }
 
 /** @type {Record<string, () => Promise<void>>} */
-const LOADS = { long: () => withServer(long), sessions: () => withServer(sessions), huge: () => withServer(huge), hour };
-for (const name of process.argv.length > 2 ? process.argv.slice(2) : ["long", "sessions", "huge"]) {
+const LOADS = { long: () => withServer(long), sessions: () => withServer(sessions), contexts, huge: () => withServer(huge), hour };
+for (const name of process.argv.length > 2 ? process.argv.slice(2) : ["long", "sessions", "contexts", "huge"]) {
   assert(name in LOADS, `There is no load ${name}. There are: ${Object.keys(LOADS).join(", ")}.`);
   await LOADS[name]();
 }

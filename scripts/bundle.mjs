@@ -29,6 +29,7 @@ const BUNDLES = {
     call: { entry: "call.js" },
     evaluate: { entry: "evaluate.js" },
     storage: { entry: "storage.js" },
+    fetch: { entry: "fetch.js", modern: true },
   },
   "crates/engine/js": {
     "page-events": { entry: "page-events/main.js", installs: "__webhelmPageEvents" },

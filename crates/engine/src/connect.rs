@@ -9,6 +9,9 @@ pub async fn connect(launch: &Launch) -> Result<Box<dyn Engine>> {
     let sized =
         || Launch { viewport: launch.viewport.or(launch.headless.then_some(HEADLESS_VIEWPORT)), ..launch.clone() };
     launch.owner.claim()?;
+    if launch.route.attaches() {
+        launch.access.require_only(&[], "A browser that is already running")?;
+    }
     match &launch.route {
         _ if launch.is_ie() => {
             webdriver::start_ie(&Launch { headless: false, brand: Some(Brand::Ie), ..launch.clone() }).await

@@ -18,6 +18,9 @@ pub struct Description {
     pub profile: Option<PathBuf>,
     /// Pages see our pointer and key events as a person's.
     pub trusted_input: bool,
+    /// It answers HTTP's challenges with the user's logins.
+    #[serde(skip)]
+    pub takes_logins: bool,
     /// The browser is the person's own, and outlives us.
     pub attached: bool,
     /// Its profile outlives it, and so may bring back the person's tabs.

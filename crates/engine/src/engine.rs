@@ -5,8 +5,8 @@ use std::{path::PathBuf, time::Instant};
 use async_trait::async_trait;
 
 use crate::{
-    Bodies, Clip, Description, Error, Extras, FileInput, FrameId, Input, Monitor, Navigation, Result, Script, Size,
-    TabId,
+    Bodies, Clip, Description, Error, Extras, FileInput, FrameId, Input, Login, Monitor, Navigation, Result, Script,
+    Size, TabId,
 };
 
 /// One running browser.
@@ -47,6 +47,11 @@ pub trait Engine: Extras {
 
     /// Starts a navigation, and returns once the monitor shows it.
     async fn navigate(&self, tab: &TabId, navigation: &Navigation) -> Result<()>;
+
+    /// From now on, answers the challenges of an address's origin with this login. False if it answers none.
+    async fn lend_login(&self, _url: &str, _login: Login) -> Result<bool> {
+        Ok(false)
+    }
 
     /// The frames of a tab that can run scripts, in no order.
     async fn frames(&self, tab: &TabId) -> Result<Vec<FrameId>>;

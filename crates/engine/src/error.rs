@@ -157,6 +157,12 @@ pub enum Error {
     #[error("This browser has no way to {0}. Chromium has.")]
     Unsupported(&'static str),
 
+    #[error(
+        "{browser} cannot be given {flag}. Ask the user to leave that out and set it in the browser or its system, or to \
+         have webhelm start Chromium or Firefox."
+    )]
+    NoSetting { flag: &'static str, browser: &'static str },
+
     #[error("it never answered")]
     Silent,
 

@@ -4,6 +4,8 @@ use std::path::PathBuf;
 
 use serde::Serialize;
 
+use crate::Login;
+
 /// Decides which URLs the browser may request.
 pub trait UrlFilter: Send + Sync + std::fmt::Debug {
     /// Whether network URLs need checking. `file:` URLs always do.
@@ -15,6 +17,9 @@ pub trait UrlFilter: Send + Sync + std::fmt::Debug {
     fn origin_patterns(&self) -> Vec<OriginPattern>;
     /// The same for the files that a local page loads.
     fn file_scope(&self) -> FileScope;
+    fn has_logins(&self) -> bool;
+    /// What answers this origin's challenges.
+    fn login(&self, origin: &str) -> Option<Login>;
 }
 
 /// It covers WebSockets as it does HTTP.
@@ -27,7 +32,7 @@ pub struct OriginPattern {
     pub port: Option<u16>,
 }
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct FileScope {
     /// Real paths. Below them, and elsewhere, no name may start with a dot.
     pub folders: Vec<PathBuf>,

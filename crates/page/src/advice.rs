@@ -10,6 +10,7 @@ pub enum Advice {
     /// A snapshot ends before this line.
     ReadOn(usize),
     ReadText,
+    ReadPdf,
     UseShownRef,
     UseNewRef,
     /// The matches that are listed, and how many more there are.
@@ -127,6 +128,8 @@ impl Wording {
             Advice::LookForRest => format!("A {snapshot} shows the rest."),
             Advice::LookIfWanted => format!("If they want you to work in it, take a {snapshot} first."),
             Advice::ReadOn(line) => format!("{snapshot} has the rest: use find, target, or offset={line} to read on."),
+            Advice::ReadPdf if *read == Self::USUAL.read => format!("{read} gives its text."),
+            Advice::ReadPdf => String::new(),
             Advice::ReadText => format!("{read} shows what it has."),
             Advice::UseShownRef => format!("Take a {snapshot}, and use a {reference} from it."),
             Advice::UseNewRef => format!("Use the new {reference} only if you mean that one."),

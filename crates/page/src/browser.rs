@@ -1,11 +1,14 @@
 //! One browser as an agent works in it: an operation goes in, and a reply comes out.
 
-use std::sync::Arc;
+use std::{
+    sync::{Arc, Weak},
+    time::Duration,
+};
 
 use webhelm_engine::{Description, Engine};
 
 use crate::{
-    Call, Delivery, Error, Event, Operation, Policy, Reply, Result, View,
+    Call, Delivery, Error, Event, Operation, Policy, Reply, Result, Seat, SignIn, View,
     listeners::{DebugLog, RefusalAudit},
     observe,
     parts::Parts,
@@ -14,15 +17,30 @@ use crate::{
 };
 
 pub struct Browser {
-    performer: Performer,
+    performer: Arc<Performer>,
+}
+
+/// Shows a browser's page to a person.
+#[derive(Clone)]
+pub struct Viewer(Weak<Performer>);
+
+impl Viewer {
+    /// `None` once the browser is closed, or if an operation does not end soon.
+    pub async fn view(&self) -> Option<Result<View>> {
+        let performer = self.0.upgrade()?;
+        let _turn = tokio::time::timeout(Duration::from_secs(1), performer.turn.lock()).await.ok()?;
+        Some(observe::view(&performer.parts).await)
+    }
 }
 
 impl Browser {
     pub fn new(engine: Box<dyn Engine>, policy: Arc<Policy>) -> Result<Self> {
         let parts = Parts::new(engine.into(), policy.clone())?;
         let audit = RefusalAudit { policy, passwords: parts.passwords.clone() };
-        let recorder = Default::default();
-        Ok(Self { performer: Performer { parts, listeners: vec![Box::new(audit), Box::new(DebugLog)], recorder } })
+        let (recorder, turn) = Default::default();
+        Ok(Self {
+            performer: Performer { parts, listeners: vec![Box::new(audit), Box::new(DebugLog)], recorder, turn }.into(),
+        })
     }
 
     fn parts(&self) -> &Parts {
@@ -52,13 +70,28 @@ impl Browser {
         self.parts().tabs.document_mode()
     }
 
-    pub async fn view(&self) -> Result<View> {
-        observe::view(self.parts()).await
+    pub fn viewer(&self) -> Viewer {
+        Viewer(Arc::downgrade(&self.performer))
+    }
+
+    /// Gives the page to the person. `asked` is whether the agent has asked them to take it.
+    pub fn hand_over(&self, asked: bool, call: &Call) -> Result<Seat> {
+        Seat::take(self.performer.clone(), asked, call)
+    }
+
+    pub async fn sign_in(&self, call: &Call) -> Result<SignIn> {
+        call.bound(Duration::ZERO, SignIn::of(self.parts(), call)).await
+    }
+
+    /// Returns in words what it has taken.
+    pub async fn take_sign_in(&self, sign_in: SignIn, call: &Call) -> Result<String> {
+        call.bound(Duration::ZERO, sign_in.give(self.parts(), call)).await
     }
 
     /// Runs one operation. Dropping the future cancels it, and leaves the browser usable.
     pub async fn run(&mut self, operation: &Operation, call: &Call) -> Reply {
         let Parts { engine, passwords, tabs, frames, safeguards, events, .. } = self.parts();
+        let _turn = self.performer.turn.lock().await;
         self.performer.perform(operation, call).await;
         tabs.take_first_address();
         engine.monitor().update(|state| state.refuses_downloads_until = None);

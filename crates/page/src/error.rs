@@ -165,8 +165,14 @@ pub enum Error {
     #[error("{target} has no such attribute. It has: {present}.")]
     NoAttribute { target: String, present: String },
 
-    #[error("Could not load {url}: {reason}. Check the address, and that its server is running.")]
-    LoadFailed { url: String, reason: String },
+    #[error("Could not load {url}: {reason}. {}", .cure.as_deref().unwrap_or("Check the address, and that its server is running."))]
+    LoadFailed { url: String, reason: String, cure: Option<String> },
+    #[error("Could not read the PDF {name}: {why}.")]
+    UnreadablePdf { name: String, why: String },
+    #[error(
+        "Nothing was done or seen, because the user has this session's page. Call again when they have handed it back."
+    )]
+    HandedOver,
     #[error("No dialog is open. If you mean one that is part of the page, click its button.")]
     NoDialog,
     #[error("The action was done, but {0}. Look at the page before you repeat it.")]

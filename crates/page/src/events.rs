@@ -1,6 +1,7 @@
 //! Tells the agent what happened besides: dialogs, downloads, failed requests, blocked addresses.
 
 use std::{
+    path::PathBuf,
     sync::{
         Arc,
         atomic::{AtomicUsize, Ordering},
@@ -18,9 +19,11 @@ use webhelm_engine::{
 use crate::{
     Call, Event, Policy,
     client::PageClient,
+    cures::cure,
     origins::VisitedOrigins,
     origins::origin_of,
     outcome::DownloadFate,
+    pdf,
     policy::{self, Passwords},
     protocol::Message,
     safeguards::Downloads,
@@ -57,6 +60,8 @@ pub(crate) struct EventReporter {
     untold: Mutex<Vec<Event>>,
     /// How many dialogs were answered, only for another to open.
     dialogs_in_a_row: AtomicUsize,
+    /// One that the last action has brought. Many a browser would have shown it in the tab.
+    pub downloaded_pdf: Mutex<Option<PathBuf>>,
 }
 
 impl EventReporter {
@@ -76,6 +81,7 @@ impl EventReporter {
             reported_until: Instant::now().into(),
             reported_mode: Mutex::default(),
             untold: Mutex::default(),
+            downloaded_pdf: Mutex::default(),
             dialogs_in_a_row: AtomicUsize::default(),
         }
     }
@@ -100,8 +106,17 @@ impl EventReporter {
             if !mocked.is_empty() {
                 call.event(Event::Mocked(mocked));
             }
-            let mut failed = tab.requests.iter().filter_map(|(_, request)| self.failure(request, since));
-            failed.by_ref().take(NAMED).for_each(|failure| call.event(failure));
+            let mut failed =
+                tab.requests.iter().filter_map(|(_, request)| Some((self.failure(request, since)?, request)));
+            for (failure, request) in failed.by_ref().take(NAMED) {
+                call.event(failure);
+                cure(request, state, self.engine.description().takes_logins)
+                    .into_iter()
+                    .for_each(|cure| call.event(Event::Remark(cure)));
+            }
+            if pdf::in_log(tab).any(|request| request.answered > Some(since)) {
+                call.event(Event::ShowsPdf);
+            }
             if let more @ 1.. = failed.count() {
                 call.event(Event::MoreRequestsFailed(more));
             }
@@ -237,12 +252,16 @@ impl EventReporter {
                 && let DownloadFate::Saved { path, bytes } = &fate
             {
                 saved.push(json!({ "path": path, "bytes": bytes }));
+                *self.downloaded_pdf.lock() = pdf::is_file(path).then(|| path.into());
             }
             match index {
                 ..NAMED_DOWNLOADS => call.event(Event::Download { name, fate }),
                 NAMED_DOWNLOADS => call.event(Event::MoreDownloads(ended.len() - index)),
                 _ => {}
             }
+        }
+        if !ended.is_empty() && self.downloaded_pdf.lock().is_some() {
+            call.event(Event::DownloadedPdf);
         }
     }
 

@@ -208,6 +208,8 @@ pub enum Event {
         fate: DownloadFate,
     },
     MoreDownloads(usize),
+    DownloadedPdf,
+    ShowsPdf,
 
     StillBusy(Vec<String>),
     StillFetching(String),

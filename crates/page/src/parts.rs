@@ -1,6 +1,6 @@
 //! The parts of one browser. Each keeps its state to itself, and is given only the parts that it needs.
 
-use std::sync::Arc;
+use std::{ops::Range, sync::Arc, time::Instant};
 
 use parking_lot::Mutex;
 use webhelm_engine::{Emulation, Engine};
@@ -11,6 +11,7 @@ use crate::{
     events::EventReporter,
     frames::FrameTree,
     input::InputSender,
+    operation::Read,
     origins::VisitedOrigins,
     policy::Passwords,
     resolve::Resolver,
@@ -36,6 +37,10 @@ pub(crate) struct Parts {
     pub walker: Arc<Walker>,
     pub snapshots: Snapshots,
     pub emulation: Mutex<Emulation>,
+    /// The last reading that had PDFs in it, and their text.
+    pub last_pdfs: Mutex<Option<(Read, String)>>,
+    /// When the person has had the page. The logs leave those times out.
+    pub handed_over: Mutex<Vec<Range<Instant>>>,
 }
 
 impl Parts {
@@ -54,6 +59,8 @@ impl Parts {
             input: InputSender::new(&client, &tabs, &settler),
             snapshots: Snapshots::new(&client, &tabs, &walker, &events),
             emulation: Mutex::default(),
+            last_pdfs: Mutex::default(),
+            handed_over: Mutex::default(),
             engine,
             policy,
             passwords,

@@ -23,6 +23,8 @@ pub(crate) struct Performer {
     pub listeners: Vec<Box<dyn Listener>>,
     /// It listens too, and looks at the page as it does.
     pub recorder: Recorder,
+    /// A picture for the console is taken between operations.
+    pub turn: tokio::sync::Mutex<()>,
 }
 
 impl Performer {

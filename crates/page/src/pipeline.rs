@@ -122,6 +122,7 @@ pub(crate) async fn run<A: Action>(action: &A, expect: &Expect, parts: &Parts, c
     if let Some(text) = expect.expect_text.as_ref().filter(|_| !A::MAY_FIND_PAGE_STUCK) {
         note_standing_text(text, &mut start, parts, call).await?;
     }
+    (*parts.events.downloaded_pdf.lock(), *parts.last_pdfs.lock()) = (None, None);
     let mut ending = action.act(plan, permit, &mut watch, parts, call).await?;
     if ending.gave_data {
         return Ok(());

@@ -172,7 +172,7 @@ impl Recorder {
         Some(RecordedStep { operation, sightings, effects: outcome.effects.clone(), lines })
     }
 
-    fn leave_out(&self, what: &str) -> Option<RecordedStep> {
+    pub fn leave_out(&self, what: &str) -> Option<RecordedStep> {
         let State { started, recording: Recording { left_out, .. }, .. } = &mut *self.0.lock();
         left_out.extend((*started && !left_out.iter().any(|known| known == what)).then(|| what.to_owned()));
         None

@@ -34,3 +34,5 @@ pub(crate) const CALL: &str = include_str!("../js/bundles/call.js");
 pub(crate) const EVALUATE: &str = include_str!("../js/bundles/evaluate.js");
 
 pub(crate) const STORAGE: &str = include_str!("../js/bundles/storage.js");
+
+pub(crate) const FETCH: &str = include_str!("../js/bundles/fetch.js");

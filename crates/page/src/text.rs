@@ -46,7 +46,7 @@ pub fn cut(text: &str, limit: usize) -> String {
 }
 
 /// The start of page text, on one line and without quotes.
-pub(crate) fn brief(text: &str, limit: usize) -> String {
+pub fn brief(text: &str, limit: usize) -> String {
     inline(&cut(text, limit))
 }
 
@@ -70,7 +70,7 @@ pub(crate) fn fitting(text: &str, room: usize) -> &str {
     end.map_or(text, |(end, _)| &text[..end])
 }
 
-pub(crate) fn each_string(value: &mut Value, change: &dyn Fn(&str) -> String) {
+pub fn each_string(value: &mut Value, change: &dyn Fn(&str) -> String) {
     match value {
         Value::String(text) => *text = change(text),
         Value::Array(items) => items.iter_mut().for_each(|item| each_string(item, change)),

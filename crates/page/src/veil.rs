@@ -12,7 +12,7 @@ use crate::{
 
 /// Blanks what must not be pictured, and returns the frames in which something is.
 pub(crate) async fn veil(parts: &Parts, call: &Call) -> Result<Vec<Arc<Frame>>> {
-    let conceals = parts.policy.conceals();
+    let conceals = parts.passwords.conceals();
     if !conceals && parts.policy.origins().is_empty() {
         return Ok(Vec::new());
     }

@@ -37,6 +37,9 @@ fn main() -> ExitCode {
 }
 
 fn run() -> anyhow::Result<ExitCode> {
+    if std::env::args_os().nth(1).is_some_and(|flag| flag == webhelm_page::PDF_READER_FLAG) {
+        return Ok(webhelm_page::serve_pdf_reader().map(|()| ExitCode::SUCCESS)?);
+    }
     let invocation = cli::read()?;
     let (command, settings) = (&invocation.command, &invocation.settings);
     let claim = match command {
@@ -58,7 +61,7 @@ fn execute(invocation: &Invocation, owner: Arc<Owner>, runtime: &Runtime) -> any
     let settings = invocation.settings.clone();
     match &invocation.command {
         None if settings.http().is_some() => return runtime.block_on(host::run(host::IN_FOREGROUND, settings, owner)),
-        None => runtime.block_on(mcp::serve(settings, owner))?,
+        None => runtime.block_on(host::serve_stdio(settings, owner))?,
         Some(Command::Host(action)) => return runtime.block_on(host::run(*action, settings, owner)),
         Some(Command::Console) => {
             let configured = invocation.flags()?.chunks(2).any(|flag| flag[0] != "--http");

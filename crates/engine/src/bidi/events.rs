@@ -15,6 +15,7 @@ use crate::{
     Emulation, FrameId, Monitor, Size, TabId, UrlFilter,
     connection::{Connection, Listener},
     console,
+    logins::Logins,
     monitor::{Chooser, ConsoleLine, Dialog, Download, RequestKind, Stage, State, Tab, Verdict},
     wire::text,
 };
@@ -25,6 +26,8 @@ pub(super) struct Contexts {
     pub monitor: Monitor,
     pub routes: Mutex<Routes>,
     pub filter: Arc<dyn UrlFilter>,
+    pub logins: Arc<Logins>,
+    pub headless: bool,
 }
 
 #[derive(Default)]
@@ -216,8 +219,7 @@ impl Listener for Contexts {
             self.intercepted(params);
         }
         if method == "network.authRequired" && params["isBlocked"] == true {
-            let cancel = json!({ "request": params["request"]["request"], "action": "cancel" });
-            drop(self.connection.send(None, "network.continueWithAuth", cancel));
+            self.challenged(params);
         }
         let url = text(&params["url"]);
         if method == "browsingContext.navigationStarted" || method == "browsingContext.navigationCommitted" {

@@ -1,5 +1,6 @@
 //! Firefox, over WebDriver BiDi.
 
+mod access;
 mod backfill;
 mod confine;
 mod events;
@@ -31,11 +32,12 @@ use self::{
     parent::Parent,
 };
 use crate::{
-    Bodies, Clip, Description, Engine, Error, FileInput, FrameId, Input, Launch, Monitor, Navigation, Quirks, Remedy,
-    Result, Script, Size, TabId, World, actions,
+    Bodies, Clip, Description, Engine, Error, FileInput, FrameId, Input, Launch, Login, Monitor, Navigation, Quirks,
+    Remedy, Result, Script, Size, TabId, World, actions,
     connection::{Connection, Duplex, Reply},
     firefox,
     host::{Host, RemoteEnd},
+    logins::Logins,
     picture, polyfills,
     process::await_launch,
     sign_in,
@@ -82,16 +84,18 @@ fn context(frame: &FrameId) -> &str {
 
 impl Bidi {
     pub(crate) async fn launch(executable: &Path, launch: &Launch) -> Result<Self> {
+        access::require_supported(&launch.access)?;
         let (mut process, mended) = launch::start(executable, launch).await?;
         let ready = async {
             let contexts = listen(launch::connect(&mut process).await?, Monitor::default(), launch);
             let (connection, downloads) = (&contexts.connection, process.downloads());
-            let version = new_session(connection).await?;
+            let version = new_session(connection, launch).await?;
             let whole = firefox::has_whole_bidi(&version);
             let parent = Parent::enter(connection, whole).await?;
             if !whole {
                 send_missing_events(&parent, Some(&downloads)).await?;
             }
+            access::trust(&parent, &launch.access).await?;
             let scope_file = confine(&parent, &*launch.filter, process.scratch()).await?;
             parent.leave().await?;
             launch::replace_first_tab(connection).await?;
@@ -102,6 +106,7 @@ impl Bidi {
             Ok((product, contexts, scope_file, choosers)) => {
                 let description = Description {
                     quirks: quirks(),
+                    takes_logins: true,
                     remarks: Vec::from_iter(mended),
                     ..launch.describe(product, "bidi", &process)
                 };
@@ -136,7 +141,7 @@ impl Bidi {
         await_launch(ready).await.inspect_err(|_| contexts.connection.close())?;
         Ok(Self {
             contexts,
-            description: session.describe("bidi", launch, quirks()),
+            description: Description { takes_logins: true, ..session.describe("bidi", launch, quirks()) },
             host: Host::Driver(session),
             scope_file: None,
             choosers: (!whole).then(Choosers::default),
@@ -200,14 +205,15 @@ pub(crate) fn prompt_behavior() -> Value {
 }
 
 /// Returns Firefox's version.
-async fn new_session(connection: &Connection) -> Result<String> {
+async fn new_session(connection: &Connection, launch: &Launch) -> Result<String> {
     let ask = async |wanted: Value| {
         let session =
             connection.send(None, "session.new", json!({ "capabilities": { "alwaysMatch": wanted } })).await?;
         let version = text(&session["capabilities"]["browserVersion"]).to_owned();
         firefox::require_supported(&version).map(|()| version)
     };
-    match ask(json!({ "unhandledPromptBehavior": prompt_behavior() })).await {
+    let insecure = launch.access.ignores_errors;
+    match ask(json!({ "unhandledPromptBehavior": prompt_behavior(), "acceptInsecureCerts": insecure })).await {
         // One that is too old refuses that, and tells its version only with a session.
         Err(refusal @ Error::Protocol { .. }) => ask(json!({})).await.and(Err(refusal)),
         outcome => outcome,
@@ -217,7 +223,8 @@ async fn new_session(connection: &Connection) -> Result<String> {
 fn listen(socket: WebSocketStream<impl Duplex>, monitor: Monitor, launch: &Launch) -> Arc<Contexts> {
     Connection::over_socket(socket, |connection| {
         let routes = Mutex::new(Routes { viewport: launch.viewport, ..Routes::default() });
-        Arc::new(Contexts { connection, monitor, routes, filter: launch.filter.clone() })
+        let (logins, headless) = (Logins::new(launch, &monitor), launch.headless);
+        Arc::new(Contexts { connection, monitor, routes, filter: launch.filter.clone(), logins, headless })
     })
 }
 
@@ -241,10 +248,7 @@ async fn set_up(contexts: &Contexts, launch: &Launch, downloads: Option<PathBuf>
     if launch.filter.restricts_network() {
         commands.push(send("network.addIntercept", json!({ "phases": ["beforeRequestSent"] })));
     }
-    if launch.headless {
-        // Nobody could answer a login prompt, and the page would wait for ever.
-        commands.push(send("network.addIntercept", json!({ "phases": ["authRequired"] })));
-    }
+    commands.push(send("network.addIntercept", json!({ "phases": ["authRequired"] })));
     try_join_all(commands).await?;
     let tree = send("browsingContext.getTree", json!({ "maxDepth": 0 })).await?;
     tree["contexts"].as_array().into_iter().flatten().for_each(|info| contexts.created(info));
@@ -329,6 +333,11 @@ impl Engine for Bidi {
             }
         };
         self.monitor().navigating(tab, command).await
+    }
+
+    async fn lend_login(&self, url: &str, login: Login) -> Result<bool> {
+        self.contexts.logins.lend(url, login);
+        Ok(true)
     }
 
     async fn frames(&self, tab: &TabId) -> Result<Vec<FrameId>> {

@@ -23,6 +23,10 @@ impl Routes {
         let details = &params["request"];
         let key = (text(&details["request"]).to_owned(), params["redirectCount"].as_u64().unwrap_or_default());
         if method == "network.beforeRequestSent" {
+            // It is sent again with a login, so that challenge was not its answer.
+            if let Some(challenged) = self.0.get(&key).and_then(|&number| tab.requests.get_mut(number)) {
+                return (challenged.status, challenged.answered, challenged.ended) = (None, None, None);
+            }
             let kind = match (text(&details["destination"]), text(&details["initiatorType"])) {
                 _ if params["navigation"].is_string() => RequestKind::Document,
                 ("script" | "style", _) => RequestKind::Code,

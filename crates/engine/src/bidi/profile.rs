@@ -4,6 +4,7 @@ use std::{fs, io, path::Path};
 
 use serde_json::{Value, json};
 
+use super::access;
 use crate::{Launch, account};
 
 const AUTOMATION_SETTINGS: &str = include_str!("automation-settings.txt");
@@ -20,6 +21,8 @@ fn for_any_profile(launch: &Launch) -> [Value; 2] {
         // None of the browser's own windows over the page.
         "browser.download.alwaysOpenPanel": false,
         "browser.preonboarding.enabled": false,
+        // A PDF is downloaded, and read from its file.
+        "pdfjs.disabled": true,
         // A document that was left is gone, and a scroll ends at once.
         "browser.sessionhistory.max_total_viewers": 0,
         "general.smoothScroll": false,
@@ -39,7 +42,7 @@ fn for_any_profile(launch: &Launch) -> [Value; 2] {
 }
 
 fn joined(own: Value, launch: &Launch) -> serde_json::Map<String, Value> {
-    let all = for_any_profile(launch).into_iter().chain([own]);
+    let all = for_any_profile(launch).into_iter().chain([own, access::settings(&launch.access)]);
     all.flat_map(|part| part.as_object().cloned().unwrap_or_default()).collect()
 }
 
@@ -73,8 +76,7 @@ pub(crate) fn preferences(launch: &Launch) -> Value {
         "network.dns.disablePrefetch": true,
         "network.prefetch-next": false,
         "services.settings.server": "data:,#remote-settings-dummy/v1",
-        // No viewer and no question of the browser's own, and no spare processes to slow the start.
-        "pdfjs.disabled": true,
+        // No question of the browser's own, and no spare processes to slow the start.
         "signon.rememberSignons": false,
         "dom.ipc.processPrelaunch.enabled": false,
         "ui.useOverlayScrollbars": i32::from(launch.headless),
@@ -117,7 +119,10 @@ pub(super) fn defaults_for_this_run(launch: &Launch) -> String {
         "widget.windows.window_occlusion_tracking.enabled": false,
         "browser.http.blank_page_with_error_response.enabled": true,
     });
-    joined(own, launch).iter().map(|(name, value)| format!("pref({name:?}, {value}, sticky);")).collect()
+    // What the user has given on the command line outranks their profile.
+    let given = access::settings(&launch.access);
+    let lock = |name: &String| if given.get(name).is_some() { ", locked" } else { "" };
+    joined(own, launch).iter().map(|(name, value)| format!("pref({name:?}, {value}, sticky{});", lock(name))).collect()
 }
 
 /// Takes Firefox's settings for automation out of a profile that has them. Returns what to say of that.

@@ -4,7 +4,7 @@ use async_trait::async_trait;
 use futures::future::join_all;
 use serde_json::{Value, json};
 
-use super::{Cdp, sockets};
+use super::{Cdp, interception, sockets};
 use crate::{
     Cookie, Emulation, Engine, Error, Extras, Paper, Result, Size, TabId, UrlFilter, picture, sign_in, wire::text,
 };
@@ -60,6 +60,20 @@ pub(super) fn emulating(
 }
 
 impl Cdp {
+    /// Has the browser hold the requests that we need by now.
+    pub(super) async fn renew_interception(&self) -> Result<()> {
+        if !self.description.attached {
+            return self.browser.contexts.intercept().await.map(drop);
+        }
+        let replies: Vec<_> = {
+            let routes = self.targets.routes.lock();
+            let patterns = interception::patterns(self.targets.holds_all(routes.intercepting));
+            let enable = |(session, _)| self.send(Some(&session), "Fetch.enable", patterns.clone());
+            routes.all_sessions().into_iter().map(enable).collect()
+        };
+        join_all(replies).await.into_iter().try_for_each(|reply| reply.map(drop))
+    }
+
     pub(super) async fn keep_session_cookies(&self) -> Result<()> {
         let listed = self.send(None, "Storage.getCookies", json!({})).await?;
         // One that is refused must not keep the others out.
@@ -72,11 +86,14 @@ impl Cdp {
 #[async_trait]
 impl Extras for Cdp {
     async fn cookies(&self, _: &TabId) -> Result<Vec<Cookie>> {
-        Ok(Cookie::all_of(&self.send(None, "Storage.getCookies", json!({})).await?["cookies"]))
+        Ok(Cookie::all_of(&self.targets.send_in_context("Storage.getCookies", json!({})).await?["cookies"]))
     }
 
     async fn set_cookie(&self, _: &TabId, cookie: &Cookie) -> Result<()> {
-        self.send(None, "Storage.setCookies", json!({ "cookies": [cookie.to_wire("expires")] })).await.map(drop)
+        self.targets
+            .send_in_context("Storage.setCookies", json!({ "cookies": [cookie.to_wire("expires")] }))
+            .await
+            .map(drop)
     }
 
     async fn remove_cookie(&self, tab: &TabId, cookie: &Cookie) -> Result<()> {
@@ -108,7 +125,7 @@ impl Extras for Cdp {
             if before.location.is_some() != emulation.location.is_some() {
                 let setting = if emulation.location.is_some() { "granted" } else { "prompt" };
                 let permission = json!({ "permission": { "name": "geolocation" }, "setting": setting });
-                replies.push(self.send(None, "Browser.setPermission", permission));
+                replies.push(self.targets.send_in_context("Browser.setPermission", permission));
             }
         }
         // Tabs that share a process share its locale and its time zone, and only the first may set them.
@@ -118,18 +135,14 @@ impl Extras for Cdp {
     }
 
     async fn intercept(&self, on: bool) -> Result<()> {
-        let mut replies = Vec::new();
         {
             let mut routes = self.targets.routes.lock();
             routes.intercepting = on;
-            let (patterns, guest) = (self.targets.interception(on), routes.guest.is_some());
             for (session, _) in routes.all_sessions() {
                 drop(self.send(Some(&session), "Network.setCacheDisabled", json!({ "cacheDisabled": on })));
-                replies.extend(guest.then(|| self.send(Some(&session), "Fetch.enable", patterns.clone())));
             }
-            replies.extend((!guest).then(|| self.send(None, "Fetch.enable", patterns)));
         }
-        join_all(replies).await.into_iter().try_for_each(|reply| reply.map(drop))
+        self.renew_interception().await
     }
 }
 

@@ -40,7 +40,7 @@ impl Targets {
     pub async fn open_tab(&self) -> Result<TabId> {
         // The person may be typing in the tab that is in front, or in another program.
         let unobtrusive = json!({ "url": "about:blank", "background": true });
-        let created = self.connection.send(None, "Target.createTarget", unobtrusive).await?;
+        let created = self.send_in_context("Target.createTarget", unobtrusive).await?;
         let tab = TabId(text(&created["targetId"]).into());
         self.monitor.await_tab(&tab, true).await;
         self.routes.lock().guest.as_mut().map(|guest| guest.own.insert(tab.clone()));

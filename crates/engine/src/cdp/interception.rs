@@ -7,20 +7,47 @@ use super::targets::Targets;
 use crate::{
     TabId,
     connection::SessionId,
-    monitor::{Failure, Request, RequestKind, Tab, Verdict},
+    logins::{Answer, Asker, Challenge},
+    monitor::{Failure, Request, RequestKind, State, Tab, Verdict},
     wire::text,
 };
 
+const KEPT_PDFS: usize = 3;
+const LARGEST_KEPT_PDF: usize = 16 << 20;
+
+/// The requests that must wait for us: files or `all`, and documents once they are answered.
+pub(super) fn patterns(all: bool) -> Value {
+    let answers = json!({ "urlPattern": "http*", "resourceType": "Document", "requestStage": "Response" });
+    json!({ "patterns": [{ "urlPattern": if all { "*" } else { "file:*" } }, answers], "handleAuthRequests": true })
+}
+
 impl Targets {
-    /// The requests that must wait for us: those that the filter may refuse, and documents once they are answered.
-    pub fn interception(&self, all: bool) -> Value {
-        let filtered = if all || self.filter.restricts_network() { "*" } else { "file:*" };
-        let answers = json!({ "urlPattern": "http*", "resourceType": "Document", "requestStage": "Response" });
-        json!({ "patterns": [{ "urlPattern": filtered }, answers] })
+    /// Only a request that has been held tells of its challenge.
+    pub fn holds_all(&self, for_mocks: bool) -> bool {
+        for_mocks || self.filter.restricts_network() || self.logins.are_any()
+    }
+
+    pub fn challenged(&self, session: Option<SessionId>, params: &Value) {
+        let (request, asked) = (text(&params["requestId"]).to_owned(), &params["authChallenge"]);
+        let asker =
+            if asked["source"] == "Proxy" { Asker::Proxy(Some(text(&asked["origin"]).into())) } else { Asker::Site };
+        let [url, realm] = [&params["request"]["url"], &asked["realm"]].map(|part| text(part).to_owned());
+        let connection = self.connection.clone();
+        self.logins.answer(Challenge { request: request.clone(), url, asker, realm }, move |answer| {
+            let answer = match answer {
+                Answer::Give(login) => {
+                    json!({ "response": "ProvideCredentials", "username": login.user, "password": login.password })
+                }
+                Answer::Cancel => json!({ "response": "CancelAuth" }),
+                Answer::Unknown => json!({ "response": "Default" }),
+            };
+            let params = json!({ "requestId": request, "authChallengeResponse": answer });
+            drop(connection.send(session.as_ref(), "Fetch.continueWithAuth", params));
+        });
     }
 
     /// Decides on a request that is about to leave, or on a document that has been answered or has failed.
-    pub fn paused(&self, session: Option<&SessionId>, params: &Value) {
+    pub fn paused(&self, session: Option<SessionId>, params: &Value) {
         let (id, url) = (&params["requestId"], text(&params["request"]["url"]));
         let document = params["resourceType"] == "Document";
         let failure = text(&params["responseErrorReason"]);
@@ -35,6 +62,7 @@ impl Targets {
             }
         });
         let (method, mut decision) = match verdict {
+            Verdict::Pass if is_shown_pdf(params) => return self.keep_pdf(session, id.clone(), url.to_owned()),
             Verdict::Pass => ("Fetch.continueRequest", json!({})),
             // An aborted navigation leaves the present page in place; any other reason shows an error page.
             Verdict::Stop => {
@@ -50,8 +78,38 @@ impl Targets {
             }
         };
         decision["requestId"] = id.clone();
-        drop(self.connection.send(session, method, decision));
+        drop(self.connection.send(session.as_ref(), method, decision));
     }
+
+    /// Copies an answer, and lets it go on. No script could read it from the browser's viewer.
+    fn keep_pdf(&self, session: Option<SessionId>, request: Value, url: String) {
+        let (connection, monitor, request) =
+            (self.connection.clone(), self.monitor.clone(), json!({ "requestId": request }));
+        self.runtime.spawn(async move {
+            let body = connection.send(session.as_ref(), "Fetch.getResponseBody", request.clone()).await;
+            let bytes = body.ok().and_then(|body| BASE64_STANDARD.decode(text(&body["body"])).ok());
+            monitor.update(|State { pdfs, .. }| {
+                pdfs.retain(|(known, _)| *known != url);
+                pdfs.drain(..pdfs.len().saturating_sub(KEPT_PDFS - 1));
+                pdfs.extend(bytes.filter(|bytes| bytes.len() <= LARGEST_KEPT_PDF).map(|bytes| (url, bytes.into())));
+            });
+            drop(connection.send(session.as_ref(), "Fetch.continueRequest", request));
+        });
+    }
+}
+
+fn is_shown_pdf(answer: &Value) -> bool {
+    let header = |name: &str| {
+        let mut headers = answer["responseHeaders"].as_array().into_iter().flatten();
+        headers
+            .find(|one| text(&one["name"]).eq_ignore_ascii_case(name))
+            .map(|one| text(&one["value"]).to_lowercase())
+            .unwrap_or_default()
+    };
+    answer["responseStatusCode"] == 200
+        && header("content-type").starts_with("application/pdf")
+        && !header("content-disposition").starts_with("attachment")
+        && header("content-length").parse().unwrap_or(0) <= LARGEST_KEPT_PDF
 }
 
 /// Notes that the tab's navigation found no server, if that is what `reason` says. The caller then aborts it, so that an

@@ -4,8 +4,9 @@ use std::{fs, path::Path, process::Command};
 
 use serde_json::{Value, json};
 
+use super::trust::{self, LentTrust};
 use crate::{
-    Launch, Result,
+    Access, Launch, Result,
     process::{self, Pipes, Process},
 };
 
@@ -51,17 +52,19 @@ const DISABLED_FEATURES: &str = "Translate,MediaRouter,OptimizationHints,Autofil
 const NO_PREFETCHING: &str = "PrefetchSchedulerTesting:kPrefetchSchedulerTestingActiveSetSizeLimitForBase/0/\
     kPrefetchSchedulerTestingActiveSetSizeLimitForBurst/0";
 
-pub(super) async fn start(executable: &Path, launch: &Launch) -> Result<(Process, Pipes)> {
+pub(super) async fn start(executable: &Path, launch: &Launch) -> Result<(Process, (Pipes, Option<LentTrust>))> {
     let spawn = |mut command: Command, profile: &Path| {
-        if launch.user_data_dir.is_none() {
+        let trust = if launch.user_data_dir.is_some() {
+            LentTrust::new(profile, &launch.access)?
+        } else {
             fs::create_dir_all(profile.join("Default"))?;
-            fs::write(profile.join("Default/Preferences"), preferences().to_string())?;
-        }
+            fs::write(profile.join("Default/Preferences"), preferences(launch).to_string()).map(|()| None)?
+        };
         let mut profile_flag = std::ffi::OsString::from("--user-data-dir=");
         profile_flag.push(profile);
         command.arg(profile_flag).args(process::is_root().then_some("--no-sandbox"));
         command.args(flags(launch)).arg("about:blank");
-        process::spawn_with_pipes(command)
+        process::spawn_with_pipes(command).map(|(child, pipes)| (child, (pipes, trust)))
     };
     Process::start(executable, &launch.owner, launch.user_data_dir.as_deref(), spawn).await
 }
@@ -91,17 +94,30 @@ pub(crate) fn flags(launch: &Launch) -> Vec<String> {
     }
     let lists =
         lists.iter().filter(|(_, list)| !list.is_empty()).map(|(flag, list)| format!("{flag}{}", list.join(",")));
-    flags.into_iter().map(str::to_owned).chain(lists).collect()
+    access_flags(&launch.access).chain(flags.into_iter().map(str::to_owned)).chain(lists).collect()
+}
+
+fn access_flags(access: &Access) -> impl Iterator<Item = String> {
+    let listed = |flag, all: &[String]| (!all.is_empty()).then(|| format!("{flag}={}", all.join(",")));
+    let flags = [
+        access.proxy.as_ref().map(|proxy| format!("--proxy-server={proxy}")),
+        listed("--proxy-bypass-list", &access.bypass),
+        listed("--auth-server-allowlist", &access.account_origins),
+        access.ignores_errors.then(|| "--ignore-certificate-errors".into()),
+    ];
+    flags.into_iter().flatten()
 }
 
 /// Turns off what would put the browser's own windows over the page, or fetch pages that nobody asked for.
-pub(crate) fn preferences() -> Value {
-    json!({
+pub(crate) fn preferences(launch: &Launch) -> Value {
+    let mut settings = json!({
         "credentials_enable_service": false,
         "profile": { "password_manager_leak_detection": false },
         "autofill": { "profile_enabled": false, "credit_card_enabled": false },
         "plugins": { "always_open_pdf_externally": true },
         "net": { "network_prediction_options": 2 },
         "alternate_error_pages": { "enabled": false },
-    })
+    });
+    trust::add(&mut settings, &launch.access);
+    settings
 }

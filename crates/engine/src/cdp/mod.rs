@@ -1,42 +1,38 @@
 //! Chromium, Chrome and Edge, over the Chrome DevTools Protocol.
 
 mod console;
+mod contexts;
 mod extras;
 mod guest;
 mod input;
 mod interception;
 mod launch;
+mod lifetime;
 mod loads;
 mod network;
 mod routes;
 mod sockets;
 mod targets;
+mod trust;
 
-use std::{
-    path::{Path, PathBuf},
-    sync::Arc,
-};
+use std::{path::PathBuf, sync::Arc};
 
 use async_trait::async_trait;
 use base64::{Engine as _, prelude::BASE64_STANDARD};
 use futures::future::{join_all, try_join_all};
 use serde_json::{Value, json};
-use tokio_tungstenite::WebSocketStream;
 
 pub(crate) use self::launch::{flags, preferences};
 use self::{
     extras::viewport_override,
+    lifetime::Browser,
     loads::frame_id,
-    targets::{ISOLATED_WORLD, Targets, auto_attach},
+    targets::{ISOLATED_WORLD, Targets},
 };
 use crate::{
-    Bodies, Clip, Description, Endpoint, Engine, Error, FileInput, FrameId, Input, Launch, Monitor, Navigation, Quirks,
-    Result, Script, Size, TabId, World,
-    connection::{Connection, Duplex, Reply, SessionId},
-    host::{Host, RemoteEnd},
-    monitor::State,
-    process::await_launch,
-    sign_in,
+    Bodies, Clip, Description, Engine, Error, FileInput, FrameId, Input, Login, Monitor, Navigation, Result, Script,
+    Size, TabId, World,
+    connection::{Reply, SessionId},
     wire::text,
 };
 
@@ -46,71 +42,10 @@ const MOST_LISTENERS: usize = 3000;
 pub struct Cdp {
     targets: Arc<Targets>,
     pub(crate) description: Description,
-    host: Host,
+    browser: Arc<Browser>,
 }
 
 impl Cdp {
-    async fn new(targets: Arc<Targets>, mut description: Description, host: Host) -> Self {
-        description.remarks.extend(targets.check_socket_rules().await);
-        Self { targets, description, host }
-    }
-
-    pub(crate) async fn launch(executable: &Path, launch: &Launch) -> Result<Self> {
-        let (process, pipes) = launch::start(executable, launch).await?;
-        let downloads = process.downloads();
-        let targets = Connection::over_pipes(pipes, |connection| {
-            Arc::new(Targets::new(connection, Monitor::default(), launch, Some(downloads.clone())))
-        });
-        match await_launch(set_up(&targets, Some(downloads))).await {
-            Ok(product) => {
-                let description = launch.describe(product, "cdp", &process);
-                Ok(Self::new(targets, description, Host::us(process)).await)
-            }
-            Err(error) => {
-                targets.connection.close();
-                Err(process.explain_failure(error).await)
-            }
-        }
-    }
-
-    pub(crate) async fn attach(endpoint: &Endpoint, launch: &Launch) -> Result<Self> {
-        let socket = endpoint.connect(launch).await?;
-        let targets = Connection::over_socket(socket, |connection| {
-            Arc::new(Targets::new(connection, Monitor::default(), launch, None))
-        });
-        let greet = async {
-            let version = targets.connection.send(None, "Browser.getVersion", json!({})).await?;
-            targets.connection.send(None, "Browser.setDownloadBehavior", download_behavior(None)).await?;
-            targets.join().await.map(|()| version)
-        };
-        let version = await_launch(greet).await.map_err(|error| {
-            targets.connection.close();
-            Error::Attach(format!("it does not work as Chrome or Edge does ({error})"))
-        })?;
-        let description = Description {
-            headless: text(&version["userAgent"]).contains("Headless"),
-            ..Description::attached(text(&version["product"]).to_owned(), "cdp")
-        };
-        Ok(Self::new(targets, description, Host::Person).await)
-    }
-
-    /// Takes over the browser that a WebDriver session has started.
-    pub(crate) async fn drive(
-        socket: WebSocketStream<impl Duplex>,
-        session: Arc<dyn RemoteEnd>,
-        launch: &Launch,
-    ) -> Result<Self> {
-        let downloads = session.local_downloads();
-        let targets = Connection::over_socket(socket, |connection| {
-            Arc::new(Targets::new(connection, session.monitor(), launch, downloads.clone()))
-        });
-        session.tie(targets.connection.clone());
-        let ready = await_launch(set_up(&targets, downloads)).await;
-        let product = ready.inspect_err(|_| targets.connection.close())?;
-        let description = Description { product, ..session.describe("cdp", launch, Quirks::default()) };
-        Ok(Self::new(targets, description, Host::Driver(session)).await)
-    }
-
     fn send(&self, session: Option<&SessionId>, method: &'static str, params: Value) -> Reply {
         self.targets.connection.send(session, method, params)
     }
@@ -173,33 +108,6 @@ impl Cdp {
     }
 }
 
-/// Without a folder, downloads go where the person or the Grid has them go, and we only hear of them.
-fn download_behavior(folder: Option<PathBuf>) -> Value {
-    match folder {
-        Some(folder) => {
-            json!({ "behavior": "allowAndName", "downloadPath": folder.to_string_lossy(), "eventsEnabled": true })
-        }
-        None => json!({ "behavior": "default", "eventsEnabled": true }),
-    }
-}
-
-/// Turns on what we need of the whole browser, and returns its name and version.
-async fn set_up(targets: &Targets, downloads: Option<PathBuf>) -> Result<String> {
-    let send = |method, params| targets.connection.send(None, method, params);
-    let replies = try_join_all([
-        send("Browser.getVersion", json!({})),
-        // On the browser's session this covers every tab, frame and worker, from its first request.
-        send("Fetch.enable", targets.interception(false)),
-        send("Browser.setDownloadBehavior", download_behavior(downloads)),
-        send("Target.setAutoAttach", auto_attach(&["page"])),
-    ])
-    .await?;
-    let ready =
-        |state: &State| if state.gone { Some(Err(Error::BrowserGone)) } else { state.tabs.first().map(|_| Ok(())) };
-    targets.monitor.until(ready).await?;
-    Ok(text(&replies[0]["product"]).to_owned())
-}
-
 #[async_trait]
 impl Engine for Cdp {
     fn description(&self) -> &Description {
@@ -246,6 +154,11 @@ impl Engine for Cdp {
             Navigation::Forward => ("Page.navigateToHistoryEntry", self.history_entry(tab, 1, "forward").await?),
         };
         self.monitor().navigating(tab, async { self.send_to_tab(tab, method, params)?.await.map(drop) }).await
+    }
+
+    async fn lend_login(&self, url: &str, login: Login) -> Result<bool> {
+        self.targets.logins.lend(url, login);
+        self.renew_interception().await.map(|()| true)
     }
 
     async fn frames(&self, tab: &TabId) -> Result<Vec<FrameId>> {
@@ -309,7 +222,7 @@ impl Engine for Cdp {
     }
 
     async fn set_files(&self, input: FileInput<'_>, paths: &[PathBuf]) -> Result<()> {
-        let files = self.host.place(paths).await?;
+        let files = self.browser.host.place(paths).await?;
         let method = "DOM.setFileInputFiles";
         match input {
             FileInput::Element(frame, element) => {
@@ -374,11 +287,6 @@ impl Engine for Cdp {
     }
 
     async fn close(&self) {
-        if self.description.lasting_profile {
-            let _ = tokio::time::timeout(sign_in::PATIENCE, self.keep_session_cookies()).await;
-        }
-        self.host.end(|| self.send(None, "Browser.close", json!({}))).await;
-        // All that we set belongs to the connection, and ends with it.
-        self.targets.connection.close();
+        self.end().await;
     }
 }

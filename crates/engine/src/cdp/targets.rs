@@ -1,4 +1,4 @@
-//! Follows the browser's tabs, out-of-process frames and script contexts.
+//! Follows one context's tabs, out-of-process frames and script contexts.
 
 use std::{
     collections::HashMap,
@@ -9,19 +9,22 @@ use std::{
 
 use parking_lot::Mutex;
 use serde_json::{Value, json};
+use tokio::runtime::Handle;
 
 use super::{
     console,
     extras::{self, viewport_override},
     input::Devices,
+    interception,
     loads::{self, frame_id},
     network,
     routes::{Guest, Routes, SessionRoute, TabRoute},
     sockets,
 };
 use crate::{
-    Emulation, Error, Launch, Monitor, TabId, UrlFilter, World,
-    connection::{Connection, Listener, SessionId},
+    Emulation, Error, FrameId, Launch, Monitor, TabId, UrlFilter, World,
+    connection::{Connection, Reply, SessionId},
+    logins::Logins,
     monitor::{Blocked, Chooser, Dialog, Download, Tab},
     wire::text,
 };
@@ -33,14 +36,19 @@ const RULES_PATIENCE: Duration = Duration::from_secs(2);
 /// What the event thread and the callers share. `routes` is locked before the monitor, never after.
 pub(super) struct Targets {
     pub connection: Connection,
+    /// `None` is the browser's own.
+    pub context: Option<String>,
     pub monitor: Monitor,
+    pub logins: Arc<Logins>,
+    /// Events come on a thread of their own.
+    pub runtime: Handle,
     pub routes: Mutex<Routes>,
-    preload: &'static str,
+    pub preload: &'static str,
     pub filter: Arc<dyn UrlFilter>,
     /// Where downloads go, if that is ours to say.
-    downloads: Option<PathBuf>,
+    pub downloads: Option<PathBuf>,
     /// Whether the browser has taken the rules for WebSockets. An older one knows none.
-    stops_sockets: OnceLock<bool>,
+    pub stops_sockets: OnceLock<bool>,
 }
 
 /// New targets wait for us, so that no dialog, request or script of theirs goes unseen.
@@ -53,6 +61,9 @@ impl Targets {
     pub fn new(connection: Connection, monitor: Monitor, launch: &Launch, downloads: Option<PathBuf>) -> Self {
         Self {
             connection,
+            context: None,
+            runtime: Handle::current(),
+            logins: Logins::new(launch, &monitor),
             monitor,
             routes: Mutex::new(Routes {
                 viewport: launch.viewport,
@@ -83,6 +94,41 @@ impl Targets {
         (self.stops_sockets.get() == Some(&true)).then_some(&*self.filter)
     }
 
+    pub fn event(&self, session: Option<&str>, method: &str, params: &Value) {
+        match (method, session) {
+            ("Target.attachedToTarget", _) => self.attached(session, params),
+            ("Target.detachedFromTarget", _) => self.detached(text(&params["sessionId"])),
+            ("Fetch.requestPaused", _) => self.paused(session.map(SessionId::from), params),
+            ("Fetch.authRequired", _) => self.challenged(session.map(SessionId::from), params),
+            (_, Some(session)) => self.session_event(session, method, params),
+            (_, None) => self.browser_event(method, params),
+        }
+    }
+
+    /// A frame's first request may come before the frame is announced.
+    pub fn knows_frame(&self, id: &str) -> bool {
+        let is_it = |frame: &FrameId| frame.child.as_deref() == Some(id);
+        self.routes.lock().tabs.values().any(|route| route.frames.keys().any(is_it))
+            || self.monitor.read(|state| state.tabs.iter().any(|tab| tab.loads.keys().any(is_it)))
+    }
+
+    /// Sends a command to the browser that is about this context alone.
+    pub fn send_in_context(&self, method: &'static str, mut params: Value) -> Reply {
+        self.context.iter().for_each(|id| params["browserContextId"] = id.as_str().into());
+        self.connection.send(None, method, params)
+    }
+
+    /// Without a folder, downloads go where the person or the Grid has them go, and we only hear of them.
+    pub fn watch_downloads(&self) -> Reply {
+        let behavior = match &self.downloads {
+            Some(folder) => {
+                json!({ "behavior": "allowAndName", "downloadPath": folder.to_string_lossy(), "eventsEnabled": true })
+            }
+            None => json!({ "behavior": "default", "eventsEnabled": true }),
+        };
+        self.send_in_context("Browser.setDownloadBehavior", behavior)
+    }
+
     fn attached(&self, parent: Option<&str>, params: &Value) {
         let session = SessionId::from(text(&params["sessionId"]));
         let info = &params["targetInfo"];
@@ -103,7 +149,7 @@ impl Targets {
                 }
                 return drop(self.connection.send(None, "Target.detachFromTarget", json!({ "sessionId": *session })));
             }
-            send("Fetch.enable", self.interception(intercepting));
+            send("Fetch.enable", interception::patterns(self.holds_all(intercepting)));
         }
         let restricted = self.filter.restricts_network();
         let Some(tab) = tab else {
@@ -201,7 +247,7 @@ impl Targets {
                     state.refuses_downloads_until > Some(Instant::now())
                 });
                 if refused {
-                    drop(self.connection.send(None, "Browser.cancelDownload", json!({ "guid": guid })));
+                    drop(self.send_in_context("Browser.cancelDownload", json!({ "guid": guid })));
                 }
             }
             "Browser.downloadProgress" if params["state"] != "inProgress" => {
@@ -295,21 +341,5 @@ impl Targets {
                 }
             }
         }
-    }
-}
-
-impl Listener for Targets {
-    fn event(&self, session: Option<&str>, method: &str, params: &Value) {
-        match (method, session) {
-            ("Target.attachedToTarget", _) => self.attached(session, params),
-            ("Target.detachedFromTarget", _) => self.detached(text(&params["sessionId"])),
-            ("Fetch.requestPaused", _) => self.paused(session.map(SessionId::from).as_ref(), params),
-            (_, Some(session)) => self.session_event(session, method, params),
-            (_, None) => self.browser_event(method, params),
-        }
-    }
-
-    fn closed(&self) {
-        self.monitor.update(|state| state.gone = true);
     }
 }

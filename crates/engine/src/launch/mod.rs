@@ -1,5 +1,6 @@
 //! The user's settings on how to reach a browser. `connect` acts on them.
 
+mod access;
 mod address;
 mod capabilities;
 mod endpoint;
@@ -8,9 +9,15 @@ mod server;
 use std::{path::PathBuf, sync::Arc, time::Duration};
 
 pub(crate) use self::capabilities::brand_of;
-pub use self::{address::Address, capabilities::Capabilities, endpoint::Endpoint, server::Server};
+pub use self::{
+    access::{Access, Proxy},
+    address::Address,
+    capabilities::Capabilities,
+    endpoint::Endpoint,
+    server::Server,
+};
 use crate::{
-    Description, Error, Result, Size, UrlFilter,
+    Description, Error, Result, Size, StartedBrowsers, UrlFilter,
     ie::IeMode,
     process::{self, Brand, Owner, Process},
 };
@@ -64,6 +71,8 @@ pub struct Launch {
     /// Runs in the page's world of every new document, before the page's own scripts.
     pub preload: &'static str,
     pub filter: Arc<dyn UrlFilter>,
+    pub access: Access,
+    pub started: Arc<StartedBrowsers>,
     /// The session that records the processes.
     pub owner: Arc<Owner>,
     pub ie: IeMode,

@@ -69,8 +69,12 @@ pub struct State {
     pub downloads: Vec<Download>,
     /// What the URL filter refused, since somebody last collected it.
     pub blocked: Vec<Blocked>,
+    /// One for each origin whose last challenge went unanswered for that reason.
+    pub refused_logins: Vec<RefusedLogin>,
     /// Oldest first.
     pub mocks: Vec<Mock>,
+    /// The last PDFs that pages have shown, by address. One that answered a form cannot be asked for again.
+    pub pdfs: Vec<(String, Arc<[u8]>)>,
     pub gone: bool,
     /// Until then, an engine that can cancel a download does so as it begins.
     pub refuses_downloads_until: Option<Instant>,
@@ -291,4 +295,11 @@ pub struct Blocked {
     pub url: String,
     /// False when the engine could only watch it happen.
     pub stopped: bool,
+}
+
+#[derive(Clone, Debug)]
+pub struct RefusedLogin {
+    pub origin: String,
+    pub is_proxy: bool,
+    pub name: String,
 }

@@ -57,6 +57,17 @@ impl Table {
         Self::of(ProcessesToUpdate::Some(&[Pid::from_u32(pid)])).0.get(&pid).map(|process| process.identity)
     }
 
+    /// How many bytes of memory this process holds.
+    pub fn own_memory() -> u64 {
+        let (Ok(mut system), own) = (System::new(), Pid::from_u32(std::process::id())) else { return 0 };
+        system.refresh_processes_specifics(
+            ProcessesToUpdate::Some(&[own]),
+            false,
+            ProcessRefreshKind::nothing().with_memory(),
+        );
+        system.process(own).map_or(0, sysinfo::Process::memory)
+    }
+
     fn of(which: ProcessesToUpdate) -> Self {
         let Ok(mut system) = System::new() else { return Self::default() };
         let facts = ProcessRefreshKind::nothing().without_tasks();

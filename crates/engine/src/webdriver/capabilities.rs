@@ -4,7 +4,9 @@ use std::time::Duration;
 
 use serde_json::{Value, json};
 
-use crate::{Launch, bidi, cdp, ie::Interaction, launch::brand_of, process::Brand, wire::text};
+use crate::{
+    Access, Error, Launch, Result, Route, bidi, cdp, ie::Interaction, launch::brand_of, process::Brand, wire::text,
+};
 
 /// How long IE's driver looks for the window of the Edge that it has started. It would look for ever.
 pub(super) const ATTACH_PATIENCE: Duration = Duration::from_secs(30);
@@ -27,7 +29,7 @@ pub(super) fn stereotypes(status: &Value) -> impl Iterator<Item = &Value> {
 }
 
 /// The capabilities for a launch: ours, with the user's over them, and then the two that the engine depends on.
-pub(super) fn wanted(launch: &Launch, status: &Value) -> Value {
+pub(super) fn wanted(launch: &Launch, status: &Value) -> Result<Value> {
     let users = &launch.capabilities;
     let offered = stereotypes(status).next().map_or(&status["message"], |first| &first["browserName"]);
     let brand = match (launch.brand, users.get("browserName").as_str()) {
@@ -44,6 +46,7 @@ pub(super) fn wanted(launch: &Launch, status: &Value) -> Value {
         // geckodriver does not say what it is.
         Some(Brand::Firefox) | None => json!({ "moz:firefoxOptions": firefox_options(launch), "webSocketUrl": true }),
     };
+    merge(&mut wanted, access(launch, brand)?);
     merge(&mut wanted, Value::Object(users.0.clone()));
     let named = |name: &Value| brand.is_some() && brand_of(text(name)).map(browser_name) == brand.map(browser_name);
     if let Some(brand) = brand.filter(|_| !named(&wanted["browserName"])) {
@@ -68,7 +71,41 @@ pub(super) fn wanted(launch: &Launch, status: &Value) -> Value {
     if wanted["webSocketUrl"] != true {
         wanted.as_object_mut().map(|wanted| wanted.remove("webSocketUrl"));
     }
-    wanted
+    Ok(wanted)
+}
+
+/// What the browser's own options do not say of the proxy and the certificates.
+fn access(launch: &Launch, brand: Option<Brand>) -> Result<Value> {
+    let (access, temporary) = (&launch.access, launch.user_data_dir.is_none());
+    let [proxy, trust, ignore, account] = [Access::PROXY, Access::TRUST, Access::IGNORE, Access::ACCOUNT];
+    let is_behind_us = brand == Some(Brand::Webkit) && matches!(launch.route, Route::Start);
+    let (taken, browser): (&[_], _) = match brand.map(Brand::family) {
+        Some(Brand::Chromium) if temporary => return Ok(json!({})),
+        Some(Brand::Chromium) => (&[proxy, ignore, account], "A driver's browser with --user-data-dir"),
+        // Our own proxy stands before it, and does the rest.
+        _ if is_behind_us => (&[proxy, trust, ignore], "WebKit"),
+        Some(Brand::Firefox) | None if temporary => (&[proxy, ignore, account], "A driver's Firefox"),
+        // Windows' zones decide who gets the account.
+        Some(Brand::Ie) => (&[proxy], "IE mode"),
+        _ => (&[proxy, ignore], "This driver's browser"),
+    };
+    access.require_only(taken, browser)?;
+    let mut wanted = if access.ignores_errors { json!({ "acceptInsecureCerts": true }) } else { json!({}) };
+    match &access.proxy {
+        _ if brand.map(Brand::family) == Some(Brand::Chromium) || is_behind_us => {}
+        Some(proxy) if proxy.scheme == "https" => return Err(Error::NoSetting { flag: "an https:// proxy", browser }),
+        Some(proxy) => {
+            let at = proxy.address();
+            wanted["proxy"] = if proxy.is_socks() {
+                json!({ "socksProxy": at, "socksVersion": 5 })
+            } else {
+                json!({ "httpProxy": at, "sslProxy": at })
+            };
+            merge(&mut wanted["proxy"], json!({ "proxyType": "manual", "noProxy": access.bypass }));
+        }
+        None => {}
+    }
+    Ok(wanted)
 }
 
 fn with_binary(mut options: Value, launch: &Launch) -> Value {
@@ -82,7 +119,7 @@ fn chromium_options(launch: &Launch) -> Value {
     let mut options = json!({ "args": cdp::flags(launch) });
     match &launch.user_data_dir {
         Some(profile) => merge(&mut options["args"], json!([format!("--user-data-dir={}", profile.display())])),
-        None => options["prefs"] = cdp::preferences(),
+        None => options["prefs"] = cdp::preferences(launch),
     }
     with_binary(options, launch)
 }

@@ -58,7 +58,7 @@ impl DriverSession {
             Ok(Err(fault)) => return Err(server.unusable(fault)),
             Err(_) => return Err(server.unusable("it does not answer")),
         };
-        let mut wanted = capabilities::wanted(launch, &status);
+        let mut wanted = capabilities::wanted(launch, &status)?;
         merge(&mut wanted, extra);
         let scratch = Scratch::create()?;
         // Once it is asked for, a session must be ended, even if nobody waits for it any more.

@@ -11,6 +11,7 @@ import * as drop from "./drop.js";
 import * as fields from "./fields.js";
 import * as grid from "./grid.js";
 import * as guard from "./guard.js";
+import { attend, endAttending } from "./handover.js";
 import * as hidden from "./hidden.js";
 import * as kinds from "./kinds.js";
 import * as lists from "./lists.js";
@@ -47,7 +48,7 @@ const doc = (+new Date()).toString(36) + Math.random().toString(36).substring(2)
 
 let reading = 0;
 
-/** @type {{[Op in keyof protocol.Requests]: (request: Asked<Op>) => Reply<Op>}} */
+/** @type {{[Op in keyof protocol.Requests]: (request: Asked<Op>) => Reply<Op> | Promise<Reply<Op>>}} */
 const operations = {
   snapshot, read: read.pieces, findGrid: grid.find, grid: grid.readBest,
   survey: rows.survey, rows: rows.readRows, turn: rows.turn, pager,
@@ -64,7 +65,7 @@ const operations = {
   scroll: view.scroll, reveal: view.reveal, metrics: view.metrics, annotate: view.annotate, marks: view.marks,
   seek: nodes.seek, expect: locate.expect, news: changes.news, activity: changes.activity, leave: fields.leave,
   return: fields.comeBack,
-  purpose, progress, conceal: fields.conceal, veil: veil.veil, unveil: veil.unveil,
+  purpose, progress, attend, endAttending, conceal: fields.conceal, veil: veil.veil, unveil: veil.unveil,
   describe: function (request) {
     const el = nodes.get(request.node);
     return { element: nodes.describe(el), visible: kinds.visible(el) };
@@ -83,7 +84,7 @@ const operations = {
   }
 };
 
-/** @param {Envelope} request @returns {string | El | null} */
+/** @param {Envelope} request @returns {string | Promise<string> | El | null} */
 export default function handle(request) {
   const stale = !!request.doc && request.doc !== doc;
   const url = ("" + location.href).replace(/^(data:|about:)[\s\S]*/, "$1");
@@ -101,9 +102,11 @@ export default function handle(request) {
     if (!resumed) reading++;
     if (request.scans) passwords = hidden.passwords();
     chunks.begin(!!request.pauses && dom.divides, resumed);
+    /** @type {any} */
     const value = operations[request.op](/** @type {never} */ (request));
     chunks.begin(false, false);
-    return util.encode({ doc, url, passwords, value });
+    const answer = (/** @type {unknown} */ known) => util.encode({ doc, url, passwords, value: known });
+    return value && value.then ? value.then(answer) : answer(value);
   } catch (error) {
     if (request.op === "element") return null;
     const paused = error === chunks.PAUSE;

@@ -198,7 +198,21 @@ export function pieces(request) {
     throw problem({ kind: "attribute", present });
   }
   if (request.node && !kinds.visible(el)) throw problem({ kind: "hidden" });
-  return prose(el, request.format === "markdown");
+  /** @type {Reply<"read">} */
+  const read = prose(el, request.format === "markdown");
+  read.embedded = embedded(el, !named);
+  return read;
+}
+
+/** The documents in it that could be PDFs. @param {El} root @param {boolean} isWhole */
+function embedded(root, isWhole) {
+  const found = isWhole && document.contentType === "application/pdf" ? [{ url: "" + location.href, sure: true }] : [];
+  for (let all = dom.query("embed,object,iframe,frame"), i = 0; i < all.length; i++) {
+    const url = "" + (all[i].src || all[i].data || "");
+    if (!/^(https?|file|blob|data):/.test(url) || !(root === all[i] || dom.contains(root, all[i])) || !dom.shown(all[i])) continue;
+    found.push({ url, sure: /pdf$/i.test(dom.attr(all[i], "type") || "") || /^data:application\/pdf|^[^?#]*\.pdf($|[?#])/i.test(url) });
+  }
+  return found;
 }
 
 /** @param {El} el */

@@ -109,6 +109,14 @@ function isCovered(el) {
   return !!hit && !dom.contains(el, hit) && !dom.contains(dom.parent(el) || el, hit);
 }
 
+/** @param {El} el @returns {protocol.Marked["options"]} */
+function optionsOf(el) {
+  if (dom.tag(el) !== "select" || el.multiple || el.size > 1 || dom.disabled(el)) return undefined;
+  const labels = [];
+  for (let i = 0; i < el.options.length; i++) labels.push(el.options[i].text);
+  return [labels, el.selectedIndex];
+}
+
 /** The controls in the viewport, with their corners. */
 export function marks() {
   const size = dom.viewport();
@@ -119,7 +127,7 @@ export function marks() {
     if (!inView || !kinds.control(all[i]) || roles.isFrame(dom.tag(all[i])) || !kinds.visible(all[i]) || isCovered(all[i])) continue;
     found.push({
       element: nodes.describe(all[i]), from: { x: Math.max(box.left, 0), y: Math.max(box.top, 0) },
-      to: { x: Math.min(box.right, size.width), y: Math.min(box.bottom, size.height) }
+      to: { x: Math.min(box.right, size.width), y: Math.min(box.bottom, size.height) }, options: optionsOf(all[i])
     });
   }
   return found;

@@ -248,7 +248,7 @@ async fn authorize_typing(
     from: usize,
     call: &Call,
 ) -> Result<(Permit<FrameId>, Expanded)> {
-    let text = parts.policy.secrets().expand(written, element.map_or("", |element| &element.node.document.url))?;
+    let text = parts.passwords.expand(written, element.map_or("", |element| &element.node.document.url))?;
     let mut permit = parts.safeguards.authorize(&frame_of(parts, element), Act::Enter(element, &text), call).await?;
     let keys = || text.value.chars().skip(from).take_while(|key| *key != '\t');
     let takes_text = element.is_some_and(|element| matches!(&*element.facts.kind, "textbox" | "password"));

@@ -2,14 +2,17 @@
 
 use std::time::{Duration, Instant};
 
+use percent_encoding::percent_decode_str;
+use url::Url;
 use webhelm_engine::{
-    FrameId, Navigation, Remedy,
+    FrameId, Login, Navigation, Remedy,
     monitor::{Failure, Request, RequestKind, Stage, State},
 };
 
 use crate::{
     Advice, Call, Error, Event, Result,
     call::Patience,
+    cures::cure,
     operation::Navigate,
     parts::Parts,
     pipeline::{Action, Ending, Resolved},
@@ -75,7 +78,7 @@ impl Action for Navigate {
         tabs.spare_persons_tab(navigation.get(), call).await?;
         tabs.require_no_dialog()?;
         *watch = Watch::begin();
-        let navigation = make_way(parts, navigation, call).await?;
+        let navigation = make_way(parts, lend_login(parts, navigation).await?, call).await?;
         let fetches = matches!(navigation.get(), Navigation::To(url) if url.starts_with("http"))
             && !may_stay(parts, navigation.get());
         call.deliver(parts.engine.navigate(&tabs.current(), navigation.get())).await?;
@@ -93,6 +96,24 @@ impl Action for Navigate {
         check_arrival(parts, watch.since)?;
         let stays = tabs.read(|tab| tab.committed < Some(watch.since)) == Some(true);
         Ok(Report { reveals: stays, sought: true, ..Report::default() }.into())
+    }
+}
+
+/// Takes a login out of an address, to answer its origin's challenges. A page that keeps one there cannot use `fetch`.
+async fn lend_login(parts: &Parts, navigation: Permit<Navigation>) -> Result<Permit<Navigation>> {
+    let Navigation::To(url) = navigation.get() else { return Ok(navigation) };
+    let Some(mut url) = Url::parse(url).ok().filter(|url| url.password().is_some()) else { return Ok(navigation) };
+    let [user, password] = [url.username(), url.password().unwrap_or_default()]
+        .map(|part| percent_decode_str(part).decode_utf8_lossy().into_owned());
+    parts.passwords.remember(&password);
+    let _ = (url.set_username(""), url.set_password(None));
+    match parts
+        .engine
+        .lend_login(url.as_str(), Login { name: "the password in the address".into(), user, password })
+        .await?
+    {
+        true => Ok(parts.policy.authorize_url(url.as_str())?),
+        false => Ok(navigation),
     }
 }
 
@@ -180,11 +201,13 @@ fn check_arrival(parts: &Parts, since: Instant) -> Result<()> {
     if request.failure.is_some() {
         parts.policy.authorize_reading(&request.url)?;
     }
-    match request.failure {
+    match &request.failure {
         Some(Failure::Network(reason)) if request.status.is_none() => {
             // The error says it; a notice would say it again.
             parts.events.skip_to_now();
-            Err(Error::LoadFailed { url: parts.passwords.shown_url(&request.url), reason: in_words(&reason) })
+            let cure =
+                parts.engine.monitor().read(|state| cure(&request, state, parts.engine.description().takes_logins));
+            Err(Error::LoadFailed { url: parts.passwords.shown_url(&request.url), reason: in_words(reason), cure })
         }
         _ => Ok(()),
     }

@@ -41,6 +41,10 @@ pub(super) async fn tab_at(parts: &Parts, origin: &str, spare: &mut Option<TabId
     if origin_of(&parts.tabs.raw_url()).as_deref() == Some(origin) {
         return Ok(parts.tabs.current());
     }
+    spare_at(parts, origin, spare, call).await
+}
+
+pub(crate) async fn spare_at(parts: &Parts, origin: &str, spare: &mut Option<TabId>, call: &Call) -> Result<TabId> {
     call.waiting_for(format!("a page of {origin}"));
     let tab = match spare {
         Some(tab) => tab.clone(),
@@ -57,7 +61,7 @@ pub(super) async fn tab_at(parts: &Parts, origin: &str, spare: &mut Option<TabId
     Ok(tab)
 }
 
-pub(super) async fn close_spare(parts: &Parts, spare: Option<TabId>) -> Result<()> {
+pub(crate) async fn close_spare(parts: &Parts, spare: Option<TabId>) -> Result<()> {
     let Some(tab) = spare else { return Ok(()) };
     let _ = parts.engine.intercept(parts.engine.monitor().read(|state| !state.mocks.is_empty())).await;
     parts.engine.close_tab(&tab).await?;

@@ -4,6 +4,7 @@ use std::{
     collections::BTreeSet,
     fs,
     path::Path,
+    sync::Arc,
     time::{SystemTime, UNIX_EPOCH},
 };
 
@@ -14,7 +15,7 @@ use super::{
     local_storage::{close_spare, local_storage, tab_at},
     state_file::{Origin, State},
 };
-use crate::{Call, Error, Event, Result, origins::origin_of, parts::Parts, text};
+use crate::{Call, Error, Event, Result, origins::origin_of, parts::Parts, policy::Passwords, text};
 
 const LARGEST_FILE: u64 = 100 << 20;
 
@@ -35,11 +36,37 @@ fn summary(state: &State) -> String {
     format!("{} and {}{of}", text::counted(state.cookies.len(), "cookie"), text::counted(items, "localStorage item"))
 }
 
+/// A session's cookies and local storage, on their way to another session.
+pub struct SignIn {
+    state: State,
+    passwords: Arc<Passwords>,
+}
+
+impl SignIn {
+    pub(crate) async fn of(parts: &Parts, call: &Call) -> Result<Self> {
+        let (mut state, mut spare) = (State::empty(), None);
+        let gathered = gather(parts, &mut state, &mut spare, call).await;
+        close_spare(parts, spare).await.and(gathered).map(|()| Self { state, passwords: parts.passwords.clone() })
+    }
+
+    /// Returns in words what the browser has taken.
+    pub(crate) async fn give(mut self, parts: &Parts, call: &Call) -> Result<String> {
+        parts.passwords.learn_from(&self.passwords);
+        let mut spare = None;
+        let restored = restore(parts, &mut self.state, &mut spare, call).await;
+        close_spare(parts, spare).await?;
+        Ok(match restored? {
+            0 => summary(&self.state),
+            refused => {
+                format!("{}, but for {} that it refused", summary(&self.state), text::counted(refused, "cookie"))
+            }
+        })
+    }
+}
+
 pub(super) async fn save_state(parts: &Parts, path: &Path, call: &Call) -> Result<()> {
     let destination = parts.policy.authorize_file(path)?;
-    let (mut state, mut spare) = (State::empty(), None);
-    let gathered = gather(parts, &mut state, &mut spare, call).await;
-    close_spare(parts, spare).await.and(gathered)?;
+    let SignIn { state, .. } = SignIn::of(parts, call).await?;
     let path = destination.write_private(&serde_json::to_vec_pretty(&state).unwrap_or_default())?;
     call.say(format!("Saved {} to {path}", summary(&state)));
     call.say("Whoever has that file is signed in as the user. Keep it out of version control.");

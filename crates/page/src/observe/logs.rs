@@ -56,15 +56,24 @@ pub(crate) async fn logs(parts: &Parts, logs: &Logs, call: &Call) -> Result<()> 
 /// A log's entries, and how many older ones it has dropped.
 fn entries(parts: &Parts, tab: &Tab, kind: LogKind) -> (Vec<Entry>, usize) {
     if kind == LogKind::Network {
-        let entries = tab.requests.iter().map(|(id, request)| request_entry(parts, id, request));
+        let entries = tab
+            .requests
+            .iter()
+            .filter(|(_, request)| is_shown(parts, request.started))
+            .map(|(id, request)| request_entry(parts, id, request));
         return (entries.collect(), tab.requests.dropped() as usize);
     }
-    let entries = tab.console.iter().map(|(_, line)| {
+    let entries = tab.console.iter().filter(|(_, line)| is_shown(parts, line.at)).map(|(_, line)| {
         let (message, source) = (parts.passwords.mask(&line.text), parts.passwords.shown_url(&line.source));
         let shown = format!("{} {} {source}", text::inline(&line.level), text::quote(&message));
         (shown.trim_end().to_owned(), json!({ "level": line.level, "text": message, "source": source }))
     });
     (entries.collect(), tab.console.dropped() as usize)
+}
+
+/// What happened while the person had the page may have anything that they typed in it, in any form.
+fn is_shown(parts: &Parts, at: std::time::Instant) -> bool {
+    !parts.handed_over.lock().iter().any(|time| time.contains(&at))
 }
 
 fn request_entry(parts: &Parts, id: u64, request: &Request) -> Entry {
@@ -84,7 +93,13 @@ fn request_entry(parts: &Parts, id: u64, request: &Request) -> Entry {
 }
 
 async fn show_request(parts: &Parts, id: u64, call: &Call) -> Result<()> {
-    let logged = || parts.tabs.read(|tab| tab.requests.get(id).cloned()).flatten();
+    let logged = || {
+        parts
+            .tabs
+            .read(|tab| tab.requests.get(id).cloned())
+            .flatten()
+            .filter(|request| is_shown(parts, request.started))
+    };
     logged().ok_or(Error::NoRequest(id))?;
     parts.tabs.await_answer(call).await?;
     let bodies = parts.engine.bodies(&parts.tabs.current(), id).await?;

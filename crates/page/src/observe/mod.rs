@@ -3,6 +3,7 @@
 mod effects;
 mod items;
 mod logs;
+mod pdfs;
 mod read;
 mod screenshot;
 mod status;

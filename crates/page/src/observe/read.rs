@@ -5,13 +5,15 @@ use std::sync::Arc;
 use futures::{FutureExt, future::BoxFuture};
 use serde_json::json;
 
+use super::pdfs;
 use crate::{
     Call, Error, Event, Result,
     element::{Element, Frame},
     operation::{Format, Read},
     parts::Parts,
+    pdf,
     policy::Feature,
-    protocol::request,
+    protocol::{Embedded, request},
     text,
 };
 
@@ -24,13 +26,26 @@ pub(crate) async fn read(parts: &Parts, read: &Read, call: &Call) -> Result<()> 
         return Err(Error::Usage("Give the target whose value or attribute you want.".into()));
     }
     let destination = parts.policy.authorize_save(read.save_as.as_deref())?;
-    let (frame, element) = parts.resolver.resolve_scope(read.target.as_ref(), read.frame.as_deref(), call).await?;
-    let request = request::Read {
-        format,
-        attribute: read.attribute.clone(),
-        only_shown: parts.policy.require(Feature::Html).is_err(),
+    // To read on in a long PDF does not read it anew.
+    let same = Read { offset: None, page: None, ..read.clone() };
+    let kept =
+        parts.last_pdfs.lock().take().filter(|(its, _)| *its == same && (read.offset > Some(0) || read.page.is_some()));
+    let mut pdfs = kept.map(|(_, text)| text);
+    let text = match &read.file {
+        Some(_) if read.target.is_some() || read.frame.is_some() => {
+            return Err(Error::Usage("Give file or a target, not both.".into()));
+        }
+        Some(file) if pdfs.is_none() => {
+            pdfs = Some(pdfs::of_file(parts, file, call).await?);
+            String::new()
+        }
+        Some(_) => String::new(),
+        None => Box::pin(read_page(parts, read, format, &mut pdfs, call)).await?,
     };
-    let whole = parts.passwords.scrub(&read_frame(parts, &frame, element.as_ref(), &request, call).await?);
+    let pdfs = pdfs.unwrap_or_default();
+    let rest = if pdfs.is_empty() || text.is_empty() { "" } else { "[The web page]\n" };
+    let whole = parts.passwords.scrub(&format!("{pdfs}{rest}{text}"));
+    *parts.last_pdfs.lock() = (!pdfs.is_empty()).then_some((same, pdfs));
     let total = whole.chars().count();
     parts.events.tell(call);
 
@@ -40,7 +55,15 @@ pub(crate) async fn read(parts: &Parts, read: &Read, call: &Call) -> Result<()> 
         call.structure(json!({ "path": path, "total_chars": total }));
         return Ok(());
     }
-    let offset = read.offset.unwrap_or_default();
+    let offset = match read.page.filter(|page| *page > 0) {
+        None => read.offset.unwrap_or_default(),
+        Some(page) => {
+            let start = whole
+                .find(&pdf::heading(page))
+                .ok_or_else(|| Error::Usage(format!("No PDF here has a page {page}.")))?;
+            whole[..start].chars().count()
+        }
+    };
     let rest = match whole.char_indices().nth(offset) {
         Some((start, _)) => &whole[start..],
         None if offset == 0 => "",
@@ -53,8 +76,10 @@ pub(crate) async fn read(parts: &Parts, read: &Read, call: &Call) -> Result<()> 
     };
     let mut page = text::fitting(rest, call.data_room());
     if page.len() < rest.len() {
-        // End with a whole line, where that costs little.
-        page = page.rfind('\n').filter(|&end| end > page.len() * 3 / 4).map_or(page, |end| &page[..=end]);
+        // End with a PDF's whole page, or a whole line, where that costs little.
+        let line_end = page.rfind('\n').filter(|&end| end > page.len() * 3 / 4);
+        page =
+            page.rfind("\n[Page ").filter(|&end| end > page.len() / 2).or(line_end).map_or(page, |end| &page[..=end]);
     }
     let next = Some(offset + page.chars().count()).filter(|&next| next < total);
     match next {
@@ -70,11 +95,34 @@ pub(crate) async fn read(parts: &Parts, read: &Read, call: &Call) -> Result<()> 
     Ok(())
 }
 
+/// Unless it is given the text of the PDFs there, it reads those too.
+async fn read_page(
+    parts: &Parts,
+    read: &Read,
+    format: Format,
+    pdfs: &mut Option<String>,
+    call: &Call,
+) -> Result<String> {
+    let (only_shown, mut embedded) = (parts.policy.require(Feature::Html).is_err(), Vec::new());
+    let request = request::Read { format, attribute: read.attribute.clone(), only_shown };
+    let (frame, element) = parts.resolver.resolve_scope(read.target.as_ref(), read.frame.as_deref(), call).await?;
+    let text = read_frame(parts, &frame, element.as_ref(), &request, &mut embedded, call).await;
+    let is_whole = element.is_none() && frame.id.is_top();
+    if pdfs.is_none() && matches!(format, Format::Text | Format::Markdown) {
+        parts.events.tell_downloads(call);
+        *pdfs = Some(pdfs::of_page(parts, embedded, is_whole, call).await);
+    }
+    // A browser's own viewer may be closed to scripts.
+    text.or_else(
+        |error| if pdfs.as_ref().is_some_and(|pdfs| !pdfs.is_empty()) { Ok(String::new()) } else { Err(error) },
+    )
+}
+
 /// The text of all frames, with no event told.
 pub(crate) async fn whole_text(parts: &Parts, call: &Call) -> Result<String> {
     parts.tabs.require_no_dialog()?;
     let request = request::Read { format: Format::Text, attribute: None, only_shown: true };
-    Ok(parts.passwords.scrub(&read_frame(parts, &parts.tabs.top(), None, &request, call).await?))
+    Ok(parts.passwords.scrub(&read_frame(parts, &parts.tabs.top(), None, &request, &mut Vec::new(), call).await?))
 }
 
 fn read_frame<'a>(
@@ -82,6 +130,7 @@ fn read_frame<'a>(
     frame: &'a Arc<Frame>,
     root: Option<&'a Element>,
     request: &'a request::Read,
+    embedded: &'a mut Vec<Embedded>,
     call: &'a Call,
 ) -> BoxFuture<'a, Result<String>> {
     async move {
@@ -92,13 +141,15 @@ fn read_frame<'a>(
                 parts.frames.if_it_answers(&frame.id, call, read).await?.ok_or(Error::FrameSilent)?
             }
         };
+        embedded.extend(read.embedded);
         let mut whole = String::new();
         let mut frames = read.frames.iter();
         for piece in &read.pieces {
             whole.push_str(piece);
             let Some(facts) = frames.next() else { continue };
             let inner = async {
-                read_frame(parts, &parts.frames.enter(&document.node(facts)).await?, None, request, call).await
+                read_frame(parts, &parts.frames.enter(&document.node(facts)).await?, None, request, embedded, call)
+                    .await
             };
             match inner.await {
                 Err(error) if error.is_stale() || matches!(error, Error::FrameSilent) => {

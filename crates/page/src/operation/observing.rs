@@ -25,6 +25,10 @@ pub struct Read {
     pub attribute: Option<String>,
     /// Characters to skip.
     pub offset: Option<usize>,
+    /// A PDF, in place of the page.
+    pub file: Option<PathBuf>,
+    /// The page of a PDF to begin at.
+    pub page: Option<usize>,
     pub save_as: Option<PathBuf>,
 }
 

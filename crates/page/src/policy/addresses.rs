@@ -1,7 +1,7 @@
 //! Which addresses may be requested, opened and shown.
 
 use url::Url;
-use webhelm_engine::{Cookie, FileScope, Navigation, OriginPattern, UrlFilter};
+use webhelm_engine::{Cookie, FileScope, Login, Navigation, OriginPattern, UrlFilter};
 
 use super::{Denied, Origin, Permit, Policy, origins, rules::PasswordRule};
 use crate::{operation::History, text};
@@ -144,6 +144,14 @@ impl UrlFilter for Policy {
         let schemes =
             [("http", false), ("https", true)].into_iter().filter(|(name, _)| self.check_scheme(name).is_ok());
         schemes.flat_map(|(_, secure)| patterns(secure)).collect()
+    }
+
+    fn has_logins(&self) -> bool {
+        self.secrets.has_logins()
+    }
+
+    fn login(&self, origin: &str) -> Option<Login> {
+        self.secrets.login(&Url::parse(origin).ok()?)
     }
 
     fn file_scope(&self) -> FileScope {

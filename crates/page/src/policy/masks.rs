@@ -18,6 +18,7 @@ const ENTITIES: [(char, &str); 7] = [
 ];
 
 /// A value to look for: each of its characters, in every spelling.
+#[derive(Clone)]
 pub(super) struct Needle {
     characters: Vec<Vec<String>>,
     /// It counts only as all of a word or figure.

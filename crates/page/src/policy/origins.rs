@@ -43,7 +43,7 @@ impl Origin {
     }
 
     /// What it covers of secure origins, or of the others.
-    pub(super) fn pattern(&self, secure: bool) -> Option<OriginPattern> {
+    pub fn pattern(&self, secure: bool) -> Option<OriginPattern> {
         let port = match self.port {
             Port::Default => Some(if secure { 443 } else { 80 }),
             Port::Any => None,

@@ -12,7 +12,7 @@ use regex_lite::Regex;
 use serde_json::Value;
 
 use super::{
-    Policy,
+    Denied, Expanded, Policy,
     masks::{self, Needle},
 };
 use crate::{element::Facts, text};
@@ -42,11 +42,14 @@ static NAMED: LazyLock<[Regex; 5]> = LazyLock::new(|| {
     .map(|pattern| Regex::new(&pattern).unwrap())
 });
 
+#[derive(Clone)]
 struct Known {
     value: String,
     needle: Needle,
     /// For a one-time code: when it was entered, and how to find it among a page's other figures.
     code: Option<(Instant, Needle)>,
+    /// The person has typed it, so no reply has it, whatever the policy.
+    private: bool,
 }
 
 impl Known {
@@ -60,13 +63,25 @@ impl Known {
     }
 }
 
-fn add(all: &Mutex<Vec<Known>>, value: &str, is_code: bool) {
-    let mut all = all.lock();
-    if value.chars().count() >= SHORTEST && all.iter().all(|known| known.value != value) {
-        let code = is_code.then(|| (Instant::now(), Needle::alone(value)));
-        all.push(Known { value: value.to_owned(), needle: Needle::new(value), code });
-        let excess = all.len().saturating_sub(REMEMBERED);
-        all.drain(..excess);
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Kind {
+    Password,
+    Code,
+    Private,
+}
+
+fn add(all: &Mutex<Vec<Known>>, value: &str, kind: Kind) {
+    let (mut all, private) = (all.lock(), kind == Kind::Private);
+    if value.chars().count() >= SHORTEST && all.iter().all(|known| known.value != value || (private && !known.private))
+    {
+        let code = (kind == Kind::Code).then(|| (Instant::now(), Needle::alone(value)));
+        let needle = if private && value.len() < 8 { Needle::alone(value) } else { Needle::new(value) };
+        all.push(Known { value: value.to_owned(), needle, code, private });
+        // The agent's entries must not push the person's out.
+        let mut alike = all.iter().enumerate().filter(|(_, known)| known.private == private).map(|(at, _)| at);
+        if let Some(oldest) = alike.next().filter(|_| alike.count() >= REMEMBERED * if private { 10 } else { 1 }) {
+            all.remove(oldest);
+        }
     }
 }
 
@@ -92,6 +107,11 @@ impl Policy {
         by_name(&masks::mask(text, self.secrets.needles().chain(known.iter().map(|known| (&known.needle, MASK)))))
     }
 
+    /// Keeps a password of the user's settings out of the logs and the console.
+    pub fn mask_too(&self, password: &str) {
+        add(&self.entered.credentials, password, Kind::Password);
+    }
+
     /// Whether the agent has lately given this very text to a field that takes no password or code.
     pub fn is_ordinary_entry(&self, text: &str) -> bool {
         self.entered.ordinary.lock().contains(&self.entered.digests.hash_one(text))
@@ -112,11 +132,34 @@ impl Passwords {
     }
 
     pub fn remember(&self, password: &str) {
-        self.add(password, false);
+        self.add(password, Kind::Password);
     }
 
-    fn add(&self, value: &str, is_code: bool) {
-        [&self.known, &self.policy.entered.credentials].into_iter().for_each(|all| add(all, value, is_code));
+    /// Notes what the person has typed.
+    pub fn keep_private(&self, text: &str) {
+        self.add(text.trim(), Kind::Private);
+    }
+
+    /// For a session that is signed in as another is, and may be shown the same.
+    pub fn learn_from(&self, other: &Self) {
+        let theirs = other.known.lock().clone();
+        self.known.lock().extend(theirs);
+    }
+
+    /// Whether there are values in pages that the agent must not get at.
+    pub fn conceals(&self) -> bool {
+        self.policy.conceals() || self.known.lock().iter().any(|known| known.private)
+    }
+
+    fn add(&self, value: &str, kind: Kind) {
+        [&self.known, &self.policy.entered.credentials].into_iter().for_each(|all| add(all, value, kind));
+    }
+
+    /// Puts the secrets into text for the document at `url`.
+    pub fn expand(&self, written: &str, url: &str) -> Result<Expanded, Denied> {
+        let text = self.policy.secrets.expand(written, url)?;
+        text.code.iter().for_each(|code| self.add(code, Kind::Code));
+        Ok(text)
     }
 
     /// Notes what a field is given.
@@ -132,7 +175,7 @@ impl Passwords {
             spelt.clear();
         }
         spelt.push_str(text);
-        self.add(&spelt, field.code);
+        self.add(&spelt, if field.code { Kind::Code } else { Kind::Password });
     }
 
     /// For bodies, logs and messages.
@@ -158,7 +201,7 @@ impl Passwords {
     }
 
     fn is_guarded(&self, known: &Known) -> bool {
-        self.policy.guards_passwords() && known.code.is_none()
+        known.private || (self.policy.guards_passwords() && known.code.is_none())
     }
 
     fn with_needles<T>(
@@ -172,7 +215,7 @@ impl Passwords {
     }
 
     pub fn scrub_value(&self, value: &mut Value) {
-        if self.policy.conceals() {
+        if self.conceals() {
             text::each_string(value, &|text| self.scrub(text));
         }
     }

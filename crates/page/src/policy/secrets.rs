@@ -3,7 +3,9 @@
 use std::{borrow::Cow, fmt};
 
 use base64::{Engine as _, prelude::BASE64_STANDARD_NO_PAD};
+use totp_rs::Totp;
 use url::Url;
+use webhelm_engine::Login;
 
 use super::{
     Denied, Origin, dotenv,
@@ -11,12 +13,18 @@ use super::{
 };
 use crate::text;
 
+const HTTP_USER: &str = "_HTTP_USER";
+
 struct Secret {
     /// `{{NAME}}`.
     stand_in: String,
     value: String,
     origins: Vec<Origin>,
-    needles: [Needle; 2],
+    needles: Vec<Needle>,
+    /// With this, it answers its origins' challenges.
+    http_user: Option<String>,
+    /// With this, what is entered is the current code.
+    codes: Option<Totp>,
 }
 
 #[derive(Default)]
@@ -35,6 +43,8 @@ pub(crate) struct Expanded {
     pub stand_in: Option<String>,
     /// It is one secret, and nothing of the agent's.
     pub whole: bool,
+    /// The one-time code in it.
+    pub code: Option<String>,
 }
 
 impl Expanded {
@@ -51,6 +61,7 @@ impl Secrets {
     pub fn parse(file: &str, usual: &[Origin]) -> Result<Self, String> {
         let entries = dotenv::parse(file)?;
         let bound = |name: &str| name.strip_suffix("_ORIGINS").or(name.strip_suffix("_ORIGIN")).map(str::to_owned);
+        let value_of = |name: &str| entries.iter().find(|(other, ..)| other == name).map(|(_, value, _)| value.clone());
         let mut secrets = Vec::new();
         for (index, (name, value, line)) in entries.iter().enumerate() {
             let fault = |fault: String| Err(format!("line {line}: {name} {fault}"));
@@ -68,6 +79,10 @@ impl Secrets {
                 if entries.iter().all(|(other, ..)| *other != secret) {
                     return fault(format!("binds {secret}, which the file does not set"));
                 }
+                continue;
+            } else if name.strip_suffix(HTTP_USER).and_then(value_of).is_some()
+                && entries.iter().all(|(other, ..)| bound(other).as_ref() != Some(name))
+            {
                 continue;
             }
             let origins = match entries.iter().find(|(other, ..)| bound(other).as_ref() == Some(name)) {
@@ -88,8 +103,17 @@ impl Secrets {
                     )?
                 }
             };
-            let needles = [value, &BASE64_STANDARD_NO_PAD.encode(value)].map(|spelling| Needle::new(spelling));
-            secrets.push(Secret { stand_in: format!("{{{{{name}}}}}"), value: value.clone(), origins, needles });
+            let http_user = value_of(&format!("{name}{HTTP_USER}"));
+            let codes = match value.trim().to_lowercase().starts_with("otpauth://").then(|| codes(value)) {
+                Some(None) => return fault("is no otpauth://totp/ address with a secret in Base32".into()),
+                codes => codes.flatten(),
+            };
+            let basic = http_user.iter().map(|user| format!("{user}:{value}"));
+            let encoded = basic.chain([value.clone()]).map(|plain| BASE64_STANDARD_NO_PAD.encode(plain));
+            let spellings =
+                encoded.chain([value.clone()]).chain(codes.as_ref().map(|codes| codes.secret().to_base32()));
+            let (stand_in, needles) = (format!("{{{{{name}}}}}"), spellings.map(|one| Needle::new(&one)).collect());
+            secrets.push(Secret { stand_in, value: value.clone(), origins, needles, http_user, codes });
         }
         if secrets.is_empty() { Err("line 1: it sets no secret: write NAME=value".into()) } else { Ok(Self(secrets)) }
     }
@@ -98,13 +122,28 @@ impl Secrets {
         self.0.is_empty()
     }
 
+    pub(super) fn has_logins(&self) -> bool {
+        self.0.iter().any(|secret| secret.http_user.is_some())
+    }
+
+    /// The first that is bound to this origin.
+    pub(super) fn login(&self, origin: &Url) -> Option<Login> {
+        let mut bound = self.0.iter().filter(|secret| secret.origins.iter().any(|one| one.covers(origin)));
+        bound.find_map(|Secret { stand_in, value, http_user, .. }| {
+            Some(Login { name: format!("the secret {stand_in}"), user: http_user.clone()?, password: value.clone() })
+        })
+    }
+
     pub fn is_stand_in(&self, text: &str) -> bool {
         self.0.iter().any(|secret| secret.stand_in == text.trim())
     }
 
     /// Each stand-in with its origins, for the agent.
     pub fn listed(&self) -> String {
-        let one = |secret: &Secret| format!("{} (on {})", secret.stand_in, origins(secret));
+        let one = |secret: &Secret| {
+            let kind = if secret.codes.is_some() { "the current one-time code, " } else { "" };
+            format!("{} ({kind}on {})", secret.stand_in, origins(secret))
+        };
         text::list(&self.0.iter().map(one).collect::<Vec<_>>(), 30, ", ")
     }
 
@@ -120,6 +159,7 @@ impl Secrets {
     /// Puts the secrets into text for the document at `url`. Braces stay after a backslash, or around other than capitals.
     pub(crate) fn expand(&self, written: &str, url: &str) -> Result<Expanded, Denied> {
         let (mut value, mut rest, mut used, mut own) = (String::new(), written, 0, false);
+        let mut code = None;
         while let Some(first) = rest.chars().next() {
             if let Some(after) = rest.strip_prefix("\\{{").filter(|_| !self.is_empty()) {
                 value.push_str("{{");
@@ -136,7 +176,9 @@ impl Secrets {
                         let here = url.map_or_else(|| "no site".into(), |url| url.origin().ascii_serialization());
                         return Err(Denied::SecretElsewhere { name: stand_in, origins: origins(secret), here });
                     }
-                    value.push_str(&secret.value);
+                    let current = secret.codes.as_ref().map(|codes| codes.generate_current().to_string());
+                    value.push_str(current.as_ref().unwrap_or(&secret.value));
+                    code = current.or(code);
                     (rest, used) = (after, used + 1);
                 }
                 (_, Some((name, _))) if !name.contains(char::is_lowercase) => {
@@ -148,8 +190,22 @@ impl Secrets {
                 }
             }
         }
-        Ok(Expanded { value, stand_in: (used > 0).then(|| written.to_owned()), whole: used == 1 && !own })
+        Ok(Expanded { value, stand_in: (used > 0).then(|| written.to_owned()), whole: used == 1 && !own, code })
     }
+}
+
+/// Sites show their keys in small letters and in groups, and give labels that the format forbids.
+fn codes(address: &str) -> Option<Totp> {
+    let url = Url::parse(address.trim())
+        .ok()
+        .filter(|url| url.host_str().is_some_and(|kind| kind.eq_ignore_ascii_case("totp")))?;
+    let setting = |(name, value): (Cow<str>, Cow<str>)| {
+        let (name, value) = (name.to_lowercase(), value.to_uppercase().replace([' ', '-', '='], ""));
+        ["secret", "algorithm", "digits", "period"].contains(&&*name).then(|| format!("{name}={value}"))
+    };
+    let settings: Vec<_> = url.query_pairs().filter_map(setting).collect();
+    let codes = Totp::from_url_unchecked(format!("otpauth://totp/account?{}", settings.join("&"))).ok()?;
+    (codes.step() > 0 && (6..=8).contains(&codes.digits()) && !codes.secret().as_bytes().is_empty()).then_some(codes)
 }
 
 fn origins(secret: &Secret) -> String {
@@ -175,6 +231,13 @@ mod tests {
     }
 
     #[test]
+    fn codes_are_those_of_rfc_6238() {
+        let key = "gezd+gnbv+gy3t+qojq+gezd+gnbv+gy3t+qojq";
+        let codes = codes(&format!("otpauth://totp/A:b:c?secret={key}&issuer=Other&digits=8")).unwrap();
+        assert_eq!([59, 1_111_111_109].map(|time| codes.generate(time).to_string()), ["94287082", "07081804"]);
+    }
+
+    #[test]
     fn a_fault_names_its_line_and_no_value() {
         for (file, fault) in [
             ("A=sesame", "line 1: A is bound to no origin"),
@@ -183,6 +246,7 @@ mod tests {
             ("A=sesame\nA_ORIGIN=a.example\nA=sesame", "line 3: A is set twice"),
             ("A_ORGINS=a.example\nA=sesame", "line 1: A_ORGINS looks like a misspelt A_ORIGINS"),
             ("A=sesame\nA_ORIGINS=,", "line 2: A_ORIGINS takes origins"),
+            ("A=otpauth://totp/a?secret=sesame1\nA_ORIGINS=a.example", "line 1: A is no otpauth"),
             ("A=\n", "line 1: A is empty"),
             ("# none", "sets no secret"),
         ] {

@@ -92,6 +92,26 @@ pub(crate) struct Walked {
 pub(crate) struct Pieces {
     pub pieces: Vec<String>,
     pub frames: Vec<Facts>,
+    #[serde(default)]
+    #[ts(as = "Option<_>", optional)]
+    pub embedded: Vec<Embedded>,
+}
+
+/// A document that an element shows, or the page itself.
+#[derive(Deserialize, TS)]
+pub(crate) struct Embedded {
+    pub url: String,
+    /// Its type or its name says that it is a PDF.
+    pub sure: bool,
+}
+
+/// What the person has done in a document so far.
+#[derive(Deserialize, TS)]
+pub(crate) struct Attended {
+    /// How many events of theirs it has had.
+    pub events: u64,
+    pub typed: Vec<String>,
+    pub handed_back: bool,
 }
 
 #[derive(Deserialize, TS)]
@@ -127,6 +147,9 @@ pub(crate) struct Marked {
     pub element: Facts,
     pub from: Point,
     pub to: Point,
+    /// Those of a select whose list the browser draws outside the page, and which of them is chosen.
+    #[ts(optional)]
+    pub options: Option<(Vec<String>, i64)>,
 }
 
 #[derive(Default, Deserialize, TS)]

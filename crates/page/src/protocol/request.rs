@@ -170,6 +170,10 @@ requests! {
     /// Blanks these frames and texts for a picture, for at most `ms`. The reply is how many elements that took.
     Veil = "veil", OnDocument { frames: Vec<u64>, pieces: Vec<String>, fields: bool, ms: u128 } -> usize;
     Unveil = "unveil", OnDocument {} -> u64;
+    /// Follows what the person does, for a few seconds more. It waits up to `ms` for more than `known` events. With `bar`,
+    /// the page has those words and a button over it.
+    Attend = "attend", OnDocument { known: u64, ms: u64, bar: Option<String> } -> reply::Attended, Unguards;
+    EndAttending = "endAttending", OnDocument {} -> reply::Attended;
 
     // The hooks.
 

@@ -88,7 +88,7 @@ impl Examiner {
             Act::Click(element, button) => {
                 let purpose = self.purpose(Some(element), Some(Trigger::Pointer), None).await?;
                 // On Linux, the middle button pastes what was last selected.
-                if button == Button::Middle && purpose.editing && self.client.policy.conceals() {
+                if button == Button::Middle && purpose.editing && self.client.passwords.conceals() {
                     Err(Denied::Paste)?;
                 }
                 // The right button opens a menu.
@@ -103,7 +103,7 @@ impl Examiner {
                     self.purpose(Some(goal), Some(Trigger::Space), None).await?.add_to(signs);
                 }
                 let purpose = self.purpose(Some(element), Some(Trigger::Pointer), None).await?;
-                if purpose.secret && self.client.policy.conceals() {
+                if purpose.secret && self.client.passwords.conceals() {
                     Err(Denied::Copy(element.to_string()))?;
                 }
                 purpose.add_to(signs);
@@ -162,7 +162,7 @@ impl Examiner {
         };
         let purpose = self.purpose(element, by, access).await?;
         if let Some(element) =
-            element.filter(|_| purpose.secret && self.client.policy.conceals() && is_one_of(&COPYING))
+            element.filter(|_| purpose.secret && self.client.passwords.conceals() && is_one_of(&COPYING))
         {
             Err(Denied::Copy(element.to_string()))?;
         }
@@ -200,6 +200,16 @@ impl Examiner {
             let came = state.tab(&self.tabs.current()).and_then(|tab| tab.committed);
             (gifts.entry(self.tabs.current()).or_insert((came, gift)).1 == gift).then_some(())
         })
+    }
+
+    pub fn has_script(&self) -> bool {
+        let came = self.tabs.read(|tab| tab.committed).flatten();
+        self.gifts.lock().get(&self.tabs.current()) == Some(&(came, Gift::Script))
+    }
+
+    /// What the person types closes the current page to scripts, as a secret does.
+    pub fn note_private_entry(&self) {
+        self.gifts.lock().insert(self.tabs.current(), (self.tabs.read(|tab| tab.committed).flatten(), Gift::Secret));
     }
 
     pub fn in_words(&self, act: Act) -> String {

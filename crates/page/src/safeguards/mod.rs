@@ -23,7 +23,7 @@ use crate::{
 pub(crate) struct Safeguards {
     client: Arc<PageClient>,
     tabs: Arc<TabTracker>,
-    examiner: Examiner,
+    pub examiner: Examiner,
     pub pin: Pin,
     pub downloads: Arc<Downloads>,
 }
@@ -48,6 +48,7 @@ impl Safeguards {
             Operation::Storage(_) => self.client.policy.require(Feature::Storage)?,
             // These find their own tab, or lead away from this one.
             Operation::Navigate(_)
+            | Operation::Read(Read { file: Some(_), .. })
             | Operation::Tabs(_)
             | Operation::Dialog(_)
             | Operation::Wait(_)
@@ -85,7 +86,7 @@ impl Safeguards {
         call: &Call,
     ) -> Result<Permit<FrameId>> {
         let mut signs = Signs::default();
-        if self.client.policy.judges_elements() {
+        if self.client.policy.judges_elements() || self.client.passwords.conceals() || matches!(act, Act::Script) {
             self.examiner.examine(act, &mut signs).await?;
         }
         let url = self.tabs.raw_url();

@@ -151,7 +151,12 @@ async fn a_batch_keeps_each_steps_outcome_and_listeners_hear_of_each() {
     let (fake, notes) = (Fake::new(), Notes::default());
     let policy = Policy::new(None, Default::default(), Default::default()).unwrap();
     let parts = Parts::new(Arc::new(fake), policy.into()).unwrap();
-    let performer = Performer { recorder: Default::default(), parts, listeners: vec![Box::new(notes.clone())] };
+    let performer = Performer {
+        recorder: Default::default(),
+        turn: Default::default(),
+        parts,
+        listeners: vec![Box::new(notes.clone())],
+    };
     let steps = [click(), json!({ "do": "read" }), json!({ "do": "click" }), click()];
     let steps = steps.map(|operation| json!({ "operation": operation, "acknowledged": false }));
     let batch = serde_json::from_value(json!({ "do": "batch", "steps": steps })).unwrap();

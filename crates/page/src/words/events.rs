@@ -61,6 +61,8 @@ pub(super) fn line(event: &Event, wording: &Wording) -> String {
             if *more { advise(&threw, Advice::SeeLogs) } else { threw }
         }
         Event::Download { name, fate } => download(name, fate),
+        Event::DownloadedPdf => wording.advise("That is a PDF.", &Advice::ReadPdf),
+        Event::ShowsPdf => wording.advise("The page shows a PDF.", &Advice::ReadPdf),
         Event::MoreDownloads(count) => format!("… and {count} more downloads."),
 
         Event::StillBusy(what) => {

@@ -1,5 +1,6 @@
 //! The settings, each of which is a flag, a `WEBHELM_` variable and a key of the config file.
 
+mod access;
 mod file;
 mod paths;
 mod policy;
@@ -125,6 +126,31 @@ pub struct Settings {
     #[arg(long, env = "WEBHELM_VIEWPORT", value_name = "WxH", global = true)]
     #[serde(deserialize_with = "parsed")]
     viewport: Option<Viewport>,
+
+    /// Send requests through this proxy; the URL may hold user:password@ [default: the system's, or http_proxy's]
+    // It is read later, as `webdriver` is.
+    #[arg(long, env = "WEBHELM_PROXY", hide_env_values = true, value_name = "URL", global = true)]
+    proxy: Option<String>,
+
+    /// Hosts, .domains and address ranges that go past the proxy, separated by commas
+    #[arg(long, env = "WEBHELM_PROXY_BYPASS", value_name = "HOSTS", global = true)]
+    #[serde(alias = "proxy_bypass", deserialize_with = "one_or_more")]
+    proxy_bypass: Vec<String>,
+
+    /// Trust the certificates in this file: a private authority's, or a server's own; repeat it for more
+    #[arg(long, env = "WEBHELM_TRUST_CERT", value_name = "FILE", global = true)]
+    #[serde(alias = "trust_cert", deserialize_with = "one_or_more")]
+    trust_cert: Vec<PathBuf>,
+
+    /// Accept any certificate, so that anyone on the way can read and change the pages
+    #[arg(long, env = "WEBHELM_IGNORE_HTTPS_ERRORS", value_parser = BoolishValueParser::new(), global = true)]
+    #[serde(alias = "ignore_https_errors")]
+    ignore_https_errors: bool,
+
+    /// Sign in to this origin with the account that runs webhelm, by NTLM or Kerberos; repeat it for more
+    #[arg(long, env = "WEBHELM_WINDOWS_AUTH", value_name = "ORIGIN", value_delimiter = ',', global = true)]
+    #[serde(alias = "windows_auth", deserialize_with = "one_or_more")]
+    windows_auth: Vec<Origin>,
 
     /// What the agent may do: guarded, simscale, or a policy file [default: anything]
     #[arg(long, env = "WEBHELM_POLICY", value_name = "NAME_OR_FILE", global = true)]

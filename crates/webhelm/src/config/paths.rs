@@ -64,7 +64,9 @@ impl Settings {
             if let Some(Endpoint::Profile(profile)) = &mut self.cdp { Some(profile) } else { None },
             if let Some(Address::Socket(socket)) = &mut self.rdp { Some(socket) } else { None },
         ];
-        for path in files.into_iter().chain(folders).map(Option::as_mut).chain(others).flatten() {
+        for path in
+            files.into_iter().chain(folders).map(Option::as_mut).chain(others).flatten().chain(&mut self.trust_cert)
+        {
             *path = folder.join(expand_path(path)?);
         }
         Ok(self)

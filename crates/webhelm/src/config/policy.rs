@@ -83,6 +83,8 @@ impl Settings {
         if self.toolset().is_unconfined() && self.file_root.is_none() && !self.is_guarded() {
             policy.unconfine();
         }
+        // A fault in these is told before any browser is asked for.
+        self.access(&policy)?;
         self.private_paths().iter().for_each(|path| policy.keep_private(path));
         if self.toolset() == Toolset::Simscale {
             ensure!(
@@ -109,8 +111,11 @@ impl Settings {
         [policy, self.secrets.clone(), self.source.clone()].into_iter().flatten()
     }
 
-    /// When the config, policy and secrets files were last written.
+    /// When the config, policy, secrets and certificate files were last written.
     pub fn file_times(&self) -> Vec<Option<SystemTime>> {
-        self.files().map(|file| fs::metadata(file).and_then(|file| file.modified()).ok()).collect()
+        self.files()
+            .chain(self.trust_cert.clone())
+            .map(|file| fs::metadata(file).and_then(|file| file.modified()).ok())
+            .collect()
     }
 }

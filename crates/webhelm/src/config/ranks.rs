@@ -28,6 +28,7 @@ impl Settings {
         self.headless &= !denied("headless");
         self.headed &= !denied("headed");
         self.allow_selectors &= !denied("allow_selectors");
+        self.ignore_https_errors &= !denied("ignore_https_errors");
         self.no_lock &= !denied("no_lock");
         self
     }
@@ -60,6 +61,11 @@ impl Settings {
             executable_path: self.executable_path.or(lower.executable_path),
             browser_arg: if self.browser_arg.is_empty() { lower.browser_arg } else { self.browser_arg },
             user_data_dir: self.user_data_dir.or(lower.user_data_dir),
+            proxy: self.proxy.or(lower.proxy),
+            proxy_bypass: if self.proxy_bypass.is_empty() { lower.proxy_bypass } else { self.proxy_bypass },
+            trust_cert: if self.trust_cert.is_empty() { lower.trust_cert } else { self.trust_cert },
+            ignore_https_errors: self.ignore_https_errors || lower.ignore_https_errors,
+            windows_auth: if self.windows_auth.is_empty() { lower.windows_auth } else { self.windows_auth },
             viewport: self.viewport.or(lower.viewport),
             allow_origin: if self.allow_origin.is_empty() { lower.allow_origin } else { self.allow_origin },
             file_root: self.file_root.or(lower.file_root),

@@ -167,6 +167,8 @@ impl Settings {
             user_data_dir: self.profile().map(path::absolute).transpose()?,
             viewport: self.viewport.map(|viewport| viewport.0),
             preload: PRELOAD,
+            access: self.access(&policy)?,
+            started: Arc::default(),
             filter: policy,
             owner,
             attach_patience: self

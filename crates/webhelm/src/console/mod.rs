@@ -1,8 +1,9 @@
-//! The console: a web page on which a person makes calls, watches the agent's, and approves what needs it.
+//! The console: a web page on which a person works in the browser's page, tries calls, and watches and approves the agent's.
 //!
 //! It has a port of its own on loopback, wherever MCP is served. Its token is in the link's fragment, which no request
 //! carries, and the page sends it as a header, which no other site can.
 
+mod live;
 mod shortcuts;
 
 use std::{io, sync::Arc};
@@ -23,7 +24,7 @@ use tokio::net::TcpListener;
 
 use crate::{
     mcp::{Caller, Service},
-    sessions::{Client, DEFAULT_SESSION},
+    sessions::{Client, DEFAULT_SESSION, Ending, Handover},
     toolsets::ToolCall,
 };
 
@@ -66,17 +67,32 @@ impl Console {
             .route("/main.js", script(include_str!("page/main.js")))
             .route("/common.js", script(include_str!("page/common.js")))
             .route("/composer.js", script(include_str!("page/composer.js")))
+            .route("/hands.js", script(include_str!("page/hands.js")))
+            .route("/marks.js", script(include_str!("page/marks.js")))
+            .route("/pictures.js", script(include_str!("page/pictures.js")))
             .route("/log.js", script(include_str!("page/log.js")))
             .route("/questions.js", script(include_str!("page/questions.js")))
             .route("/sessions.js", script(include_str!("page/sessions.js")))
             .route("/view.js", script(include_str!("page/view.js")))
             .route("/api/about", get(about))
             .route("/api/news", get(news))
-            .route("/api/view", get(view))
+            .route("/api/pictures", get(pictures))
+            .route("/api/view", get(live::view))
+            .route("/api/input", post(live::input))
+            .route("/api/hand-back", post(live::hand_back))
             .route("/api/call", post(call))
             .route("/api/answer", post(answer))
             .layer(middleware::from_fn_with_state(Arc::new((format!("127.0.0.1:{}", self.port), self.token)), admit));
-        axum::serve(self.listener, routes.with_state(service)).await
+        let mut handovers = service.offer.sessions.handovers.subscribe();
+        let tell_of_handovers = async {
+            while handovers.changed().await.is_ok() {
+                service.console.revise();
+            }
+        };
+        tokio::select! {
+            served = axum::serve(self.listener, routes.with_state(service.clone())) => served,
+            () = tell_of_handovers => Ok(()),
+        }
     }
 }
 
@@ -111,24 +127,25 @@ struct Since {
     since: Option<u64>,
 }
 
-async fn news(State(service): Served, Query(Since { since }): Query<Since>) -> Result<Json<Value>, StatusCode> {
-    let mut news = service.console.as_ref().ok_or(StatusCode::NOT_FOUND)?.news(since).await;
-    news["sessions"] = service.offer.sessions.names().into();
-    Ok(Json(news))
+async fn news(State(service): Served, Query(Since { since }): Query<Since>) -> Json<Value> {
+    let (mut news, sessions) = (service.console.news(since, &service.offer).await, &service.offer.sessions);
+    news["sessions"] = sessions.names().into();
+    let held = |(session, its): (&String, &Arc<Handover>)| json!({ "session": session, "reason": its.reason, "scripted": its.seat.is_scripted });
+    news["handovers"] = sessions.handovers.borrow().iter().map(held).collect();
+    Json(news)
+}
+
+fn encoded(pngs: &[Vec<u8>]) -> Value {
+    pngs.iter().map(|png| BASE64_STANDARD.encode(png)).collect()
 }
 
 #[derive(Deserialize)]
-struct Viewed {
-    session: String,
+struct OfCall {
+    id: u64,
 }
 
-async fn view(State(service): Served, Query(Viewed { session }): Query<Viewed>) -> Json<Value> {
-    let sessions = &service.offer.sessions;
-    Json(match sessions.view(&session).await {
-        None => json!({ "state": if sessions.is_open(&session) { "busy" } else { "closed" } }),
-        Some(Err(error)) => json!({ "state": "blocked", "reason": error.to_string() }),
-        Some(Ok(view)) => json!({ "state": "live", "png": BASE64_STANDARD.encode(&view.png), "view": view }),
-    })
+async fn pictures(State(service): Served, Query(OfCall { id }): Query<OfCall>) -> Json<Value> {
+    Json(encoded(&service.console.pictures(id)))
 }
 
 #[derive(Deserialize)]
@@ -138,12 +155,18 @@ struct Order {
     session: String,
 }
 
-/// The reply's text reaches the page as news. Its pictures are not kept, so they come here.
 async fn call(State(service): Served, Json(Order { tool, arguments, session }): Json<Order>) -> Json<Value> {
+    let sessions = &service.offer.sessions;
+    // Who turns from the page to a tool is done with the page.
+    if let Some(taken) = sessions.handover(&session).filter(|handover| handover.reason.is_none()) {
+        taken.end(Ending::HandedBack);
+        taken.ended().await;
+    }
     let client = Client::Shared(Some(session).filter(|session| session != DEFAULT_SESSION));
     let reply = service.reply(&ToolCall { tool, arguments, client, client_root: None }, Caller::Console).await;
+    let said = reply.data.iter().chain([&reply.text]).map(String::as_str).collect::<Vec<_>>().join("\n");
     Json(
-        json!({ "failed": reply.failed, "pictures": reply.pngs.iter().map(|png| BASE64_STANDARD.encode(png)).collect::<Value>() }),
+        json!({ "failed": reply.failed, "text": sessions.policy().mask_credentials(&said), "pictures": encoded(&reply.pngs) }),
     )
 }
 
@@ -154,5 +177,5 @@ struct Answer {
 }
 
 async fn answer(State(service): Served, Json(Answer { id, approve }): Json<Answer>) -> Json<bool> {
-    Json(service.console.as_ref().is_some_and(|console| console.answer(id, approve)))
+    Json(service.console.answer(id, approve))
 }

@@ -33,16 +33,13 @@ fn numbers(cell: &str) -> Option<([i16; 3], char)> {
     Some((parts.try_into().ok()?, mark))
 }
 
-/// Whether a column's dates begin with the day, where any of them shows that and none shows otherwise.
-fn is_day_first<'a>(column: impl Iterator<Item = &'a str>) -> Option<bool> {
-    let mut shown =
-        column.filter_map(numbers).filter(|(_, mark)| *mark != '.').filter_map(|(numbers, _)| match numbers {
-            [13..=31, 1..=12, _] => Some(true),
-            [1..=12, 13..=31, _] => Some(false),
-            _ => None,
-        });
-    let first = shown.next()?;
-    shown.all(|other| other == first).then_some(first)
+/// Whether a date begins with its day, if it shows that.
+fn is_day_first(cell: &str) -> Option<bool> {
+    match numbers(cell).filter(|(_, mark)| *mark != '.')?.0 {
+        [13..=31, 1..=12, _] => Some(true),
+        [1..=12, 13..=31, _] => Some(false),
+        _ => None,
+    }
 }
 
 fn date(cell: &str, day_first: Option<bool>) -> Result<Date, &'static str> {
@@ -63,17 +60,45 @@ fn date(cell: &str, day_first: Option<bool>) -> Result<Date, &'static str> {
     Date::new(year, month, day).map_err(|_| "is not a date")
 }
 
+/// The mark before a number's decimals, if the number shows that. `1,200` and `1.200` do not.
+fn decimal_mark(cell: &str) -> Option<char> {
+    let (whole, last) = cell.split_at(cell.rfind(['.', ','])?);
+    let (mark, other) = if last.starts_with('.') { ('.', ',') } else { (',', '.') };
+    let whole = whole.trim_start_matches(['-', '−', '+']);
+    let could_group = last.len() == 4 && (1..=3).contains(&whole.len()) && !whole.starts_with('0');
+    if whole.contains(mark) { Some(other) } else { (!could_group).then_some(mark) }
+}
+
+/// With a point before its decimals, and nothing between its thousands.
+fn number(cell: &str, columns_mark: Option<char>) -> Result<String, &'static str> {
+    let mark = decimal_mark(cell).or(columns_mark).or((!cell.contains(',')).then_some('.'));
+    let mark = mark.ok_or("could have thousands or decimals after its comma: write it as 1200 or 1.2")?;
+    let (whole, decimals) = cell.split_at(cell.find(mark).unwrap_or(cell.len()));
+    let is_gap = |one: char| one.is_whitespace() || ".,'’".contains(one);
+    let grouped = whole.split(is_gap).skip(1).all(|group| group.len() == 3);
+    let plain = whole.replace(is_gap, "").replace('−', "-") + &decimals.replacen(mark, ".", 1);
+    (grouped && plain.parse().is_ok_and(f64::is_finite)).then_some(plain).ok_or("is not a plain number such as 1200.5")
+}
+
+/// What all that show anything agree on.
+fn agreed<T: PartialEq>(mut shown: impl Iterator<Item = T>) -> Option<T> {
+    let first = shown.next()?;
+    shown.all(|other| other == first).then_some(first)
+}
+
 /// How the cells of one column are read.
 pub struct Column {
     input: Input,
     day_first: Option<bool>,
+    decimal_mark: Option<char>,
 }
 
 impl Column {
-    pub fn new<'a>(input: &Input, cells: impl Iterator<Item = &'a str>) -> Self {
+    pub fn new<'a>(input: &Input, cells: impl Iterator<Item = &'a str> + Clone) -> Self {
         let as_recorded = input.date.as_deref().filter(|format| format.contains('/') && format.ends_with('Y'));
-        let day_first = is_day_first(cells).or(as_recorded.map(|format| format.starts_with("%d")));
-        Self { input: input.clone(), day_first }
+        let day_first =
+            agreed(cells.clone().filter_map(is_day_first)).or(as_recorded.map(|format| format.starts_with("%d")));
+        Self { input: input.clone(), day_first, decimal_mark: agreed(cells.filter_map(decimal_mark)) }
     }
 
     /// The error follows the cell's name in a sentence.
@@ -85,15 +110,32 @@ impl Column {
             }
             Some(format) => jiff::fmt::strtime::format(format, date(cell, self.day_first)?)
                 .map_err(|_| "cannot be spelt as the input's date says"),
-            None if self.input.number && cell.parse::<f64>().is_err() => match cell.split_once(',') {
-                Some((whole, decimals))
-                    if decimals.len() != 3 && format!("{whole}.{decimals}").parse::<f64>().is_ok() =>
-                {
-                    Ok(format!("{whole}.{decimals}"))
-                }
-                _ => Err("is not a plain number such as 1200.5"),
-            },
+            None if self.input.number => number(cell, self.decimal_mark),
             None => Ok(cell.to_owned()),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_number_is_read_by_the_marks_of_its_column() {
+        for (cells, last) in [
+            (&["1,200.5"][..], Some("1200.5")),
+            (&["−1.200,50"], Some("-1200.50")),
+            (&["1\u{a0}200,5"], Some("1200.5")),
+            (&["0,125"], Some("0.125")),
+            (&["1.200"], Some("1.200")),
+            (&["2,5", "1.200"], Some("1200")),
+            (&["2.5", "1,200"], Some("1200")),
+            (&["1,200"], None),
+            (&["1.3.2027"], None),
+            (&["NaN"], None),
+        ] {
+            let column = Column::new(&Input { number: true, ..Input::default() }, cells.iter().copied());
+            assert_eq!(column.read(cells[cells.len() - 1]).ok().as_deref(), last, "{cells:?}");
         }
     }
 }

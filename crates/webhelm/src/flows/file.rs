@@ -304,6 +304,11 @@ impl Flow {
         names.into_iter().filter(|name| !given.is_stand_in(&template::placeholder(name))).collect()
     }
 
+    /// Whether its jobs can work under one sign-in. An application may keep a form of several pages there, and mix two rows.
+    pub fn can_share_sign_in(&self) -> bool {
+        self.steps.iter().filter(|step| step.notes.commits).count() <= 1
+    }
+
     /// The results' columns for what it reads.
     pub fn columns(&self) -> Vec<String> {
         self.steps.iter().filter_map(|step| step.notes.column.clone()).collect()

@@ -2,6 +2,7 @@
 
 use std::{path::PathBuf, sync::Arc, time::Duration};
 
+use futures::future::join_all;
 use webhelm_page::{
     Call, CallOptions, EventKind, Gate, Notice, Operation, Reply, Target, lines_of,
     operation::{Dialog, History, Navigate, Record, TabAction, Tabs, Wait},
@@ -12,7 +13,7 @@ use webhelm_page::{
 use super::{
     file::{Flow, Step},
     signs::Sign,
-    template::Values,
+    template::{self, Values},
 };
 use crate::sessions::Sessions;
 
@@ -42,11 +43,18 @@ pub struct Player<'a> {
     /// How many tabs the steps have opened, and not closed.
     tabs: usize,
     pub dialog: Option<(String, String)>,
-    sign_ins: &'a SignIns,
+    turns: &'a Turns,
+    /// Other jobs work under its sign-in.
+    is_sharing: bool,
 }
 
-/// Lets one session of a run sign in at a time, and none after one has failed.
-pub type SignIns = tokio::sync::Mutex<Option<String>>;
+/// What one job of a run may do at a time.
+#[derive(Default)]
+pub struct Turns {
+    /// With why one has failed, after which none is tried.
+    sign_in: tokio::sync::Mutex<Option<String>>,
+    commit: tokio::sync::Mutex<()>,
+}
 
 /// What went wrong, without what went well before it.
 pub fn fault(reply: &Reply) -> String {
@@ -64,7 +72,7 @@ impl<'a> Player<'a> {
     pub fn new(
         flow: &'a Flow,
         sessions: &'a Sessions,
-        sign_ins: &'a SignIns,
+        turns: &'a Turns,
         consent: Consent,
         client_root: Option<PathBuf>,
     ) -> Self {
@@ -80,7 +88,40 @@ impl<'a> Player<'a> {
             is_set_up,
             tabs: 0,
             dialog: None,
-            sign_ins,
+            turns,
+            is_sharing: false,
+        }
+    }
+
+    pub fn session(&self) -> &str {
+        &self.consent.session
+    }
+
+    /// Opens the others' sessions, signed in as this one is. One that cannot be signs in by itself.
+    pub async fn share_sign_in(&mut self, others: &mut [Self]) {
+        let (sessions, from) = (self.sessions, self.session());
+        if !sessions.is_open(from) {
+            return;
+        }
+        let open = async |other: &mut Self| {
+            let mut call =
+                Call::new(Some(Duration::from_secs(120)), Duration::ZERO).with_consent(other.consent.clone());
+            call.client_root.clone_from(&other.client_root);
+            other.is_sharing = sessions.open(other.session(), None, Some(from), &call).await.is_ok();
+            other.is_set_up = other.is_sharing;
+        };
+        join_all(others.iter_mut().map(open)).await;
+        self.is_sharing = others.iter().any(|other| other.is_sharing);
+    }
+
+    /// An application may show a sign-in's next message to any of its pages. Unless that names its row, one job must wait
+    /// for another's.
+    pub async fn turn_to_commit(&self, step: &Step) -> Option<tokio::sync::MutexGuard<'a, ()>> {
+        let names_row = step.notes.shows.as_deref().is_none_or(|shows| template::names(shows).next().is_some());
+        if self.is_sharing && step.notes.commits && !names_row && !self.flow.setup.is_empty() {
+            Some(self.turns.commit.lock().await)
+        } else {
+            None
         }
     }
 
@@ -203,7 +244,7 @@ impl<'a> Player<'a> {
 
     /// Returns whether it was asked to. A password that does not work is tried once, since more could lock the account.
     async fn sign_in(&mut self) -> Result<bool, Halt> {
-        let mut failure = self.sign_ins.lock().await;
+        let mut failure = self.turns.sign_in.lock().await;
         match failure.clone() {
             Some(why) => Err(Halt(why)),
             None => self.play_setup().await.inspect_err(|Halt(why)| *failure = Some(why.clone())),

@@ -116,6 +116,7 @@ impl Attempt<'_, '_> {
     async fn play(&mut self, dry: bool) -> Result<End, Halt> {
         let steps = &self.player.flow.steps;
         for (number, step) in (1..).zip(steps) {
+            let _turn = self.player.turn_to_commit(step).await;
             let outcome = match number {
                 1 => succeeded(self.player.open(step, &self.values).await).map(drop),
                 _ if step.notes.commits && dry => {

@@ -15,7 +15,7 @@ use webhelm_page::{Call, Policy, policy::Consent, text};
 use super::{
     journal::{self, Fate, Status},
     ledger::Ledger,
-    player::{Halt, Player, SignIns, require_secrets},
+    player::{Halt, Player, Turns, require_secrets},
     row::{self, Note},
 };
 use crate::sessions::Sessions;
@@ -68,7 +68,7 @@ pub struct Run {
     pub ledger: Arc<Ledger>,
     pub order: Order,
     state: Mutex<State>,
-    sign_ins: SignIns,
+    turns: Turns,
     done_before: usize,
     began: Instant,
     pub ended: watch::Sender<Option<Duration>>,
@@ -100,7 +100,8 @@ impl Run {
         }
         let flow = &ledger.flow;
         let checks = flow.check.as_ref().map_or(&[][..], |check| &check.steps);
-        for steps in [&*flow.steps, checks, if order.jobs > 1 { &flow.setup } else { &[] }] {
+        for steps in [&*flow.steps, checks, if order.jobs > 1 && !flow.can_share_sign_in() { &flow.setup } else { &[] }]
+        {
             require_secrets(flow, steps, sessions).map_err(|fault| format!("No row was run: {fault}."))?;
         }
         let fates = ledger.fates.lock().iter().map(|fate| fate.status).collect::<Vec<_>>();
@@ -114,7 +115,7 @@ impl Run {
             ledger: ledger.into(),
             order,
             state,
-            sign_ins: SignIns::default(),
+            turns: Turns::default(),
             done_before,
             began: Instant::now(),
             ended: watch::Sender::new(None),
@@ -147,8 +148,17 @@ impl Run {
     }
 
     pub async fn work(&self, sessions: &Sessions) {
-        let jobs = self.order.jobs.min(self.most_rows());
-        join_all((1..=jobs).map(|number| self.job(number, sessions))).await;
+        let mut players: Vec<_> =
+            (1..=self.order.jobs.min(self.most_rows())).map(|number| self.player(number, sessions)).collect();
+        if let Some((first, others @ [_, ..])) =
+            players.split_first_mut().filter(|_| self.ledger.flow.can_share_sign_in())
+        {
+            match first.set_up().await {
+                Ok(()) => first.share_sign_in(others).await,
+                Err(Halt(why)) => self.stop(&why),
+            }
+        }
+        join_all((1..).zip(players).map(|(number, player)| self.job(number, player, sessions))).await;
         self.finish();
     }
 
@@ -161,14 +171,15 @@ impl Run {
         self.ended.send_replace(Some(self.began.elapsed()));
     }
 
-    async fn job(&self, number: usize, sessions: &Sessions) {
+    fn player<'a>(&'a self, number: usize, sessions: &'a Sessions) -> Player<'a> {
         let mut consent = self.order.consent.for_step(false);
         if number > 1 {
             consent.session = format!("{}/flow-{number}", consent.session);
         }
-        let session = consent.session.clone();
-        let mut player =
-            Player::new(&self.ledger.flow, sessions, &self.sign_ins, consent, self.order.client_root.clone());
+        Player::new(&self.ledger.flow, sessions, &self.turns, consent, self.order.client_root.clone())
+    }
+
+    async fn job(&self, number: usize, mut player: Player<'_>, sessions: &Sessions) {
         loop {
             let next = || {
                 let mut state = self.state.lock();
@@ -184,7 +195,7 @@ impl Run {
             }
         }
         if number > 1 {
-            let _ = sessions.close(&session, &Call::new(None, Duration::from_secs(30))).await;
+            let _ = sessions.close(player.session(), &Call::new(None, Duration::from_secs(30))).await;
         }
     }
 

@@ -139,7 +139,7 @@ mod tests {
             ("a,1.3.27,1", "needs a year of four figures"),
             ("a,2027-02-30,1", "is not a date"),
             (",2027-03-01,1\nb,2027-03-01,", "lot no in row 2 is empty; amount in row 3 is empty"),
-            ("a,2027-03-01,\"1,200\"", "is not a plain number"),
+            ("a,2027-03-01,\"1,200\"", "could have thousands or decimals"),
             ("#N/A,2027-03-01,1", "a formula's error"),
             ("a,b,2027-03-01,1", "row 2 has more cells"),
             ("", "no row under its header"),

@@ -139,8 +139,11 @@ pub fn choose(
 
 /// A piece of a sign's own text, as a regular expression for text in small letters with single spaces.
 pub fn source(text: &str) -> String {
-    let parts: Vec<_> =
-        text.to_lowercase().split('*').map(|part| regex_lite::escape(part).replace(' ', " ?")).collect();
+    let parts: Vec<_> = text
+        .to_lowercase()
+        .split('*')
+        .map(|part| regex_lite::escape(part).replace(char::is_whitespace, " ?"))
+        .collect();
     parts.join(&format!("{VARYING}(?: {VARYING})*")).replace(r"\#", "#").replace(r"\&", "&").replace(r"\~", "~")
 }
 

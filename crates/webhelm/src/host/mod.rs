@@ -1,4 +1,4 @@
-//! The HTTP server, in this process or in the background, and how other commands find one.
+//! The server, in this process or in the background, and how other commands find one.
 
 mod record;
 
@@ -76,11 +76,48 @@ pub async fn run(action: Action, settings: Settings, owner: Arc<Owner>) -> anyho
     Ok(ExitCode::SUCCESS)
 }
 
+/// Serves one client on stdin and stdout, with a console that `webhelm console` finds.
+pub async fn serve_stdio(settings: Settings, owner: Arc<Owner>) -> anyhow::Result<()> {
+    let console = Console::open().await.inspect_err(|error| tracing::warn!("this server has no console: {error}")).ok();
+    let folder = Hosts::new(settings.clone()).map(|hosts| hosts.on_stdio());
+    let server = Server::new(settings, console.as_ref().map(|console| console.port), false, owner)?;
+    let recorded = console.as_ref().map(|console| {
+        let (folder, place) = (folder?, env::current_dir().unwrap_or_default());
+        let name = format!("the server on stdio in {} (pid {})", place.display(), std::process::id());
+        let record = Record::of_this_process(
+            SocketAddr::new(Listen::USUAL.ip(), console.port),
+            name,
+            console.link(),
+            None,
+            String::new(),
+        );
+        let record = record.context("this system does not list its processes")?;
+        make_folder(&folder).and_then(|()| record.write(&folder)).map(|()| record.path(&folder))
+    });
+    let path = recorded.and_then(|path| {
+        path.inspect_err(|error| tracing::info!("webhelm console will not find this server: {error:#}")).ok()
+    });
+    let console = console.map(|console| tokio::spawn(console.serve(server.service.clone())));
+    let served = server.run(server.serve_client()).await;
+    console.inspect(|task| task.abort());
+    let _ = path.map(fs::remove_file);
+    served
+}
+
+/// Only this account can enter it.
+fn make_folder(folder: &Path) -> anyhow::Result<()> {
+    let mut builder = fs::DirBuilder::new();
+    #[cfg(unix)]
+    std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
+    builder.recursive(true).create(folder).with_context(|| format!("cannot make {}", folder.display()))
+}
+
 /// `webhelm console`: gives the link to a running server's console, or else serves one. Settings that are given are for a
 /// server of its own.
 pub async fn console(settings: Settings, configured: bool, owner: Arc<Owner>) -> anyhow::Result<()> {
     let hosts = Hosts::new(settings)?;
-    let running = if configured { Vec::new() } else { hosts.named() };
+    let on_stdio = Record::all(&hosts.on_stdio()).into_iter().filter(|_| hosts.settings.http().is_none());
+    let running = if configured { Vec::new() } else { hosts.named().into_iter().chain(on_stdio).collect() };
     if !running.is_empty() {
         return Ok(running
             .iter()
@@ -98,7 +135,7 @@ fn pass_on_arguments(host: &mut Command) -> &mut Command {
         let (flag, value) =
             written.split_once('=').map_or((&*written, None), |(flag, value)| (flag, Some(value.into())));
         match flag {
-            "--http-token" | "--webdriver" | "--capabilities" => {
+            "--http-token" | "--proxy" | "--webdriver" | "--capabilities" => {
                 let variable = format!("WEBHELM_{}", flag[2..].replace('-', "_").to_uppercase());
                 host.env(variable, value.or_else(|| arguments.next()).unwrap_or_default())
             }
@@ -155,11 +192,9 @@ impl Hosts {
         format!("{:016x}", hasher.finish())
     }
 
-    fn make_folder(&self) -> anyhow::Result<()> {
-        let mut builder = fs::DirBuilder::new();
-        #[cfg(unix)]
-        std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
-        builder.recursive(true).create(&self.folder).with_context(|| format!("cannot make {}", self.folder.display()))
+    /// The records of the servers on stdio, which are no hosts.
+    fn on_stdio(&self) -> PathBuf {
+        self.folder.with_file_name("consoles")
     }
 
     async fn start(&self) -> anyhow::Result<()> {
@@ -172,7 +207,7 @@ impl Hosts {
             );
             return Ok(say(&described(host))?);
         }
-        self.make_folder()?;
+        make_folder(&self.folder)?;
         let log = File::create(self.log()).and_then(|log| account::make_private(&self.log()).map(|()| log));
         let log = log.with_context(|| format!("cannot write {}", self.log().display()))?;
         let mut command = Command::new(env::current_exe()?);
@@ -194,12 +229,12 @@ impl Hosts {
     /// The console's link is printed only for a person who has asked for it: an agent may get to read a log.
     async fn serve(&self, log: Option<PathBuf>, shows_link: bool, owner: Arc<Owner>) -> anyhow::Result<()> {
         let console = Console::open().await.context("cannot listen on loopback")?;
-        let server = Server::new(self.settings.clone(), Some(console.port), owner)?;
+        let server = Server::new(self.settings.clone(), Some(console.port), true, owner)?;
         let door = Door::open(self.address(), &self.settings).await?;
         let record =
             Record::of_this_process(door.address, door.url.clone(), console.link(), log.clone(), self.digest());
         let recorded = record.context("this system does not list its processes").and_then(|record| {
-            self.make_folder().and_then(|()| record.write(&self.folder))?;
+            make_folder(&self.folder).and_then(|()| record.write(&self.folder))?;
             Ok(record.path(&self.folder))
         });
         let path = match recorded {

@@ -1,4 +1,4 @@
-//! The file by which an HTTP server is found. The server runs for as long as its file is there.
+//! The file by which a server is found. One for HTTP runs for as long as its file is there.
 
 use std::{
     fs,
@@ -15,6 +15,7 @@ const VERSION: u32 = 1;
 pub struct Record {
     version: u32,
     pub address: SocketAddr,
+    /// For one on stdio, words that tell it from others.
     pub url: String,
     pub process: Identity,
     /// With its token, which is why only this user can enter the folder.

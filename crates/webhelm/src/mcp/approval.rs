@@ -28,6 +28,8 @@ const MOST_OPEN: usize = 100;
 /// The name of the question, and of its one field.
 const APPROVE: &str = "approve";
 
+const ALLOW: &str = "Allow this, once";
+
 /// How far a call has come with the person.
 #[derive(Default)]
 pub struct Standing {
@@ -49,8 +51,8 @@ pub fn way(context: &RequestContext<RoleServer>) -> Option<Way> {
 }
 
 /// A client that accepts every form without showing it leaves the field false.
-fn form(question: &str) -> Option<ElicitRequest> {
-    let field = json!({ "type": "boolean", "title": "Allow this, once", "default": false });
+fn form(question: &str, title: &str) -> Option<ElicitRequest> {
+    let field = json!({ "type": "boolean", "title": title, "default": false });
     let schema = json!({ "type": "object", "properties": { APPROVE: field }, "required": [APPROVE] });
     serde_json::from_value(json!({ "mode": "form", "message": question, "requestedSchema": schema }))
         .map(ElicitRequest::new)
@@ -74,13 +76,23 @@ impl Drop for Shown {
 
 /// Whether the person agreed. `None` if no answer came.
 pub async fn request(question: &str, peer: &Peer<RoleServer>) -> Option<bool> {
-    let request = ServerRequest::ElicitRequest(form(question)?);
+    answer(form(question, ALLOW)?, peer).await.map(|answer| is_yes(&answer))
+}
+
+/// Whether the person is done with the page, or declines to take it. `None` for any other answer.
+pub async fn request_hand_back(question: &str, peer: &Peer<RoleServer>) -> Option<bool> {
+    let answer = answer(form(question, "I am done: hand the page back")?, peer).await?;
+    (is_yes(&answer) || answer["action"] == "decline").then(|| is_yes(&answer))
+}
+
+async fn answer(form: ElicitRequest, peer: &Peer<RoleServer>) -> Option<Value> {
+    let request = ServerRequest::ElicitRequest(form);
     let sent = peer.send_cancellable_request(request, PeerRequestOptions::no_options()).await.ok()?;
     let mut shown = Shown(Some((peer.clone(), sent.id.clone())));
     let answer = tokio::time::timeout(PATIENCE, sent.await_response()).await.ok()?;
     shown.0 = None;
     match answer.ok()? {
-        ClientResult::ElicitResult(answer) => Some(is_yes(&json!(answer))),
+        ClientResult::ElicitResult(answer) => Some(json!(answer)),
         _ => None,
     }
 }
@@ -100,7 +112,8 @@ pub struct Questions(Mutex<VecDeque<Open>>);
 impl Questions {
     pub fn ask(&self, tool_call: ToolCall, question: String, standing: Standing) -> InputRequiredResult {
         let key = uuid::Uuid::new_v4().to_string();
-        let requests = form(&question).map(|form| [(APPROVE.to_owned(), InputRequest::Elicitation(form))].into());
+        let requests =
+            form(&question, ALLOW).map(|form| [(APPROVE.to_owned(), InputRequest::Elicitation(form))].into());
         let mut open = self.0.lock();
         if open.len() == MOST_OPEN {
             open.pop_front();

@@ -34,30 +34,29 @@ pub struct Server {
     owner: Arc<Owner>,
 }
 
-/// Serves one client on stdin and stdout, until it leaves.
-pub async fn serve(settings: Settings, owner: Arc<Owner>) -> anyhow::Result<()> {
-    let (protocol, server) = (settings.protocol(), Server::new(settings, None, owner)?);
-    match protocol {
-        Protocol::Mcp => server.run(serve_stdio(Handler::new(server.service.clone()))).await,
-        Protocol::Lines => server.run(lines::serve(&server.service)).await,
-    }
-}
-
 impl Server {
-    /// One with a console, at that port, is for several clients.
-    pub fn new(settings: Settings, console: Option<u16>, owner: Arc<Owner>) -> anyhow::Result<Self> {
+    /// `console` is its port, if it has one. A `shared` one is for several clients.
+    pub fn new(settings: Settings, console: Option<u16>, shared: bool, owner: Arc<Owner>) -> anyhow::Result<Self> {
         let mut policy = settings.audited_policy()?;
         console.into_iter().for_each(|port| policy.close_console(port));
         let policy = Arc::new(policy);
         logging::mask_secrets(policy.clone());
-        let sessions = Sessions::new(settings.launch(policy.clone(), owner.clone())?, policy).shared(console.is_some());
+        let sessions = Sessions::new(settings.launch(policy.clone(), owner.clone())?, policy).shared(shared);
         let service = Service {
             offer: Offer { sessions: sessions.into(), runs: Default::default(), settings },
-            console: console.map(|_| ConsoleState::default()),
+            console: ConsoleState::default(),
             questions: Default::default(),
             stopping: watch::Sender::new(false),
         };
         Ok(Self { service: Arc::new(service), owner })
+    }
+
+    /// Serves one client on stdin and stdout, until it leaves.
+    pub async fn serve_client(&self) -> io::Result<()> {
+        match self.service.offer.settings.protocol() {
+            Protocol::Mcp => serve_stdio(Handler::new(self.service.clone())).await,
+            Protocol::Lines => lines::serve(&self.service).await,
+        }
     }
 
     /// Goes on until `serving` ends, or we are told to stop. Then ends the browsers.

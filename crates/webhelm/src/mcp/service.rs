@@ -9,11 +9,12 @@ use futures::FutureExt;
 use rmcp::{RoleServer, model::InputRequiredResult, service::RequestContext};
 use serde_json::{Value, json};
 use tokio::sync::watch;
-use webhelm_page::{Call, Reply};
+use webhelm_page::{Call, Reply, text};
 
 use super::approval::{self, Questions, Standing, Way};
 use crate::{
     activity::ConsoleState,
+    sessions::Ending,
     toolsets::{Offer, Progress, ToolCall},
 };
 
@@ -22,8 +23,7 @@ const MOST_QUESTIONS: usize = 8;
 
 pub struct Service {
     pub offer: Offer,
-    /// What the console shows, if there is one.
-    pub console: Option<ConsoleState>,
+    pub console: ConsoleState,
     pub(super) questions: Questions,
     /// Turns true when the server stops.
     pub(super) stopping: watch::Sender<bool>,
@@ -51,10 +51,7 @@ impl Service {
     /// Dropping the future cancels the call.
     pub async fn call(&self, tool_call: &ToolCall, caller: Caller<'_>, progress: &Progress) -> Outcome {
         let (started, mut stopping) = (Instant::now(), self.stopping.subscribe());
-        let entry = self
-            .console
-            .as_ref()
-            .map(|console| console.begin(tool_call, matches!(caller, Caller::Console), &self.offer));
+        let entry = self.console.begin(tool_call, matches!(caller, Caller::Console));
         let outcome = tokio::select! {
             biased;
             _ = stopping.wait_for(|stopping| *stopping) => Ok(Reply::failure("The server is stopping.")),
@@ -64,9 +61,7 @@ impl Service {
         };
         let outcome = outcome.map(|reply| self.offer.present(tool_call, reply));
         tracing::info!(tool = ?tool_call.tool, failed = outcome.as_ref().is_ok_and(|reply| reply.failed), took = ?started.elapsed());
-        if let Some(entry) = entry {
-            entry.end(outcome.as_ref().ok());
-        }
+        entry.end(outcome.as_ref().ok());
         outcome
     }
 
@@ -92,7 +87,7 @@ impl Service {
             }
         }
         loop {
-            let (reply, question) = self.offer.attempt(tool_call, &standing.approved, progress).await;
+            let (reply, question) = self.attempt(tool_call, &standing.approved, context, progress).await;
             let mut reply = reply.after(std::mem::take(&mut standing.notices));
             let Some(question) = question.filter(|_| standing.approved.len() < MOST_QUESTIONS) else {
                 return Ok(reply);
@@ -100,8 +95,7 @@ impl Service {
             standing.notices = reply.notices.clone();
             progress.follow(Call::new(None, Duration::ZERO)).waiting_for("a person's approval".to_owned());
             // A person who has the console open is asked there. If they close it, the client asks.
-            let at_console =
-                async { self.console.as_ref()?.ask(self.offer.caller(tool_call).session, &question).await };
+            let at_console = self.console.ask(self.offer.caller(tool_call).session, &question);
             let agreed = match (
                 tokio::time::timeout(approval::PATIENCE, at_console).await,
                 context.and_then(approval::way).zip(context),
@@ -113,16 +107,51 @@ impl Service {
                 }
                 (Ok(None), Some((Way::Request, context))) => approval::request(&question, &context.peer).await,
                 (Ok(None), None) => {
-                    let console = if self.console.is_some() { "to open webhelm console, or " } else { "" };
-                    reply.text += &format!(
-                        "\nThis client cannot ask one, as it has no elicitation. Ask the user {console}to do it in the browser."
-                    );
+                    reply.text += "\nThis client cannot ask one, as it has no elicitation. Ask the user to open webhelm console, or to do \
+                                   it in the browser.";
                     return Ok(reply);
                 }
             };
             if let Some(refusal) = self.record(tool_call, question, agreed, &mut standing) {
                 return Ok(refusal);
             }
+        }
+    }
+
+    /// Makes the call once. A handover is also put before the person in the client, where that can be withdrawn again.
+    async fn attempt(
+        &self,
+        tool_call: &ToolCall,
+        approved: &[String],
+        context: Option<&RequestContext<RoleServer>>,
+        progress: &Progress,
+    ) -> (Reply, Option<String>) {
+        let client = context.filter(|context| {
+            tool_call.tool == "browser_handover" && matches!(approval::way(context), Some(Way::Request))
+        });
+        let ask = async {
+            let (peer, session) = (&client?.peer, self.offer.caller(tool_call).session);
+            let handover =
+                self.offer.sessions.handovers.subscribe().wait_for(|all| all.contains_key(&session)).await.ok()?
+                    [&session]
+                    .clone();
+            let place = if handover.seat.has_window() {
+                "Work in the browser's window"
+            } else {
+                "Run `webhelm console`, and open its link"
+            };
+            let question = format!(
+                "The agent asks you to take over its page: {}. {place}. It sees nothing until you are done.",
+                text::quote(handover.reason.as_ref()?)
+            );
+            let done = approval::request_hand_back(&question, peer).await?;
+            handover.end(if done { Ending::HandedBack } else { Ending::Declined });
+            Some(())
+        };
+        tokio::select! {
+            biased;
+            outcome = self.offer.attempt(tool_call, approved, client.is_some() || self.console.is_watched(), progress) => outcome,
+            never = ask.then(|_| std::future::pending()) => never,
         }
     }
 

@@ -18,6 +18,7 @@ impl Sessions {
             let idle = session.try_lock();
             let (line, mut facts) = match idle.as_ref().map(|session| session.browser.as_ref()) {
                 Ok(None) => continue,
+                _ if self.handover(name).is_some() => ("with the user".to_owned(), json!({ "state": "handed_over" })),
                 Err(_) => ("busy with a call".to_owned(), json!({ "state": "busy" })),
                 Ok(Some(browser)) if browser.has_exited() => {
                     ("its browser has exited".to_owned(), json!({ "state": "exited" }))

@@ -1,21 +1,22 @@
-//! The named sessions of this process. Each has its own browser, and takes one call at a time.
+//! The named sessions of this process. Each has its own browser or context, and takes one call at a time.
 
 mod client;
 mod describe;
+mod handover;
 mod launches;
 mod manage;
 mod session;
 
-use std::{collections::BTreeMap, sync::Arc};
+use std::{collections::BTreeMap, sync::Arc, time::Instant};
 
 use futures::future::join_all;
 use tokio::{
-    sync::{Mutex, OwnedMutexGuard},
+    sync::{Mutex, OwnedMutexGuard, watch},
     time::timeout_at,
 };
 use webhelm_engine::Launch;
 use webhelm_page::{
-    Browser, Call, Error, Operation, Policy, Reply, Result, View,
+    Browser, Call, Error, Operation, Policy, Reply, Result, View, Viewer,
     operation::{Navigate, TabAction, Tabs},
     policy::Identity,
 };
@@ -23,12 +24,13 @@ use webhelm_page::{
 use self::session::Session;
 pub use self::{
     client::{Client, LONGEST_NAME, profiles_beside},
+    handover::{Ending, Handover},
     manage::Manage,
 };
 
 pub const DEFAULT_SESSION: &str = "default";
 
-/// Each costs a browser's memory, and a misspelt name makes another.
+/// Each costs memory, and a misspelt name makes another.
 const MOST_SESSIONS: usize = 32;
 
 pub struct Sessions {
@@ -39,14 +41,18 @@ pub struct Sessions {
     identities: parking_lot::Mutex<BTreeMap<String, Identity>>,
     /// What a predecessor's toolset calls each session's browser.
     labels: parking_lot::Mutex<BTreeMap<String, String>>,
+    /// The sessions whose page the person has.
+    pub handovers: watch::Sender<BTreeMap<String, Arc<Handover>>>,
+    viewers: parking_lot::Mutex<BTreeMap<String, Viewer>>,
+    untold_endings: parking_lot::Mutex<BTreeMap<String, Ending>>,
     /// Several clients use these, so no two may share a profile.
     shared: bool,
 }
 
 impl Sessions {
     pub fn new(launch: Launch, policy: Arc<Policy>) -> Self {
-        let (named, identities, labels) = Default::default();
-        Self { launch, policy, named, identities, labels, shared: false }
+        let (named, identities, labels, handovers, viewers, untold_endings) = Default::default();
+        Self { launch, policy, named, identities, labels, handovers, viewers, untold_endings, shared: false }
     }
 
     pub fn shared(self, shared: bool) -> Self {
@@ -60,8 +66,10 @@ impl Sessions {
     /// What the session's current tab is about.
     pub fn identity(&self, name: &str) -> Identity {
         let known = self.named.lock().get(name).and_then(|session| match session.try_lock() {
-            Ok(idle) => idle.browser.as_ref().filter(|browser| !browser.has_exited()).map(Browser::identity),
-            Err(_) => self.identities.lock().get(name).cloned(),
+            Ok(idle) if self.handover(name).is_none() => {
+                idle.browser.as_ref().filter(|browser| !browser.has_exited()).map(Browser::identity)
+            }
+            _ => self.identities.lock().get(name).cloned(),
         });
         known.unwrap_or_else(|| self.policy.identity(""))
     }
@@ -108,7 +116,7 @@ impl Sessions {
                 }
                 _ => None,
             };
-            let restarted = session.start(first_url, call).await?;
+            let restarted = self.start(name, &mut session, first_url, call).await?;
             // A script can reach a site too, and a browser that is signed in there must not be started anew.
             session.siteless &= !matches!(operation, Operation::Evaluate(_) | Operation::Batch(_));
             let starts_anew = match operation.first() {
@@ -153,6 +161,10 @@ impl Sessions {
         call.waiting_for("an earlier call in this session".to_owned());
         let turn = timeout_at(call.deadline().into(), session.lock_owned()).await;
         call.waiting_for(None);
+        if self.handover(name).is_some() {
+            return Err(Error::HandedOver);
+        }
+        self.take_untold_ending(name);
         turn.inspect(|session| session.policy.follow_client(call.client_root.as_deref())).map_err(|_| Error::Queued)
     }
 
@@ -161,9 +173,17 @@ impl Sessions {
         names.into_iter().filter(|name| self.is_open(name)).collect()
     }
 
-    /// What a session's browser shows. `None` while it is in a call, or has no browser.
+    /// What a session's browser shows. `None` during a long call, or without a browser.
     pub async fn view(&self, name: &str) -> Option<Result<View>> {
-        let session = self.named.lock().get(name)?.clone().try_lock_owned().ok()?;
-        Some(session.browser.as_ref()?.view().await)
+        self.handover(name).inspect(|handover| *handover.watched.lock() = Instant::now());
+        let viewer = self.viewers.lock().get(name)?.clone();
+        viewer.view().await
+    }
+
+    /// Makes sure that a session has a running browser. True if the one that it had is gone.
+    async fn start(&self, name: &str, session: &mut Session, first_url: Option<String>, call: &Call) -> Result<bool> {
+        let restarted = session.start(first_url, call).await?;
+        self.viewers.lock().extend(session.browser.as_ref().map(|browser| (name.to_owned(), browser.viewer())));
+        Ok(restarted)
     }
 }

@@ -20,7 +20,7 @@ pub use self::{
     catalog::{INSTRUCTIONS, ON_FIELD, TOOLS},
     schema::{Effect, Kind, Parameter, Tool, optional, required, tool},
 };
-use crate::sessions::{LONGEST_NAME, Manage};
+use crate::sessions::{Handover, LONGEST_NAME, Manage};
 
 pub const LONGEST_TIMEOUT: Duration = Duration::from_secs(3600);
 
@@ -35,6 +35,8 @@ pub enum Job {
     Page(Box<Operation>),
     Session(Manage),
     Flow(Map<String, Value>),
+    /// With its reason.
+    Handover(String),
 }
 
 /// The error is for the agent.
@@ -65,6 +67,7 @@ impl Request {
         let job = match tool.verb() {
             "batch" => Ok(Job::Page(Box::new(Operation::Batch(read_steps(arguments.remove("steps"), caps)?)))),
             "flow" => Ok(Job::Flow(arguments)),
+            "handover" => serde_json::from_value(arguments["reason"].take()).map(Job::Handover),
             "session" => serde_json::from_value(arguments.into()).map(Job::Session),
             _ => serde_json::from_value(arguments.into()).map(Job::Page),
         };
@@ -79,6 +82,7 @@ impl Request {
         match &self.job {
             Job::Page(operation) => operation.default_timeout(),
             Job::Session(_) | Job::Flow(_) => Duration::from_secs(30),
+            Job::Handover(_) => Handover::PATIENCE,
         }
     }
 }

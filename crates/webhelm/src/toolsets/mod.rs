@@ -3,6 +3,7 @@
 mod firefox;
 mod flow;
 mod given;
+mod handover;
 mod ie;
 mod json;
 mod offer;
@@ -61,6 +62,7 @@ struct Context<'a> {
     client: &'a Client,
     client_root: Option<&'a Path>,
     consent: &'a Arc<Consent>,
+    can_ask: bool,
 }
 
 impl<'a> Context<'a> {
@@ -152,7 +154,11 @@ async fn call_browser_tool(name: &str, arguments: Map<String, Value>, context: C
     }
     let call = Call::new(request.timeout, default);
     match request.job {
-        Job::Page(_) if context.runs.holds(context.session()) => Err(flow::HELD.into()),
+        Job::Page(_) | Job::Handover(_) if context.runs.holds(context.session()) => Err(flow::HELD.into()),
+        Job::Page(_) | Job::Flow(_) if context.sessions.handover(context.session()).is_some() => {
+            Err(handover::HELD.into())
+        }
+        Job::Handover(reason) => Box::pin(handover::call(&reason, call, context)).await,
         Job::Page(operation) => Ok(context.run(&operation, call).await),
         Job::Session(manage) => {
             Ok(context.sessions.manage(context.session(), context.client, &manage, &context.follow(call)).await)

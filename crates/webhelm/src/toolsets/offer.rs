@@ -19,7 +19,8 @@ use crate::{
 const CONFIRM: &str = "confirm_action";
 
 /// Tools that are not read-only, yet give a page no input and lead to no other.
-const HARMLESS: [&str; 13] = [
+const HARMLESS: [&str; 14] = [
+    "handover",
     "emulate",
     "mock",
     "session",
@@ -167,11 +168,13 @@ impl Offer {
         Ok(())
     }
 
-    /// Makes the call once. With the reply comes the question for a person, if it stopped at one.
+    /// Makes the call once. With the reply comes the question for a person, if it stopped at one. `can_ask` is
+    /// whether a person sees a handover in the console or the client.
     pub async fn attempt(
         &self,
         tool_call: &ToolCall,
         approved: &[String],
+        can_ask: bool,
         progress: &Progress,
     ) -> (Reply, Option<String>) {
         let (mut consent, mut arguments) =
@@ -180,8 +183,16 @@ impl Offer {
         let (consent, sessions) = (&Arc::new(consent), &self.sessions);
         let mut entry = Entry { policy: sessions.policy(), consent, started: Instant::now(), outcome: "cancelled" };
         let (client, client_root) = (&tool_call.client, tool_call.client_root.as_deref());
-        let context =
-            Context { sessions, runs: &self.runs, settings: &self.settings, progress, client, client_root, consent };
+        let context = Context {
+            sessions,
+            runs: &self.runs,
+            settings: &self.settings,
+            progress,
+            client,
+            client_root,
+            consent,
+            can_ask,
+        };
         let reply = match read {
             Ok(()) => super::call(self.toolset(), &tool_call.tool, arguments, context).await,
             Err(fault) => Reply::failure(fault),

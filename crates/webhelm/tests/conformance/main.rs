@@ -11,6 +11,7 @@ mod choices;
 mod clicks;
 mod dialogs;
 mod django;
+mod documents;
 mod effects;
 mod files;
 mod fill;
@@ -18,6 +19,7 @@ mod frames;
 #[cfg(target_os = "linux")]
 mod grid;
 mod guarded;
+mod handover;
 mod keys;
 mod navigation;
 mod observe;

@@ -1,5 +1,8 @@
 //! What every test needs: a site on loopback, a server to call, and replies to check.
 
+#[cfg(target_os = "linux")]
+mod company;
+mod console;
 mod dice;
 mod drivers;
 mod engine;
@@ -9,6 +12,7 @@ mod gateway;
 mod grid;
 mod http;
 mod iedriver;
+mod pdf;
 mod pictures;
 mod pool;
 mod processes;
@@ -25,6 +29,9 @@ use std::{
     time::{Duration, Instant},
 };
 
+#[cfg(target_os = "linux")]
+pub use company::*;
+pub use console::ConsoleApi;
 pub use dice::*;
 pub use drivers::*;
 pub use engine::*;
@@ -34,6 +41,7 @@ pub use gateway::Gateway;
 pub use grid::*;
 pub use http::*;
 pub use iedriver::*;
+pub use pdf::*;
 pub use pictures::*;
 pub use pool::PooledServer;
 pub use processes::*;

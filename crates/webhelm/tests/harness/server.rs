@@ -13,7 +13,7 @@ use std::{
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
-use super::{Beside, Engine, PATIENCE, Reply, comes_true, pool::PAGE_TOOLS, transcribe, visible_folder};
+use super::{Beside, Engine, PATIENCE, Reply, Screen, comes_true, pool::PAGE_TOOLS, transcribe, visible_folder};
 
 /// A slash marks a name that has no toolset's prefix.
 pub(super) fn full_name(tool: &str) -> String {
@@ -83,6 +83,17 @@ impl Server {
 
     pub fn on(engine: Engine, configure: impl FnOnce(&mut Command) -> &mut Command) -> Self {
         Self::ungreeted(engine, configure).greeted(json!({}))
+    }
+
+    pub fn headed(engine: Engine, screen: &Screen) -> Self {
+        Self::on(engine, |command| {
+            let mut headed = Command::new(command.get_program());
+            headed.args(command.get_args().map(|flag| if flag == "--headless" { "--headed".as_ref() } else { flag }));
+            headed.envs(command.get_envs().filter_map(|(name, value)| Some((name, value?))));
+            headed.current_dir(command.get_current_dir().unwrap()).env("DISPLAY", &screen.display);
+            *command = headed;
+            command
+        })
     }
 
     pub fn greeted(mut self, capabilities: Value) -> Self {

@@ -40,14 +40,16 @@ fn a_person_makes_calls_by_hand_and_picks_targets_from_the_picture() {
         person.fill(&[("label=Address", &site.url("/"))]);
         click(&person, "role=button[name=\"Navigate\"]", "<img src=x onerror=alert(1)>");
 
+        click(&person, "text=Try a tool", "Arguments");
+        click(&person, "label=Pick a ref", "");
         person.fill(&[("label=Tool", "browser_fill")]);
         assert_eq!(
-            person.js("JSON.parse(document.querySelector('textarea').value)"),
+            person.js("JSON.parse(document.querySelector('#arguments').value)"),
             json!({ "fields": [{ "target": "", "value": "" }] })
         );
         click(&person, "#marks [title*=Note]", "");
         let written =
-            person.js("document.querySelector('textarea').value").as_str().unwrap().replace("\"\"", "\"by hand\"");
+            person.js("document.querySelector('#arguments').value").as_str().unwrap().replace("\"\"", "\"by hand\"");
         person.fill(&[("label=Arguments", "{ nonsense")]);
         click(&person, "text=Send", "The arguments are not right");
         person.fill(&[("label=Arguments", &written)]);
@@ -86,6 +88,7 @@ fn a_person_watches_the_agent_and_approves_or_denies() {
     assert!(delete().has("open webhelm console").failed);
 
     let person = person(&server.console_link());
+    click(&person, "label=Pick a ref", "");
     person.call(
         "wait",
         json!({ "text": "browser_navigate in work", "target": "#marks [title*=Delete]", "timeout_ms": 60_000 }),
@@ -115,7 +118,7 @@ fn the_console_needs_its_token_and_is_closed_to_the_agent() {
     let (origin, token) = link.split_once('#').unwrap();
     let status =
         |route: &str, headers: &[(&str, &str)]| http("GET", &format!("{origin}api/{route}"), headers, "").status;
-    for route in ["about", "news", "view?session=default", "call", "answer"] {
+    for route in ["about", "news", "view?session=default", "call", "answer", "input", "hand-back", "pictures?id=1"] {
         assert_eq!([status(route, &[]), status(route, &[("X-Console-Token", &token[1..])])], [401; 2]);
     }
     assert_eq!(status("about", &[("X-Console-Token", token), ("Host", "evil.example")]), 403);
@@ -162,7 +165,7 @@ fn a_double_click_approves_one_request_which_is_shown_with_its_own_session() {
     let sees = |text: &str| drop(person.call("wait", json!({ "text": text, "timeout_ms": 60_000 })));
     let sees_request_of = |name: &str| {
         sees(&format!("in session \"{name}\""));
-        let shown = "[whose, shown].map(line => line.textContent).join(' ')";
+        let shown = "whose.textContent + ' ' + url.value";
         eventually("the picture is of that session", || {
             person.js(shown) == format!("Session {name}. Your calls go to default. {}", site.url(&format!("/{name}")))
         });
@@ -200,6 +203,7 @@ fn the_persons_calls_stay_in_their_session_and_a_double_click_sends_one() {
     click(&person, "role=button[name=\"Navigate\"]", "<img src=x onerror=alert(1)>");
     agent.call("snapshot", json!({})).has("/inner").lacks("Note");
 
+    click(&person, "text=Try a tool", "Arguments");
     person.fill(&[("label=Tool", "browser_click")]);
     for (slow, target, reply) in
         [(false, "text*=Delete", "Clicked button \"Delete"), (true, "text=Inner", "Clicked button \"Inner")]

@@ -38,14 +38,7 @@ fn no_prompt_comes_up_without_a_window() {
 #[cfg(target_os = "linux")]
 fn no_prompt_comes_up_in_a_window() {
     let screen = Screen::start();
-    let server = Server::configured(|command| {
-        let mut headed = std::process::Command::new(command.get_program());
-        headed.args(command.get_args().map(|flag| if flag == "--headless" { "--headed".as_ref() } else { flag }));
-        headed.envs(command.get_envs().filter_map(|(name, value)| Some((name, value?))));
-        headed.current_dir(command.get_current_dir().unwrap()).env("DISPLAY", &screen.display);
-        *command = headed;
-        command
-    });
+    let server = Server::headed(Engine::chosen(), &screen);
     asks_nothing_of_a_person(&server);
 }
 

@@ -66,6 +66,19 @@ fn nothing(entry: &Entry) -> io::Result<Response<Body>> {
         .map_err(io::Error::other)
 }
 
+/// It gives a proxy no password of ours: it would send a wrong one with every request.
+fn onward_client(launch: &Launch, local: bool) -> reqwest::Result<Client> {
+    let access = &launch.access;
+    let insecure = access.ignores_errors || *launch.capabilities.get("acceptInsecureCerts") == true;
+    let trusted = access.trusted.iter().flatten().map(|der| reqwest::Certificate::from_der(der));
+    let mut builder = http_client(local).http1_title_case_headers().tls_danger_accept_invalid_certs(insecure);
+    if let Some(proxy) = access.proxy.as_ref().filter(|_| !local) {
+        let bypass = reqwest::NoProxy::from_string(&access.bypass.join(","));
+        builder = builder.proxy(reqwest::Proxy::all(proxy.to_string())?.no_proxy(bypass));
+    }
+    builder.tls_certs_merge(trusted.collect::<Result<Vec<_>, _>>()?).build()
+}
+
 impl Forwarder {
     pub fn new(
         traffic: Arc<Traffic>,
@@ -74,11 +87,7 @@ impl Forwarder {
         downloads: &Path,
         questions: UnboundedSender<Question>,
     ) -> Result<Self, String> {
-        let insecure = *launch.capabilities.get("acceptInsecureCerts") == true;
-        let client = |local| {
-            let builder = http_client(local).http1_title_case_headers().tls_danger_accept_invalid_certs(insecure);
-            builder.build().map_err(|error| cause(&error))
-        };
+        let client = |local| onward_client(launch, local).map_err(|error| cause(&error));
         Ok(Self {
             clients: [client(true)?, client(false)?],
             tls: tls::acceptor()?,

@@ -100,7 +100,7 @@ pub(super) async fn fill_field(
         inspected => inspected?,
     };
     let element = parts.client.issue(&target.node.document, inspected.element.clone());
-    let mut text = parts.policy.secrets().expand(&field.value, &element.node.document.url)?;
+    let mut text = parts.passwords.expand(&field.value, &element.node.document.url)?;
     if text.stand_in.is_none() {
         parts.passwords.note_entry(&element.facts, &text.value);
         match fill_widget(parts, &element, &inspected, field, &text.value, watch, call).await? {

@@ -80,7 +80,7 @@ pub(super) async fn put_in(
 
 /// Inserts text of our own, such as a search or an earlier value. The policy judges it as any entry.
 pub(super) async fn insert_plain(parts: &Parts, field: &Element, text: &str, call: &Call) -> Result<()> {
-    let plain = Expanded { value: text.to_owned(), stand_in: None, whole: false };
+    let plain = Expanded { value: text.to_owned(), stand_in: None, whole: false, code: None };
     let permit = parts.safeguards.authorize(field.node.frame(), Act::Enter(Some(field), &plain), call).await?;
     insert(parts, &permit, field, text, call).await
 }

@@ -51,7 +51,8 @@ pub(super) async fn type_date(parts: &Parts, group: &Element, value: &str, call:
 }
 
 pub(super) async fn type_keys(parts: &Parts, spinner: &Element, keys: &str, call: &Call) -> Result<()> {
-    let (frame, plain) = (spinner.node.frame(), Expanded { value: keys.to_owned(), stand_in: None, whole: false });
+    let (frame, plain) =
+        (spinner.node.frame(), Expanded { value: keys.to_owned(), stand_in: None, whole: false, code: None });
     let permit = parts.safeguards.authorize(frame, Act::Enter(Some(spinner), &plain), call).await?;
     parts.resolver.focus(spinner, None).await?;
     for key in keys.chars().map(Key::typing) {

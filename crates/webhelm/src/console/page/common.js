@@ -49,3 +49,32 @@ export const pictureUrl = (base64) => `data:image/png;base64,${base64}`;
 export function showTrouble(error) {
   Object.assign(byId("trouble"), { hidden: !error, textContent: error instanceof Error ? error.message : "" });
 }
+
+/** Says why something that the person did has failed. Without a reason, takes that away. @param {unknown} [why] */
+export function showFailure(why) {
+  byId("failure").hidden = !why;
+  byId("failed").textContent = why instanceof Error ? why.message : why;
+}
+byId("seen").onclick = () => showFailure();
+
+/** @param {HTMLFormElement} form @param {() => unknown} work */
+export function onSubmit(form, work) {
+  form.onsubmit = (event) => {
+    event.preventDefault();
+    work();
+  };
+}
+
+/** Makes an element's children those of a list. One that stays is not made anew, and so keeps the focus.
+ * @template Item @template {HTMLElement} Child
+ * @param {HTMLElement} parent @param {Item[]} items @param {(item: Item) => string} keyOf
+ * @param {(item: Item) => Child} create @param {(child: Child, item: Item) => void} update */
+export function mirror(parent, items, keyOf, create, update) {
+  const known = new Map(/** @type {Child[]} */ ([...parent.querySelectorAll(":scope > [data-key]")]).map((child) => [child.dataset.key, child]));
+  for (const item of items) {
+    const child = known.get(keyOf(item)) ?? parent.appendChild(create(item));
+    known.delete(child.dataset.key = keyOf(item));
+    update(child, item);
+  }
+  for (const gone of known.values()) gone.remove();
+}

@@ -1,6 +1,8 @@
 // The form in which a person chooses a tool and edits its arguments, and the quick buttons.
 
-import { STEADY_MS, api, byId, make, pause, pictureUrl, showTrouble } from "./common.js";
+import { STEADY_MS, api, byId, make, onSubmit, pause, showFailure } from "./common.js";
+import { hasPage, send as sendInput } from "./hands.js";
+import { showPictures } from "./pictures.js";
 import { chooseSession, ownSession } from "./sessions.js";
 
 /**
@@ -66,6 +68,7 @@ function showTool() {
 
 /** Makes a ref the target of the chosen tool, or of a click if that tool takes none. @param {string} reference */
 export function useTarget(reference) {
+  byId("composer").open = true;
   const target = Object.fromEntries(Object.entries(shortcuts.target).map(([key, value]) => [key, value ?? reference]));
   const takes = (/** @type {string} */ key) => key in (chosen().schema.properties ?? {});
   if (!takes("fields") && !Object.keys(target).every(takes)) {
@@ -93,22 +96,12 @@ async function send(tool, given) {
   recent.add(key);
   Promise.allSettled([answer, pause(STEADY_MS)]).then(() => recent.delete(key));
   try {
-    const { pictures } = await answer;
-    if (!pictures.length) return;
-    byId("tiles").replaceChildren(...pictures.map((/** @type {string} */ png) => make("img", { src: pictureUrl(png), alt: "Screenshot" })));
-    byId("save").href = pictureUrl(pictures[0]);
-    byId("shot").showModal();
+    const { failed, text, pictures } = await answer;
+    showFailure(failed && text.split("\n").slice(0, 4).join("\n"));
+    if (pictures.length) await showPictures(pictures);
   } catch (error) {
-    showTrouble(error);
+    showFailure(error);
   }
-}
-
-/** @param {HTMLFormElement} form @param {() => unknown} work */
-function onSubmit(form, work) {
-  form.onsubmit = (event) => {
-    event.preventDefault();
-    work();
-  };
 }
 
 /** @param {{tools: Tool[], shortcuts: Record<string, any>}} about */
@@ -124,7 +117,11 @@ export function startComposer(about) {
     const written = read();
     if (written) send(chosen().name, written);
   });
-  onSubmit(byId("address"), () => send(shortcuts.navigate[0], { url: byId("url").value }));
+  onSubmit(byId("address"), () => {
+    const url = byId("url").value;
+    if (hasPage()) sendInput({ kind: "go", url });
+    else send(shortcuts.navigate[0], { url });
+  });
   for (const button of byId("address").querySelectorAll("button")) {
     const shortcut = shortcuts[button.dataset.shortcut];
     button.hidden = !shortcut;

@@ -1,6 +1,7 @@
 // The list of calls.
 
-import { byId, make } from "./common.js";
+import { api, byId, make, showFailure } from "./common.js";
+import { showPictures } from "./pictures.js";
 
 /**
  * @typedef {{id: number, time: number, by_person: boolean, session: string, tool: string, arguments: string, state: string,
@@ -29,8 +30,12 @@ function describe(call) {
   const summary = make("summary", {}, who,
     make("b", {}, call.session === "default" ? call.tool : `${call.tool} in ${call.session}`), make("small", {}, outcome(call)),
     make("code", { title: call.arguments }, call.arguments), make("time", {}, new Date(call.time).toLocaleTimeString()));
-  const reply = [call.text, call.pictures ? `(with ${call.pictures === 1 ? "a picture" : `${call.pictures} pictures`})` : ""];
-  return [summary, make("pre", { hidden: !reply.some(Boolean) }, reply.filter(Boolean).join("\n"))];
+  const isLong = call.arguments.length > 40;
+  const given = make("pre", { className: "given", hidden: !isLong }, isLong ? JSON.stringify(JSON.parse(call.arguments), null, 1) : "");
+  const onclick = () => api(`pictures?id=${call.id}`)
+    .then((pngs) => (pngs.length ? showPictures(pngs) : showFailure("Only the last ten calls' pictures are kept, from when the console was opened.")))
+    .catch(showFailure);
+  return [summary, given, make("pre", { hidden: !call.text }, call.text), make("button", { hidden: !call.pictures, onclick }, "Show picture")];
 }
 
 /** @param {Call[]} calls New ones, and those that have changed. */

@@ -2,6 +2,7 @@
 
 import { api, byId, make, pause, showTrouble } from "./common.js";
 import { startComposer } from "./composer.js";
+import { showHandovers } from "./hands.js";
 import { showCalls } from "./log.js";
 import { showQuestions } from "./questions.js";
 import { showSessions } from "./sessions.js";
@@ -22,6 +23,9 @@ async function follow() {
       showSessions(news.sessions);
       showCalls(news.calls);
       showQuestions(news.questions);
+      showHandovers(news.handovers);
+      const isWanted = news.questions.length || news.handovers.some((/** @type {any} */ one) => one.reason);
+      document.title = `${isWanted ? "(!) " : ""}webhelm console`;
       refreshView();
     } catch (error) {
       showConnection(error);

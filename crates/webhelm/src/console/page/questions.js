@@ -25,5 +25,4 @@ export function showQuestions(questions) {
   const more = byId("questions").querySelector("small");
   if (more) more.textContent = questions.length > 1 ? `${questions.length - 1} more waiting` : "";
   followQuestion(first?.session);
-  document.title = `${first ? "(!) " : ""}webhelm console`;
 }

@@ -6,6 +6,8 @@ import { byId, make } from "./common.js";
 let open = [];
 /** The session of the question that the person is looking at. @type {string | undefined} */
 let asking;
+/** A session whose agent has asked the person to take over. @type {string | undefined} */
+let handed;
 /** The person has chosen a session, or has made a call in it. */
 let settled = false;
 
@@ -14,7 +16,7 @@ export const ownSession = () => byId("session").value;
 
 /** Until the person has a session in use, the picture is of one that has a browser. */
 export function picturedSession() {
-  return asking ?? (settled || open.includes(ownSession()) ? ownSession() : open[0] ?? ownSession());
+  return asking ?? handed ?? (settled || open.includes(ownSession()) ? ownSession() : open[0] ?? ownSession());
 }
 
 /** @param {string} name */
@@ -26,6 +28,11 @@ export function chooseSession(name) {
 /** @param {string | undefined} session */
 export function followQuestion(session) {
   asking = session;
+}
+
+/** @param {string | undefined} session */
+export function followHandover(session) {
+  handed = session;
 }
 
 /** @param {string[]} names Those that have a browser. */

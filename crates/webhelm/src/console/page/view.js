@@ -1,59 +1,69 @@
-// The live picture of the page, with a button on each ref.
+// The live picture of the page, with its address, its dialog and its flow.
 
-import { api, byId, make, pictureUrl } from "./common.js";
+import { api, byId, pictureUrl } from "./common.js";
 import { useTarget } from "./composer.js";
+import { hasPage, showHeld, startHands, viewport } from "./hands.js";
+import { drawMarks } from "./marks.js";
 import { chooseSession, ownSession, picturedSession } from "./sessions.js";
 
-/**
- * @typedef {{x: number, y: number}} Point
- * @typedef {{url: string, width: number, height: number, marks: {reference: string, label: string, from: Point, to: Point}[]}} View
- */
+/** @typedef {import("./marks.js").View} View */
 
 const EVERY_MS = 1000;
+/** The same, while the person has the page. */
+const AT_WORK_MS = 120;
 
-let drawn = "";
-let chosen = "";
 /** The session that the picture is of. */
 let pictured = "default";
+let address = "";
 /** Ends the pause between two pictures. */
 let wake = () => {};
 let stale = false;
 
-/** @param {View} view */
-function drawMarks({ width, height, marks }) {
-  const share = (/** @type {number} */ part, /** @type {number} */ whole) => `${(100 * part) / whole}%`;
-  byId("frame").style.setProperty("--shape", width / height);
-  byId("marks").replaceChildren(...marks.map(({ reference, label, from, to }) => {
-    const button = make("button", { title: label, ariaLabel: `${reference}, ${label}` }, make("span", {}, reference));
-    Object.assign(button.style, {
-      left: share(from.x, width), top: share(from.y, height), width: share(to.x - from.x, width), height: share(to.y - from.y, height),
-    });
-    button.classList.toggle("chosen", reference === chosen);
-    button.onclick = () => {
-      chosen = reference;
-      for (const other of byId("marks").children) other.classList.toggle("chosen", other === button);
-      // A ref means something only in its own session.
-      chooseSession(pictured);
-      refreshView();
-      useTarget(reference);
-    };
-    return button;
-  }));
+/** @param {string} reference */
+function pick(reference) {
+  for (const mark of byId("marks").children) mark.classList.toggle("chosen", mark.dataset.key === reference);
+  // A ref means something only in its own session.
+  chooseSession(pictured);
+  refreshView();
+  useTarget(reference);
 }
 
-/** @param {{state: string, reason?: string, png: string, view: View}} answer */
-function show({ state, reason, png, view }) {
-  // The last picture stays while a call has the browser.
-  if (state === "busy" && !byId("frame").hidden) return;
-  byId("frame").hidden = state !== "live";
+/** It follows the page, but not over what the person is writing. @param {string} url */
+function showAddress(url) {
+  const box = byId("url");
+  if (url !== address && !(box === document.activeElement && box.dataset.edited)) box.value = url === "about:blank" ? "" : url;
+  address = url;
+}
+
+/** @param {View["dialog"] | undefined} dialog */
+function showDialog(dialog) {
+  const [kind, message, text] = dialog ?? [];
+  const isNew = byId("asked").hidden || byId("asked").dataset.of !== `${dialog}`;
+  Object.assign(byId("asked"), { hidden: !dialog }).dataset.of = `${dialog}`;
+  if (!dialog || !isNew) return;
+  byId("message").textContent = message || "Leave this page?";
+  Object.assign(byId("answer"), { hidden: kind !== "prompt", value: text });
+  byId("dismiss").hidden = kind === "alert";
+}
+
+/** @param {{state: string, reason?: string, png: string, view?: View, flow?: {finished: number, total: number, over: boolean, standing: string}}} answer */
+function show({ state, reason, png, view, flow }) {
+  byId("flow").hidden = !flow;
+  Object.assign(byId("rows"), { hidden: flow?.over, max: flow?.total || 1, value: flow?.finished ?? 0 });
+  byId("standing").textContent = flow?.standing ?? "";
+  // The last picture stays while a call has the browser, and while the person's page is on its way to the next.
+  if ((state === "busy" || (state === "blocked" && hasPage())) && !byId("frame").hidden) return;
+  showDialog(view?.dialog);
+  showAddress(view?.url ?? "");
   byId("absent").hidden = state === "live";
   byId("absent").textContent = reason ?? (state === "busy" ? "The browser is in a call…" : "No browser is running. Start one, or enter an address.");
-  byId("shown").textContent = view?.url ?? "";
+  if (view?.dialog) return;
+  byId("frame").hidden = !view;
   if (!view) return;
   if (byId("picture").src !== pictureUrl(png)) byId("picture").src = pictureUrl(png);
-  const marks = JSON.stringify(view);
-  if (marks !== drawn) drawMarks(view);
-  drawn = marks;
+  Object.assign(viewport, { width: view.width, height: view.height });
+  byId("frame").style.setProperty("--shape", view.width / view.height);
+  drawMarks(view, pick);
 }
 
 /** Asks for the next picture now. */
@@ -61,15 +71,19 @@ export function refreshView() {
   if (pictured !== picturedSession()) {
     pictured = picturedSession();
     byId("frame").hidden = true;
-    byId("shown").textContent = "";
+    showAddress("");
   }
   byId("whose").textContent = `Session ${pictured}${pictured === ownSession() ? "" : `. Your calls go to ${ownSession()}.`}`;
+  showHeld();
   stale = true;
   wake();
 }
 
 export async function startView() {
+  startHands(refreshView);
   byId("drawn").onchange = () => { byId("marks").hidden = !byId("drawn").checked; };
+  byId("url").oninput = () => { byId("url").dataset.edited = "yes"; };
+  byId("address").addEventListener("submit", () => delete byId("url").dataset.edited);
   byId("session").onchange = () => {
     chooseSession(ownSession());
     refreshView();
@@ -82,10 +96,11 @@ export async function startView() {
     const answer = !document.hidden && await api(`view?session=${encodeURIComponent(asked)}`).catch(() => null);
     if (answer && asked === pictured) show(answer);
     // The agent waits while a picture is taken, so a slow page is pictured less often.
-    const cost = performance.now() - started;
+    const cost = Math.min(performance.now() - started, EVERY_MS);
+    const [soon, late] = hasPage() ? [0, AT_WORK_MS] : [cost * 3, Math.max(EVERY_MS, cost * 5)];
     await new Promise((resolve) => {
-      wake = () => setTimeout(resolve, cost * 3);
-      setTimeout(resolve, stale ? cost * 3 : Math.max(EVERY_MS, cost * 5));
+      wake = () => setTimeout(resolve, soon);
+      setTimeout(resolve, stale ? soon : late);
     });
   }
 }

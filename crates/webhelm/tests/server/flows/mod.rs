@@ -164,6 +164,14 @@ fn a_cell_names_no_secret_and_an_expired_sign_in_is_renewed() {
 }
 
 #[test]
+fn jobs_work_under_one_sign_in() {
+    let (desk, server) = (Desk::start(), Server::start());
+    desk.record(&server);
+    run(&server, &sheet(&["A1", "A2", "A3", "A4", "A5", "A6"]), json!({ "jobs": 3 })).succeeded();
+    assert_eq!((desk.items().len(), desk.records.lock().sign_ins), (6, 1));
+}
+
+#[test]
 fn rows_from_another_sheet_need_a_choice() {
     let (desk, server) = recorded();
     run(&server, &sheet(&["Pump"]), json!({})).succeeded();
@@ -202,6 +210,8 @@ fn a_run_in_the_background_holds_its_session_and_its_journal() {
     server.call("flow", begin).has("in the background");
     eventually("the first row is sent", || desk.items() == ["Slow"]);
     server.refused("snapshot", json!({})).has("A flow is running");
+    let shown = ConsoleApi::of(&server).get("view?session=default")["flow"].take();
+    assert!(shown["total"] == 2 && shown["standing"].as_str().unwrap().contains("under way"), "{shown}");
     let other = json!({ "action": "run", "file": "claim.toml", "rows": "rows.csv", "session": "b" });
     server.refused("flow", other).has("Another run");
     server.call("flow", json!({ "action": "stop", "timeout_ms": 1 })).has("finishing");
