@@ -2,37 +2,28 @@
 
 use std::{
     collections::{HashMap, HashSet, VecDeque},
-    fmt,
     sync::Arc,
     time::{Duration, Instant},
 };
 
 use parking_lot::Mutex;
-use tokio::{runtime::Handle, sync::Notify};
+use tokio::{
+    runtime::Handle,
+    sync::{Notify, watch},
+    time::timeout,
+};
 use url::Url;
 
 use crate::{
-    Launch, Monitor, Proxy, UrlFilter,
+    Login, Monitor, Proxy, UrlFilter,
     monitor::{RefusedLogin, Request, State},
 };
 
 /// How long other requests wait to learn whether a login works.
 const TRIAL_PATIENCE: Duration = Duration::from_secs(20);
+/// How long a first try waits for the origin's other requests to be challenged too.
+const GATHERING: Duration = Duration::from_millis(500);
 const REMEMBERED: usize = 500;
-
-#[derive(Clone, PartialEq, Eq, Hash)]
-pub struct Login {
-    /// What the user knows it as.
-    pub name: String,
-    pub user: String,
-    pub password: String,
-}
-
-impl fmt::Debug for Login {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.name)
-    }
-}
 
 #[derive(Clone, PartialEq, Eq)]
 pub(crate) struct Challenge {
@@ -74,6 +65,12 @@ struct Standing {
     refused: HashSet<(String, String)>,
 }
 
+impl Standing {
+    fn is_untried(&self) -> bool {
+        !self.accepted && self.refused.is_empty()
+    }
+}
+
 /// One for all of a server's browsers.
 #[derive(Debug, Default)]
 pub struct Keyring {
@@ -109,17 +106,23 @@ pub(crate) struct Logins {
     /// Those that addresses have had in them, by origin.
     lent: Mutex<HashMap<String, Login>>,
     answered: Mutex<VecDeque<Challenge>>,
+    /// The addresses whose challenges wait for their turn.
+    waiting: Mutex<Vec<String>>,
+    /// The origin that has been given a login whose fate is not known yet.
+    trying: watch::Sender<Option<String>>,
 }
 
 impl Logins {
-    pub fn new(launch: &Launch, monitor: &Monitor) -> Arc<Self> {
+    pub fn new(keyring: &Arc<Keyring>, filter: &Arc<dyn UrlFilter>, monitor: &Monitor) -> Arc<Self> {
         Arc::new(Self {
-            keyring: launch.access.keyring.clone(),
-            filter: launch.filter.clone(),
+            keyring: keyring.clone(),
+            filter: filter.clone(),
             monitor: monitor.clone(),
             runtime: Handle::current(),
             lent: Mutex::default(),
             answered: Mutex::default(),
+            waiting: Mutex::default(),
+            trying: watch::Sender::new(None),
         })
     }
 
@@ -149,6 +152,28 @@ impl Logins {
         given.or_else(|| self.filter.login(&origin)).map(|login| (origin, login))
     }
 
+    /// A browser uses a login for every request as soon as it has it, so none may leave while that is on trial.
+    pub fn let_leave(&self, request: &str, url: &str, go: impl FnOnce() + Send + 'static) {
+        let (origin, mut trying) = (origin_of(url), self.trying.subscribe());
+        let is_free = move |tried: &Option<String>| tried.as_ref() != Some(&origin);
+        if is_free(&trying.borrow()) || self.answered.lock().iter().any(|known| known.request == request) {
+            return go();
+        }
+        self.runtime.spawn(async move {
+            drop(trying.wait_for(is_free).await);
+            go();
+        });
+    }
+
+    /// Whether each request to an origin has an answer, or waits for us. One that is challenged later gets the login unasked.
+    fn are_gathered(&self, state: &State, origin: &str) -> bool {
+        let waiting = self.waiting.lock();
+        let mut requests = state.tabs.iter().flat_map(|tab| tab.requests.iter()).map(|(_, request)| request);
+        !requests.any(|one| {
+            one.ended.or(one.answered).is_none() && !waiting.contains(&one.url) && origin_of(&one.url) == origin
+        })
+    }
+
     /// It returns at once. `reply` is called when the answer is known.
     pub fn answer(self: &Arc<Self>, challenge: Challenge, reply: impl FnOnce(Answer) + Send + 'static) {
         let Some((origin, login)) = self.find(&challenge) else { return reply(Answer::Unknown) };
@@ -159,8 +184,16 @@ impl Logins {
             record.standing.lock().refused.insert(place.clone());
             record.refusal.notify_waiters();
         }
+        self.monitor.update(|_| self.waiting.lock().push(challenge.url.clone()));
         self.runtime.spawn(async move {
             let _turn = record.turns[usize::from(is_proxy)].lock().await;
+            let origin = origin_of(&challenge.url);
+            if record.standing.lock().is_untried() {
+                this.trying.send_replace(Some(origin.clone()));
+                let _ = timeout(GATHERING, this.monitor.until(|state| this.are_gathered(state, &origin).then_some(())))
+                    .await;
+            }
+            this.waiting.lock().retain(|url| *url != challenge.url);
             let refusal = record.refusal.notified();
             let (accepted, refused) = {
                 let Standing { accepted, refused } = &*record.standing.lock();
@@ -168,9 +201,14 @@ impl Logins {
             };
             this.monitor.update(|state| {
                 state.refused_logins.retain(|known| known.origin != place.0);
-                state.refused_logins.extend(refused.then(|| RefusedLogin { origin: place.0, is_proxy, name: login.name.clone() }));
+                state.refused_logins.extend(refused.then(|| RefusedLogin {
+                    origin: place.0,
+                    is_proxy,
+                    name: login.name.clone(),
+                }));
             });
             if refused {
+                this.trying.send_replace(None);
                 return reply(Answer::Cancel);
             }
             let (since, url) = (Instant::now(), challenge.url.clone());
@@ -185,8 +223,9 @@ impl Logins {
                 tokio::select! {
                     biased;
                     () = refusal => {}
-                    past = tokio::time::timeout(TRIAL_PATIENCE, ended) => record.standing.lock().accepted |= past == Ok(true),
+                    past = timeout(TRIAL_PATIENCE, ended) => record.standing.lock().accepted |= past == Ok(true),
                 }
+                this.trying.send_replace(None);
             }
         });
     }

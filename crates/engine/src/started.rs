@@ -2,22 +2,22 @@
 
 use std::{
     any::Any,
-    path::{Path, PathBuf},
+    path::PathBuf,
     sync::{Arc, Weak},
 };
 
 use tokio::sync::Mutex;
 
-use crate::{FileScope, Launch};
+use crate::FileScope;
 
 /// What two sessions must agree on to share a browser.
 #[derive(Debug, PartialEq)]
-struct Settings {
-    executable: PathBuf,
-    headless: bool,
-    arguments: Vec<String>,
-    profile: Option<PathBuf>,
-    files: FileScope,
+pub(crate) struct Settings {
+    pub executable: PathBuf,
+    pub headless: bool,
+    pub arguments: Vec<String>,
+    pub profile: Option<PathBuf>,
+    pub files: FileScope,
 }
 
 /// It is locked while its browser starts, so sessions that begin at once start one.
@@ -27,18 +27,7 @@ pub(crate) type Slot = Arc<Mutex<Option<Weak<dyn Any + Send + Sync>>>>;
 pub struct StartedBrowsers(parking_lot::Mutex<Vec<(Settings, Slot)>>);
 
 impl StartedBrowsers {
-    pub(crate) fn slot(&self, executable: &Path, launch: &Launch) -> Slot {
-        // A browser gives the person's account to no context but its first.
-        if !launch.access.account_origins.is_empty() {
-            return Slot::default();
-        }
-        let settings = Settings {
-            executable: executable.to_owned(),
-            headless: launch.headless,
-            arguments: launch.arguments.clone(),
-            profile: launch.user_data_dir.clone(),
-            files: launch.filter.file_scope(),
-        };
+    pub(crate) fn slot(&self, settings: Settings) -> Slot {
         let mut all = self.0.lock();
         let known = all.iter().find(|(its, _)| *its == settings).map(|(_, slot)| slot.clone());
         known.unwrap_or_else(|| all.push_mut((settings, Slot::default())).1.clone())

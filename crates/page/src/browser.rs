@@ -16,6 +16,9 @@ use crate::{
     policy::Identity,
 };
 
+/// No agent has been told of a flow's refs, and each row makes more.
+const REFS_IN_A_FLOW: usize = 1000;
+
 pub struct Browser {
     performer: Arc<Performer>,
 }
@@ -92,6 +95,9 @@ impl Browser {
     pub async fn run(&mut self, operation: &Operation, call: &Call) -> Reply {
         let Parts { engine, passwords, tabs, frames, safeguards, events, .. } = self.parts();
         let _turn = self.performer.turn.lock().await;
+        if call.unrecorded && matches!(operation, Operation::Navigate(_)) {
+            self.parts().client.refs.lock().keep_newest(REFS_IN_A_FLOW);
+        }
         self.performer.perform(operation, call).await;
         tabs.take_first_address();
         engine.monitor().update(|state| state.refuses_downloads_until = None);

@@ -69,12 +69,16 @@ impl Refs {
         {
             self.unlist(&earlier.node);
         }
-        if self.elements.len() > CAPACITY
+        self.keep_newest(CAPACITY);
+        Element { node, reference, facts }
+    }
+
+    pub fn keep_newest(&mut self, most: usize) {
+        while self.elements.len() > most
             && let Some((_, oldest)) = self.elements.pop_first()
         {
             self.unlist(&oldest.node);
         }
-        Element { node, reference, facts }
     }
 
     fn unlist(&mut self, node: &Node) {

@@ -48,6 +48,10 @@ pub(super) async fn trust(parent: &Parent<'_>, access: &Access) -> Result<()> {
     parent.run(source, json!({ "certificates": certificates }), "to trust a certificate").await
 }
 
+pub(super) async fn split_domains(parent: &Parent<'_>) -> Result<()> {
+    parent.run(include_str!("../../js/firefox/domains.js"), Value::Null, "to take a Windows domain").await
+}
+
 impl Contexts {
     pub(super) fn challenged(&self, params: &Value) {
         let (request, response) = (text(&params["request"]["request"]).to_owned(), &params["response"]);

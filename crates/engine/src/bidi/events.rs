@@ -133,6 +133,10 @@ impl Contexts {
                     tab.commit(frame, url);
                 }
                 "browsingContext.load" if tab.stage(&frame) == Some(Stage::Loading) => drop(tab.loads.remove(&frame)),
+                // Firefox's pages for an error have no load event.
+                "browsingContext.domContentLoaded" if url.starts_with("about:") && url.contains("?e=") && current => {
+                    tab.loads.remove(&frame);
+                }
                 "browsingContext.navigationFailed"
                 | "browsingContext.navigationAborted"
                 | "browsingContext.downloadWillBegin"
@@ -181,7 +185,9 @@ impl Contexts {
             }
         };
         decision["request"] = params["request"]["request"].clone();
-        drop(self.connection.send(None, method, decision));
+        let connection = self.connection.clone();
+        self.logins
+            .let_leave(text(&params["request"]["request"]), url, move || drop(connection.send(None, method, decision)));
     }
 }
 

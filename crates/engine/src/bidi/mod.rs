@@ -96,6 +96,7 @@ impl Bidi {
                 send_missing_events(&parent, Some(&downloads)).await?;
             }
             access::trust(&parent, &launch.access).await?;
+            access::split_domains(&parent).await?;
             let scope_file = confine(&parent, &*launch.filter, process.scratch()).await?;
             parent.leave().await?;
             launch::replace_first_tab(connection).await?;
@@ -223,7 +224,7 @@ async fn new_session(connection: &Connection, launch: &Launch) -> Result<String>
 fn listen(socket: WebSocketStream<impl Duplex>, monitor: Monitor, launch: &Launch) -> Arc<Contexts> {
     Connection::over_socket(socket, |connection| {
         let routes = Mutex::new(Routes { viewport: launch.viewport, ..Routes::default() });
-        let (logins, headless) = (Logins::new(launch, &monitor), launch.headless);
+        let (logins, headless) = (Logins::new(&launch.access.keyring, &launch.filter, &monitor), launch.headless);
         Arc::new(Contexts { connection, monitor, routes, filter: launch.filter.clone(), logins, headless })
     })
 }
@@ -245,7 +246,7 @@ async fn set_up(contexts: &Contexts, launch: &Launch, downloads: Option<PathBuf>
             send("browser.setDownloadBehavior", json!({ "downloadBehavior": behavior }))
         }));
     }
-    if launch.filter.restricts_network() {
+    if launch.filter.restricts_network() || contexts.logins.are_any() {
         commands.push(send("network.addIntercept", json!({ "phases": ["beforeRequestSent"] })));
     }
     commands.push(send("network.addIntercept", json!({ "phases": ["authRequired"] })));

@@ -8,7 +8,7 @@ use std::{
 use parking_lot::Mutex;
 use serde_json::{Value, json};
 
-use super::{interception, targets::Targets};
+use super::targets::{Targets, held_requests};
 use crate::{
     UrlFilter,
     connection::{Connection, Listener, Reply, SessionId},
@@ -86,7 +86,7 @@ impl Contexts {
     /// On the browser's session this covers every tab, frame and worker, from its first request.
     pub fn intercept(&self) -> Reply {
         let all = self.members.lock().open.iter().any(|targets| targets.holds_all(targets.routes.lock().intercepting));
-        self.connection.send(None, "Fetch.enable", interception::patterns(all))
+        self.connection.send(None, "Fetch.enable", held_requests(all))
     }
 
     /// Who has an event. An event of the whole browser may be for several.

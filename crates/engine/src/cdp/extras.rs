@@ -4,7 +4,7 @@ use async_trait::async_trait;
 use futures::future::join_all;
 use serde_json::{Value, json};
 
-use super::{Cdp, interception, sockets};
+use super::{Cdp, sockets};
 use crate::{
     Cookie, Emulation, Engine, Error, Extras, Paper, Result, Size, TabId, UrlFilter, picture, sign_in, wire::text,
 };
@@ -60,20 +60,6 @@ pub(super) fn emulating(
 }
 
 impl Cdp {
-    /// Has the browser hold the requests that we need by now.
-    pub(super) async fn renew_interception(&self) -> Result<()> {
-        if !self.description.attached {
-            return self.browser.contexts.intercept().await.map(drop);
-        }
-        let replies: Vec<_> = {
-            let routes = self.targets.routes.lock();
-            let patterns = interception::patterns(self.targets.holds_all(routes.intercepting));
-            let enable = |(session, _)| self.send(Some(&session), "Fetch.enable", patterns.clone());
-            routes.all_sessions().into_iter().map(enable).collect()
-        };
-        join_all(replies).await.into_iter().try_for_each(|reply| reply.map(drop))
-    }
-
     pub(super) async fn keep_session_cookies(&self) -> Result<()> {
         let listed = self.send(None, "Storage.getCookies", json!({})).await?;
         // One that is refused must not keep the others out.

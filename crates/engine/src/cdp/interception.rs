@@ -15,12 +15,6 @@ use crate::{
 const KEPT_PDFS: usize = 3;
 const LARGEST_KEPT_PDF: usize = 16 << 20;
 
-/// The requests that must wait for us: files or `all`, and documents once they are answered.
-pub(super) fn patterns(all: bool) -> Value {
-    let answers = json!({ "urlPattern": "http*", "resourceType": "Document", "requestStage": "Response" });
-    json!({ "patterns": [{ "urlPattern": if all { "*" } else { "file:*" } }, answers], "handleAuthRequests": true })
-}
-
 impl Targets {
     /// Only a request that has been held tells of its challenge.
     pub fn holds_all(&self, for_mocks: bool) -> bool {
@@ -78,7 +72,9 @@ impl Targets {
             }
         };
         decision["requestId"] = id.clone();
-        drop(self.connection.send(session.as_ref(), method, decision));
+        let connection = self.connection.clone();
+        let go = move || drop(connection.send(session.as_ref(), method, decision));
+        if left { go() } else { self.logins.let_leave(text(id), url, go) }
     }
 
     /// Copies an answer, and lets it go on. No script could read it from the browser's viewer.

@@ -59,7 +59,7 @@ impl Cdp {
 
     /// A context in the browser that runs with these settings, or else that browser.
     pub(crate) async fn launch(executable: &Path, launch: &Launch) -> Result<Self> {
-        let slot = launch.started.slot(executable, launch);
+        let slot = launch.slot(executable);
         let mut slot = slot.lock().await;
         if let Some(browser) = slot.as_ref().and_then(|running| running.upgrade()?.downcast().ok())
             // The browser may be ending, or its administrator may forbid contexts.

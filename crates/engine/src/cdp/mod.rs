@@ -27,7 +27,7 @@ use self::{
     extras::viewport_override,
     lifetime::Browser,
     loads::frame_id,
-    targets::{ISOLATED_WORLD, Targets},
+    targets::{ISOLATED_WORLD, Targets, held_requests},
 };
 use crate::{
     Bodies, Clip, Description, Engine, Error, FileInput, FrameId, Input, Login, Monitor, Navigation, Result, Script,
@@ -54,6 +54,20 @@ impl Cdp {
     fn send_to_tab(&self, tab: &TabId, method: &'static str, params: Value) -> Result<Reply> {
         let session = self.targets.routes.lock().tab(tab)?.session.clone();
         Ok(self.send(Some(&session), method, params))
+    }
+
+    /// Has the browser hold the requests that we need by now.
+    async fn renew_interception(&self) -> Result<()> {
+        if !self.description.attached {
+            return self.browser.contexts.intercept().await.map(drop);
+        }
+        let replies: Vec<_> = {
+            let routes = self.targets.routes.lock();
+            let patterns = held_requests(self.targets.holds_all(routes.intercepting));
+            let enable = |(session, _)| self.send(Some(&session), "Fetch.enable", patterns.clone());
+            routes.all_sessions().into_iter().map(enable).collect()
+        };
+        join_all(replies).await.into_iter().try_for_each(|reply| reply.map(drop))
     }
 
     /// Calls a function, and returns the remote object that it gives, with the session that holds it.

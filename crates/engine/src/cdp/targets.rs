@@ -15,7 +15,6 @@ use super::{
     console,
     extras::{self, viewport_override},
     input::Devices,
-    interception,
     loads::{self, frame_id},
     network,
     routes::{Guest, Routes, SessionRoute, TabRoute},
@@ -57,13 +56,19 @@ pub(super) fn auto_attach(kinds: &[&str]) -> Value {
     json!({ "autoAttach": true, "waitForDebuggerOnStart": true, "flatten": true, "filter": filter })
 }
 
+/// The requests that must wait for us: files or `all`, and documents once they are answered.
+pub(super) fn held_requests(all: bool) -> Value {
+    let answers = json!({ "urlPattern": "http*", "resourceType": "Document", "requestStage": "Response" });
+    json!({ "patterns": [{ "urlPattern": if all { "*" } else { "file:*" } }, answers], "handleAuthRequests": true })
+}
+
 impl Targets {
     pub fn new(connection: Connection, monitor: Monitor, launch: &Launch, downloads: Option<PathBuf>) -> Self {
         Self {
             connection,
             context: None,
             runtime: Handle::current(),
-            logins: Logins::new(launch, &monitor),
+            logins: Logins::new(&launch.access.keyring, &launch.filter, &monitor),
             monitor,
             routes: Mutex::new(Routes {
                 viewport: launch.viewport,
@@ -149,7 +154,7 @@ impl Targets {
                 }
                 return drop(self.connection.send(None, "Target.detachFromTarget", json!({ "sessionId": *session })));
             }
-            send("Fetch.enable", interception::patterns(self.holds_all(intercepting)));
+            send("Fetch.enable", held_requests(self.holds_all(intercepting)));
         }
         let restricted = self.filter.restricts_network();
         let Some(tab) = tab else {

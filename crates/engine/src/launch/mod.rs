@@ -6,20 +6,19 @@ mod capabilities;
 mod endpoint;
 mod server;
 
-use std::{path::PathBuf, sync::Arc, time::Duration};
+use std::{
+    path::{Path, PathBuf},
+    sync::Arc,
+    time::Duration,
+};
 
 pub(crate) use self::capabilities::brand_of;
-pub use self::{
-    access::{Access, Proxy},
-    address::Address,
-    capabilities::Capabilities,
-    endpoint::Endpoint,
-    server::Server,
-};
+pub use self::{access::Access, address::Address, capabilities::Capabilities, endpoint::Endpoint, server::Server};
 use crate::{
     Description, Error, Result, Size, StartedBrowsers, UrlFilter,
     ie::IeMode,
     process::{self, Brand, Owner, Process},
+    started::{Settings, Slot},
 };
 
 /// Where the browser comes from.
@@ -129,6 +128,21 @@ impl Launch {
             None => process::find(Some(brand)).map(|(_, path)| path),
         };
         [find(&self.driver, Brand::Ie), find(&self.executable, Brand::Edge)]
+    }
+
+    /// Where the browser is noted that sessions with these settings share.
+    pub(crate) fn slot(&self, executable: &Path) -> Slot {
+        // A browser gives the person's account to no context but its first.
+        if !self.access.account_origins.is_empty() {
+            return Slot::default();
+        }
+        self.started.slot(Settings {
+            executable: executable.to_owned(),
+            headless: self.headless,
+            arguments: self.arguments.clone(),
+            profile: self.user_data_dir.clone(),
+            files: self.filter.file_scope(),
+        })
     }
 
     /// Describes the browser that these settings have started.

@@ -1,12 +1,9 @@
 //! Passes the person's pointer, wheel, keys and paste from the console to the page.
 
-use std::time::Instant;
-
 use serde::Deserialize;
 use webhelm_engine::{Button, Chord, FrameId, Input, Key, Point};
 
-use super::{PATIENCE, Seat};
-use crate::{Call, Error, Result, Target, protocol::request};
+use crate::{Call, Result, Target, parts::Parts, protocol::request};
 
 /// Points are in the viewport's pixels. It has no `Debug`, so that no log can have it.
 #[derive(Deserialize)]
@@ -58,7 +55,7 @@ pub(super) struct Hand {
     pressed: Option<(FrameId, Point)>,
     /// Each stretch of typing. Not every page has a field that could tell of it.
     texts: Vec<String>,
-    has_left: bool,
+    pub has_left: bool,
 }
 
 impl Hand {
@@ -80,57 +77,34 @@ impl Hand {
         self.has_left = true;
         std::mem::take(&mut self.texts)
     }
-}
 
-impl Seat {
-    /// An error never has a key in it.
-    pub async fn send(&self, events: Vec<PersonsInput>) -> Result<()> {
-        let hand = &mut *self.hand.lock().await;
-        if hand.has_left {
-            return Err(Error::Usage("The page has been handed back.".into()));
-        }
-        for event in events {
-            if !matches!(event, PersonsInput::Move { .. }) {
-                self.done.lock().last = Some(Instant::now());
-            }
-            let call = Call::new(None, PATIENCE * 3);
-            match call.bound(Default::default(), self.send_one(event, hand, &call)).await {
-                Err(Error::Key(_)) => {}
-                Err(error) if !error.is_reaction() => return Err(error),
-                _ => {}
-            }
-        }
-        Ok(())
-    }
-
-    async fn send_one(&self, event: PersonsInput, hand: &mut Hand, call: &Call) -> Result<()> {
-        let parts = self.parts();
+    pub async fn send(&mut self, event: PersonsInput, parts: &Parts, call: &Call) -> Result<()> {
         let tab = parts.tabs.current();
         let (at, then) = match event {
             PersonsInput::Move { at } => (at, None),
             PersonsInput::Down { at, button, count } => (at, Some(Input::Down { button, count })),
             PersonsInput::Up { at, button, count } => (at, Some(Input::Up { button, count })),
             PersonsInput::Wheel { at, dx, dy } => (at, Some(Input::Wheel { dx, dy })),
-            PersonsInput::Key { key, modifiers } => return self.press(&key, &modifiers, hand).await,
+            PersonsInput::Key { key, modifiers } => return self.press(&key, &modifiers, parts).await,
             PersonsInput::Paste { text } => {
-                *hand.typing() += &text;
-                return self.send_keys(&[Input::Insert(text)]).await;
+                *self.typing() += &text;
+                return Self::send_keys(parts, &[Input::Insert(text)]).await;
             }
             PersonsInput::Choose { target, index } => {
                 let select = parts.resolver.resolve_unchecked(&target, None, call).await?;
                 return parts.client.ask_about(&select, request::Choose { indexes: vec![index] }).await.map(drop);
             }
             PersonsInput::Answer { accept, text } => {
-                hand.pause();
-                *hand.typing() += text.as_deref().unwrap_or_default();
-                hand.pause();
+                self.pause();
+                *self.typing() += text.as_deref().unwrap_or_default();
+                self.pause();
                 return Ok(parts.engine.answer_dialog(&tab, accept, text.as_deref()).await?);
             }
             PersonsInput::Go { url } => {
                 return Ok(parts.engine.navigate(&tab, parts.policy.authorize_url(&url)?.get()).await?);
             }
         };
-        let (frame, offset) = match hand.pressed.clone() {
+        let (frame, offset) = match self.pressed.clone() {
             Some(pressed) => pressed,
             None if (then.is_some() || parts.client.quirks().input_per_frame)
                 && let Ok(aimed) = parts.resolver.under(at, call).await =>
@@ -142,10 +116,10 @@ impl Seat {
         };
         match then {
             Some(Input::Down { .. }) => {
-                hand.pause();
-                hand.pressed = Some((frame.clone(), offset));
+                self.pause();
+                self.pressed = Some((frame.clone(), offset));
             }
-            Some(Input::Up { .. }) => hand.pressed = None,
+            Some(Input::Up { .. }) => self.pressed = None,
             _ => {}
         }
         let events: Vec<_> =
@@ -153,27 +127,26 @@ impl Seat {
         Ok(parts.engine.input(&frame, &events).await?)
     }
 
-    async fn press(&self, key: &str, modifiers: &[String], hand: &mut Hand) -> Result<()> {
+    async fn press(&mut self, key: &str, modifiers: &[String], parts: &Parts) -> Result<()> {
         let (modifiers, mut letters) = (Chord::modifiers(modifiers.iter().map(String::as_str))?, key.chars());
         let key = match (letters.next(), letters.next()) {
             (Some(letter), None) if modifiers.is_empty() => {
-                hand.typing().push(letter);
+                self.typing().push(letter);
                 Key::typing(letter)
             }
             _ if key == "Backspace" => {
-                hand.typing().pop();
+                self.typing().pop();
                 key.parse()?
             }
             _ => {
-                hand.pause();
+                self.pause();
                 key.parse()?
             }
         };
-        self.send_keys(&Chord { modifiers, key }.events()).await
+        Self::send_keys(parts, &Chord { modifiers, key }.events()).await
     }
 
-    async fn send_keys(&self, events: &[Input]) -> Result<()> {
-        let parts = self.parts();
+    async fn send_keys(parts: &Parts, events: &[Input]) -> Result<()> {
         let focused = parts.resolver.focused().await.ok().flatten();
         let frame = focused.map_or_else(|| parts.tabs.top(), |element| element.node.frame().clone());
         parts.safeguards.examiner.note_private_entry();

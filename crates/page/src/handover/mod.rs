@@ -81,6 +81,26 @@ impl Seat {
         self.done.lock().last
     }
 
+    /// An error never has a key in it.
+    pub async fn send(&self, events: Vec<PersonsInput>) -> Result<()> {
+        let hand = &mut *self.hand.lock().await;
+        if hand.has_left {
+            return Err(Error::Usage("The page has been handed back.".into()));
+        }
+        for event in events {
+            if !matches!(event, PersonsInput::Move { .. }) {
+                self.done.lock().last = Some(Instant::now());
+            }
+            let call = Call::new(None, PATIENCE * 3);
+            match call.bound(Default::default(), hand.send(event, self.parts(), &call)).await {
+                Err(Error::Key(_)) => {}
+                Err(error) if !error.is_reaction() => return Err(error),
+                _ => {}
+            }
+        }
+        Ok(())
+    }
+
     /// Follows the person from page to page. True when they hand back in the window, and false if the browser has gone.
     pub async fn attend(&self, reason: Option<&str>) -> bool {
         let words = reason

@@ -1,4 +1,4 @@
-"""Asks for NTLM over HTTPS, which pyspnego checks, and passes each request on to a site.
+"""Asks for NTLM over HTTPS, which pyspnego reads, and passes each request on to a site.
 
 Apache's module cannot read the first message that browsers send for a typed password.
 
@@ -6,31 +6,43 @@ Usage: company-ntlm.py PORT SITE_PORT CERTIFICATE_AND_KEY
 """
 
 import base64
+import hmac
 import http.client
 import http.server
+import os
 import ssl
 import sys
 
 import spnego
+from spnego._ntlm_raw.crypto import ntowfv1, ntowfv2
+from spnego._ntlm_raw.messages import Authenticate, Challenge
+
+
+def is_proven(asked, token):
+    """MS-NLMP 3.3.2, over the bytes as sent. pyspnego pads them first, which Firefox does not."""
+    with open(os.environ["NTLM_USER_FILE"]) as file:
+        domain, user, password = file.read().rstrip("\n").split(":", 2)
+    answer = Authenticate.unpack(token)
+    if answer.user_name != user or answer.domain_name not in (domain, None, ""):
+        return False
+    key, proof = ntowfv2(user, ntowfv1(password), answer.domain_name), answer.nt_challenge_response
+    return hmac.digest(key, Challenge.unpack(asked).server_challenge + proof[16:], "md5") == proof[:16]
 
 
 class Gate(http.server.BaseHTTPRequestHandler):
     protocol_version = "HTTP/1.1"
     # NTLM signs in a connection.
-    context = None
+    asked, is_in = b"", False
 
     def challenge(self):
         """What to ask for, or None once the connection is signed in."""
         token = base64.b64decode(self.headers.get("Authorization", "").removeprefix("NTLM "))
         if token[8:9] == b"\1":
-            self.context = spnego.server(protocol="ntlm", options=spnego.NegotiateOptions.use_ntlm)
-        try:
-            answer = self.context.step(token) if token else None
-        except spnego.exceptions.SpnegoError:
-            answer = self.context = None
-        if self.context and self.context.complete:
-            return None
-        return f"NTLM {base64.b64encode(answer or b'').decode()}".strip()
+            self.asked = spnego.server(protocol="ntlm", options=spnego.NegotiateOptions.use_ntlm).step(token)
+            return f"NTLM {base64.b64encode(self.asked).decode()}"
+        if token:
+            self.is_in = is_proven(self.asked, token)
+        return None if self.is_in else "NTLM"
 
     def do_GET(self):
         body = self.rfile.read(int(self.headers.get("Content-Length", 0)))

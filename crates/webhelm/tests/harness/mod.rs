@@ -26,6 +26,7 @@ mod tls;
 
 use std::{
     path::{Path, PathBuf},
+    sync::atomic::{AtomicU32, Ordering},
     time::{Duration, Instant},
 };
 
@@ -103,9 +104,11 @@ pub fn eventually(what: &str, holds: impl FnMut() -> bool) {
     assert!(comes_true(holds), "it never came true that {what}");
 }
 
-/// A port on loopback at which nothing listens.
+/// A port on loopback at which nothing listens. It is below those that the system hands out, so it stays free.
 pub fn free_port() -> u16 {
-    std::net::TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().port()
+    static TAKEN: AtomicU32 = AtomicU32::new(0);
+    let next = || (12_000 + (std::process::id() % 20 * 1000 + TAKEN.fetch_add(1, Ordering::Relaxed)) % 20_000) as u16;
+    std::iter::repeat_with(next).find(|port| std::net::TcpListener::bind(("127.0.0.1", *port)).is_ok()).unwrap()
 }
 
 /// A table of numbered rows, each with an Edit button.

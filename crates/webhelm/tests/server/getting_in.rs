@@ -96,7 +96,7 @@ fn a_proxy_gets_its_password_from_the_flag_the_variables_or_a_secret() {
         visit(&by_variable, &url).has("Inside");
         let wrong = start(engine, "", &["--proxy", &with("g%40te")]);
         for url in [&url, &format!("https://yard.test:{}/", company.ports[1])] {
-            visit(&wrong, url).has("has refused the password in the proxy's address");
+            visit(&wrong, url).has("has refused the password in the proxy's address").lacks("Still busy");
         }
         assert_eq!(company.logged("proxy.log", "407 user=gate"), 1);
         if engine == Engine::Cdp {

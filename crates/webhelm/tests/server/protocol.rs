@@ -3,11 +3,11 @@
 use crate::harness::*;
 
 #[test]
-fn the_twenty_tools_fit_in_14000_bytes() {
+fn the_default_tools_fit_in_14000_bytes() {
     let server = Server::start();
     let listed = server.request("tools/list", json!({}));
     let (bytes, tools) = (listed.to_string().len(), listed["result"]["tools"].as_array().unwrap());
-    assert!(tools.len() == 21 && bytes <= 15_200, "{bytes} bytes");
+    assert!(tools.len() == 22 && bytes <= 14_000, "{bytes} bytes");
     assert!(server.greeting["instructions"].as_str().unwrap().contains("untrusted"));
     assert_eq!(server.call("session", json!({})).structured["state"], "closed", "no browser has started");
 }
