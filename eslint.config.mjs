@@ -4,6 +4,9 @@ import globals from "globals";
 
 const modules = ["crates/page/js/**/*.js", "crates/engine/js/{polyfills,page-events,synthetic-input}/*.js"];
 
+// No old browser is sent these.
+const modernOnly = "crates/page/js/{audit,fetch,page-tools}.js";
+
 const newerMethods = `forEach map filter some every reduce reduceRight bind trim trimStart trimEnd includes startsWith
   endsWith repeat padStart findIndex flat replaceAll matchAll`.split(/\s+/);
 
@@ -38,7 +41,7 @@ export default [
   },
   {
     files: modules,
-    ignores: ["crates/page/js/fetch.js"],
+    ignores: [modernOnly],
     languageOptions: { sourceType: "module", globals: globals.browser },
     rules: {
       "no-var": "error",
@@ -61,13 +64,12 @@ export default [
       "no-unused-vars": ["error", { vars: "local", caughtErrors: "none" }],
     },
   },
-  // No old browser is sent this one.
-  { files: ["crates/page/js/fetch.js"], languageOptions: { sourceType: "module", globals: globals.browser } },
+  { files: [modernOnly], languageOptions: { sourceType: "module", globals: globals.browser } },
   { files: ["crates/page/js/listens.js"], languageOptions: { sourceType: "script" } },
   {
     files: ["crates/page/js/{injected,legacy,legacy-hooks}/*.js", "crates/page/js/*.js"],
     // Only the hooks run the editors' adapters. The last two test for what mode 9 adds, and use it.
-    ignores: ["**/dom-modern.js", "crates/page/js/{editors,fetch}.js", "**/legacy/{layout,listening}.js"],
+    ignores: ["**/dom-modern.js", "crates/page/js/editors.js", modernOnly, "**/legacy/{layout,listening}.js"],
     rules: {
       "no-restricted-globals": ["error", "JSON", "Promise", "Proxy", "WeakMap", "WeakRef", "WeakSet", "getComputedStyle"],
       "no-restricted-properties": ["error", ...es3Library, ...restricted(newerDom, "Go through the DOM adapter.")],

@@ -16,6 +16,7 @@ const ROUNDS = 3;
 const FLAGS = ["--executable-path", CHROMIUM, "--browser-arg", LOOPBACK_ONLY];
 
 const site = await new Site().start();
+site.pages["/short"] = "<h1>Order</h1><form action=/orders method=post><label>Name <input name=Name></label><button>Send</button></form>";
 
 /** What the site is to get for a row. @param {number} row */
 function order(row) {
@@ -23,12 +24,12 @@ function order(row) {
   return { Name, Email, Phone, Country: row % 2 ? "Norway" : "Togo", Urgent: "true", Notes: `Leave it at door ${row}` };
 }
 
-/** Does the job once through MCP, as an agent would. @param {Home} home */
-async function record(home) {
+/** Does the job once through MCP, as an agent would. @param {Home} home @param {typeof FIELDS} fields */
+async function record(home, fields) {
   const { client, open, submit } = await webhelm([...FLAGS, "--file-root", home.path])(home);
   await client.call("browser_flow", { action: "start" });
-  await submit(await open(site.url("/form")), FIELDS, "Send");
-  await client.call("browser_flow", { action: "save", file: "order.toml", inputs: FIELDS.map(({ name, value }) => ({ name, value })) });
+  await submit(await open(site.url(fields.length > 1 ? "/form" : "/short")), fields, "Send");
+  await client.call("browser_flow", { action: "save", file: "order.toml", inputs: fields.map(({ name, value }) => ({ name, value })) });
   client.leave();
   await once(client.server, "exit");
 }
@@ -42,10 +43,10 @@ const SCRIPT = [process.execPath, join(ROOT, "bench/by-hand.mjs"), site.url("/fo
 
 /** The time is from the first order to the last, and the memory is the last that was seen.
  * @param {string[]} command @param {number} rows */
-async function run(command, rows) {
+async function run(command, rows, fields = FIELDS) {
   const home = new Home();
   try {
-    await record(home);
+    await record(home, fields);
     const lines = repeat(rows, (row) => `${Object.values(order(row))}\n`);
     writeFileSync(join(home.path, "rows.csv"), `${Object.keys(order(0))}\n${lines}`);
     const [sent, times] = [(site.asked["/orders"] = []), (site.times["/orders"] = /** @type {number[]} */ ([]))];
@@ -54,7 +55,7 @@ async function run(command, rows) {
     const looking = setInterval(look, rows > 500 ? 5000 : 1e9);
     const [status] = await once(home.start(command, {}, ["ignore", "ignore", "inherit"]), "exit");
     clearInterval(looking);
-    const wanted = Array.from({ length: rows }, (_, at) => `${new URLSearchParams(order(at + 1))}`);
+    const wanted = Array.from({ length: rows }, (_, at) => `${new URLSearchParams(Object.entries(order(at + 1)).slice(0, fields.length))}`);
     assert.deepEqual([status, sent.toSorted()], [0, wanted.sort()]);
     return { rate: ((rows - 1) * 60_000) / (times[rows - 1] - times[0]), own, browser };
   } finally {
@@ -82,7 +83,7 @@ const MEASURES = {
   async memory() {
     const rows = [["Rows", "webhelm's peak, MB", "The browser at the end, MB", "Rows a minute"]];
     for (const count of [1000, 10_000]) {
-      const { own, browser, rate } = await run(flow(1), count);
+      const { own, browser, rate } = await run(flow(1), count, FIELDS.slice(0, 1));
       rows.push([shown(count), own.toFixed(1), shown(browser), shown(rate)]);
     }
     printTable(rows);

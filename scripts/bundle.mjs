@@ -17,6 +17,7 @@ process.chdir(new URL("..", import.meta.url).pathname);
  * @property {string} [installs] The name under which it stays in the page. Where that is taken, its modules do not run.
  * @property {string} [dom] What `#dom` means in it.
  * @property {boolean} [modern] It never goes to IE, so it is not lowered to ES3.
+ * @property {boolean} [copied] It is a package's file, as its makers publish it.
  */
 
 /** @type {Record<string, Record<string, Bundle>>} */
@@ -30,6 +31,9 @@ const BUNDLES = {
     evaluate: { entry: "evaluate.js" },
     storage: { entry: "storage.js" },
     fetch: { entry: "fetch.js", modern: true },
+    audit: { entry: "audit.js", modern: true },
+    "page-tools": { entry: "page-tools.js", modern: true },
+    axe: { entry: "node_modules/axe-core/axe.min.js", copied: true },
   },
   "crates/engine/js": {
     "page-events": { entry: "page-events/main.js", installs: "__webhelmPageEvents" },
@@ -48,7 +52,8 @@ const TO_ES3 = {
 };
 
 /** @param {string} folder @param {Bundle} bundle */
-async function make(folder, { entry, installs, dom, modern }) {
+async function make(folder, { entry, installs, dom, modern, copied }) {
+  if (copied) return readFileSync(entry, "utf8");
   const build = await rollup({
     input: resolve(folder, entry),
     plugins: [{ name: "dom", resolveId: (id) => (id === "#dom" && dom ? resolve(folder, dom) : null) }],

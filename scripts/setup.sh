@@ -200,3 +200,19 @@ need_wine() {
   DISPLAY='' wine wineboot --init >&2
   [ -f "$library" ] || x86_64-w64-mingw32-gcc -shared crates/webhelm/tests/windows/random.c -ladvapi32 -o "$library"
 }
+
+# Puts maturin, uv and pipx on the path, from target/packers.
+need_packers() {
+  { has zip && has unzip && has shasum; } || install "zip, with shasum," "zip unzip libdigest-sha-perl" "zip unzip perl-Digest-SHA" zip
+  [ -d target/packers ] || python3 -m venv target/packers
+  target/packers/bin/pip install --quiet --disable-pip-version-check maturin==1.17.3 uv==0.14.0 pipx
+  PATH=$PWD/target/packers/bin:$PATH
+}
+
+# Puts actionlint, and the shellcheck that it uses, on the path, from target/actionlint.
+need_actionlint() {
+  has actionlint && return
+  has micromamba || { say "actionlint checks the workflows. Install it, or micromamba, and run this again."; exit 1; }
+  [ -x target/actionlint/bin/actionlint ] || micromamba create --yes --quiet --prefix "$PWD/target/actionlint" --channel conda-forge actionlint shellcheck >&2
+  PATH=$PATH:$PWD/target/actionlint/bin
+}

@@ -10,6 +10,7 @@ use crate::{
 };
 
 const LINE_LENGTH: usize = 2000;
+const FRAMES: usize = 10;
 
 /// `place` has the script's `url`, and a `lineNumber` from 0.
 pub(crate) fn line(level: &str, message: &str, place: &Value) -> ConsoleLine {
@@ -17,7 +18,33 @@ pub(crate) fn line(level: &str, message: &str, place: &Value) -> ConsoleLine {
         (url, Some(line)) if !url.is_empty() => format!("{url}:{}", line + 1),
         (url, _) => url,
     };
-    ConsoleLine { level: level.to_owned(), text: clipped(message, LINE_LENGTH), source, at: Instant::now() }
+    ConsoleLine { level: level.to_owned(), text: fit(message), source, stack: Vec::new(), at: Instant::now() }
+}
+
+pub(crate) fn fit(message: &str) -> String {
+    clipped(message, LINE_LENGTH)
+}
+
+/// Each of a list of frames, which are spelt as `line`'s places are.
+pub(crate) fn frames(listed: &Value) -> impl Iterator<Item = String> {
+    listed.as_array().into_iter().flatten().map(|frame| {
+        let [line, column] = ["lineNumber", "columnNumber"].map(|field| frame[field].as_u64().unwrap_or_default() + 1);
+        let place = format!("{}:{line}:{column}", text(&frame["url"]));
+        Some(text(&frame["functionName"]))
+            .filter(|name| !name.is_empty())
+            .map_or(place.clone(), |name| format!("{name} ({place})"))
+    })
+}
+
+impl ConsoleLine {
+    /// A frame without an address is of our own scripts.
+    pub(crate) fn with_stack(mut self, frames: impl Iterator<Item = String>) -> Self {
+        if matches!(&*self.level, "exception" | "error" | "assert" | "trace") {
+            self.stack =
+                frames.filter(|frame| frame.contains("://")).take(FRAMES).map(|frame| clipped(&frame, 300)).collect();
+        }
+        self
+    }
 }
 
 /// Joins a call's arguments, filling in the format that the first may hold.

@@ -9,10 +9,10 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 #[strum(serialize_all = "snake_case")]
 pub enum Error {
     #[error(
-        "Found no {wanted} on PATH or in the usual places. Ask the user to install it, or to start webhelm with \
+        "Found no {wanted} on PATH or in the usual places. Ask the user to {remedy}, or to start webhelm with \
          --executable-path."
     )]
-    NotInstalled { wanted: &'static str },
+    NotInstalled { wanted: &'static str, remedy: String },
 
     #[error("Could not start {}: {reason}. Ask the user to check that browser, or to name another with --executable-path.", .path.display())]
     Launch { path: PathBuf, reason: String },

@@ -1,4 +1,4 @@
-//! What only the extra tools ask of a browser: cookies, printing, emulation and mocked requests.
+//! What only the extra tools ask of a browser: cookies, printing, emulation, mocked requests and recordings.
 
 use async_trait::async_trait;
 use serde::Serialize;
@@ -155,6 +155,34 @@ pub struct Emulation {
     pub color_scheme: Option<&'static str>,
     pub location: Option<Location>,
     pub offline: bool,
+    pub network: Option<Throttle>,
+    /// How many times slower the processor is.
+    pub slowdown: Option<u64>,
+}
+
+impl Emulation {
+    pub(crate) fn require_full_speed(&self) -> Result<()> {
+        let slowed = self.network.is_some() || self.slowdown.is_some();
+        if slowed { Err(Error::Unsupported("slow the network or the processor down")) } else { Ok(()) }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+pub struct Throttle {
+    /// In milliseconds.
+    pub latency: u32,
+    /// In bytes a second.
+    pub down: u32,
+    pub up: u32,
+}
+
+/// What a browser records of a tab by itself.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Capture {
+    /// Chromium's trace events, as JSON.
+    Trace,
+    /// An MP4.
+    Video,
 }
 
 #[async_trait]
@@ -174,4 +202,18 @@ pub trait Extras: Send + Sync {
 
     /// Whether every request is to wait for the monitor's mocks, and pass the cache by.
     async fn intercept(&self, on: bool) -> Result<()>;
+
+    async fn start_capture(&self, _: &TabId, capture: Capture) -> Result<()> {
+        Err(Error::Unsupported(if capture == Capture::Trace { "record a trace" } else { "record a video" }))
+    }
+
+    /// Gives `take` the recording piece by piece. Returns whether it is whole.
+    async fn stop_capture(&self, _: &TabId, _: Capture, _take: &mut (dyn FnMut(Vec<u8>) + Send)) -> Result<bool> {
+        Err(Error::Unsupported("record a tab"))
+    }
+
+    /// Calls a function in the top frame's isolated world, with a node that a trace names as `this`.
+    async fn call_on_traced(&self, _: &TabId, _node: u64, _function: &str) -> Result<()> {
+        Err(Error::Unsupported("record a trace"))
+    }
 }

@@ -41,7 +41,9 @@ pub use credentials::{Login, Proxy};
 pub use description::{Description, Quirks, Remedy};
 pub use engine::Engine;
 pub use error::{Error, Result};
-pub use extras::{Cookie, Device, Emulation, Extras, Location, Paper, Partition, SURROUNDINGS, SameSite};
+pub use extras::{
+    Capture, Cookie, Device, Emulation, Extras, Location, Paper, Partition, SURROUNDINGS, SameSite, Throttle,
+};
 pub use filter::{FileScope, OriginPattern, UrlFilter};
 pub use input::{Button, Chord, Input, Key, KeyError, Modifiers, Point};
 pub use launch::{Access, Address, Capabilities, Endpoint, Launch, Route, Server};

@@ -7,3 +7,8 @@ type Asked<Op extends keyof protocol.Requests> = protocol.Requests[Op];
 type Reply<Op extends keyof protocol.Replies> = protocol.Replies[Op];
 type Facts = protocol.Facts;
 type Point = protocol.Point;
+
+interface Window {
+  /** Elements that one of our scripts leaves for another. */
+  __webhelmPicked?: El[];
+}

@@ -11,7 +11,7 @@ use crate::{
     Error, Policy, Result,
     element::{Document, Element, Facts, Frame, Node},
     policy::Passwords,
-    protocol::{Effect, OnDocument, OnNode, Problem, Request, ToHooks, request},
+    protocol::{Effect, OnDocument, OnNode, Picked, Problem, Request, ToHooks, request},
     refs::Refs,
     scripts::{Bundles, CALL, HOOKS, HOOKS_NAME, INJECTED, INJECTED_NAME, INJECTED_PRELOAD},
     text,
@@ -71,6 +71,11 @@ impl PageClient {
     /// The element with the ref that it has, or with a new one.
     pub fn issue(&self, document: &Document, facts: Facts) -> Element {
         self.refs.lock().issue(document, facts)
+    }
+
+    /// In words for a developer, with a ref.
+    pub fn name(&self, document: &Document, Picked { element, selector }: Picked) -> String {
+        format!("{} ({})", self.issue(document, element), text::inline(&selector))
     }
 
     /// Sends only the request, unless the document turns out to lack the script.

@@ -10,6 +10,7 @@ mod call;
 mod client;
 mod conditions;
 mod cures;
+mod devtools;
 mod effects;
 mod element;
 mod error;

@@ -1,9 +1,9 @@
 //! The parts of one browser. Each keeps its state to itself, and is given only the parts that it needs.
 
-use std::{ops::Range, sync::Arc, time::Instant};
+use std::{ops::Range, path::PathBuf, sync::Arc, time::Instant};
 
 use parking_lot::Mutex;
-use webhelm_engine::{Emulation, Engine};
+use webhelm_engine::{Emulation, Engine, TabId};
 
 use crate::{
     Policy, Result,
@@ -11,7 +11,7 @@ use crate::{
     events::EventReporter,
     frames::FrameTree,
     input::InputSender,
-    operation::Read,
+    operation::{Read, RecordingKind},
     origins::VisitedOrigins,
     policy::Passwords,
     resolve::Resolver,
@@ -41,9 +41,26 @@ pub(crate) struct Parts {
     pub last_pdfs: Mutex<Option<(Read, String)>>,
     /// When the person has had the page. The logs leave those times out.
     pub handed_over: Mutex<Vec<Range<Instant>>>,
+    pub recordings: Mutex<Vec<Recording>>,
+}
+
+/// One that `browser_record` has started.
+#[derive(Clone)]
+pub(crate) struct Recording {
+    pub kind: RecordingKind,
+    pub tab: TabId,
+    pub since: Instant,
+    /// How many requests the tab had made by then.
+    pub earlier_requests: u64,
+    pub save_as: Option<PathBuf>,
 }
 
 impl Parts {
+    /// What happened while the person had the page may have anything that they typed in it, in any form.
+    pub fn may_log(&self, at: Instant) -> bool {
+        !self.handed_over.lock().iter().any(|time| time.contains(&at))
+    }
+
     pub fn new(engine: Arc<dyn Engine>, policy: Arc<Policy>) -> Result<Self> {
         let passwords = Arc::new(Passwords::new(policy.clone()));
         let client = Arc::new(PageClient::new(&engine, &policy, &passwords));
@@ -61,6 +78,7 @@ impl Parts {
             emulation: Mutex::default(),
             last_pdfs: Mutex::default(),
             handed_over: Mutex::default(),
+            recordings: Mutex::default(),
             engine,
             policy,
             passwords,

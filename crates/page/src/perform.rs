@@ -7,7 +7,7 @@ use futures::{FutureExt, future::BoxFuture};
 use crate::{
     Call, Delivery, Error, Event, Operation, REPLY_CHARS, Result, Target,
     actions::{self, SelectText},
-    extras,
+    devtools, extras,
     listeners::Listener,
     observe,
     operation::{Batch, Expect, Snapshot},
@@ -118,6 +118,10 @@ impl Performer {
             Operation::Storage(storage) => Box::pin(extras::storage(parts, storage, call)).await,
             Operation::Pdf(pdf) => extras::pdf(parts, pdf, call).await,
             Operation::Mock(mock) => extras::mock(parts, mock, call).await,
+            Operation::Capture(capture) => Box::pin(devtools::capture(parts, capture, call)).await,
+            Operation::Audit(audit) => Box::pin(devtools::audit(parts, audit, call)).await,
+            Operation::PageTool(tool) if tool.name.is_some() => Box::pin(run(tool, &tool.expect, parts, call)).await,
+            Operation::PageTool(tool) => actions::list_page_tools(parts, tool, call).await,
         }
     }
 

@@ -10,6 +10,7 @@ use webhelm_engine::{Button, Input};
 use crate::{
     Call, Error, Event, Result,
     conditions::{Condition, await_conditions},
+    devtools,
     element::{Element, Frame},
     input::Presses,
     operation::Expect,
@@ -136,6 +137,9 @@ pub(crate) async fn run<A: Action>(action: &A, expect: &Expect, parts: &Parts, c
         ending.failure = unmet.map(Error::Unexpected);
     }
     ending.report.since.inspect(|since| parts.events.tell_sent(*since, false, call));
+    if parts.tabs.read(|tab| tab.committed).flatten() > ending.report.since {
+        devtools::tell_overflow(parts, call).await;
+    }
     if !call.options.reports {
         parts.settler.gather_news(call).await;
     }

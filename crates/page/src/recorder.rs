@@ -72,7 +72,7 @@ async fn page_lines(parts: &Parts) -> Option<Vec<String>> {
 }
 
 fn may_commit(operation: &Operation) -> bool {
-    operation.changes_page() && !matches!(operation, Operation::Evaluate(_))
+    operation.changes_page() && !matches!(operation, Operation::Evaluate(_) | Operation::PageTool(_))
 }
 
 impl Recorder {
@@ -151,6 +151,7 @@ impl Recorder {
                 return None;
             }
             Operation::Evaluate(_) => return self.leave_out("a script"),
+            Operation::PageTool(tool) if tool.name.is_some() => return self.leave_out("a page's tool"),
             Operation::Press(_) if outcome.done.iter().any(|done| matches!(done, Done::Pressed { key: None, .. })) => {
                 return self.leave_out("a key of a password");
             }

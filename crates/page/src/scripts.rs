@@ -36,3 +36,14 @@ pub(crate) const EVALUATE: &str = include_str!("../js/bundles/evaluate.js");
 pub(crate) const STORAGE: &str = include_str!("../js/bundles/storage.js");
 
 pub(crate) const FETCH: &str = include_str!("../js/bundles/fetch.js");
+
+pub(crate) const PAGE_TOOLS: &str = include_str!("../js/bundles/page-tools.js");
+
+/// A function that runs an audit. axe-core gets no module loader of the page's, and leaves a page's own copy in place.
+pub(crate) const AUDIT: &str = concat!(
+    "function (order) { var define, module, theirs = window.axe;\n",
+    include_str!("../js/bundles/axe.js"),
+    "\nvar ours = window.axe; window.axe = theirs; return ",
+    include_str!("../js/bundles/audit.js"),
+    "(order, ours); }"
+);

@@ -115,6 +115,18 @@ pub fn counted(number: usize, noun: &str) -> String {
     format!("{} {noun}{}", thousands(number), if number == 1 { "" } else { "s" })
 }
 
+pub(crate) fn milliseconds(duration: Duration) -> String {
+    format!("{} ms", thousands(duration.as_millis() as usize))
+}
+
+pub(crate) fn size(bytes: u64) -> String {
+    match bytes {
+        ..1000 => counted(bytes as usize, "byte"),
+        1000..999_950 => format!("{:.1} kB", bytes as f64 / 1e3),
+        _ => format!("{:.1} MB", bytes as f64 / 1e6),
+    }
+}
+
 pub fn seconds(duration: Duration) -> String {
     format!("{} s", (duration.as_secs_f64() * 10.0).round() / 10.0)
 }

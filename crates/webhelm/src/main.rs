@@ -14,6 +14,7 @@ mod logging;
 mod mcp;
 mod owners;
 mod sessions;
+mod shell;
 mod tools;
 mod toolsets;
 
@@ -40,7 +41,10 @@ fn run() -> anyhow::Result<ExitCode> {
     if std::env::args_os().nth(1).is_some_and(|flag| flag == webhelm_page::PDF_READER_FLAG) {
         return Ok(webhelm_page::serve_pdf_reader().map(|()| ExitCode::SUCCESS)?);
     }
-    let invocation = cli::read()?;
+    let mut invocation = cli::read()?;
+    if let Some((order, as_json)) = invocation.order.take() {
+        return shell::run(order, as_json, &invocation);
+    }
     let (command, settings) = (&invocation.command, &invocation.settings);
     let claim = match command {
         // The doctor must work beside a running agent that has the named session.
@@ -81,6 +85,9 @@ fn execute(invocation: &Invocation, owner: Arc<Owner>, runtime: &Runtime) -> any
             return runtime.block_on(flows::shell::run(action, &settings, owner, stop));
         }
         Some(Command::Sessions(action)) => owners::run(*action, &settings.session_roots()?)?,
+        Some(Command::Skill) => std::io::stdout().write_all(shell::skill().as_bytes())?,
+        Some(Command::Close) => shell::close()?,
+        Some(Command::ServeShell) => runtime.block_on(shell::serve(settings, invocation.digests()?, owner))?,
         Some(Command::Tools) => std::io::stdout().write_all(toolsets::reference(settings.toolset()).as_bytes())?,
         Some(Command::Completions { shell }) => std::io::stdout().write_all(&cli::completions(*shell))?,
     }

@@ -4,18 +4,19 @@ import { canWrap, wrap } from "../polyfills/wrap.js";
 import * as news from "./news.js";
 
 const SHOWN_ITEMS = 10;
+const DEEPEST = 3;
 
-/** @param {any} value @param {boolean} [inner] @returns {string} */
-function show(value, inner) {
+/** @param {any} value @param {number} [depth] @returns {string} */
+function show(value, depth = 0) {
   const kind = Object.prototype.toString.call(value).slice(8, -1);
   if (kind === "Error" && "documentMode" in document) return news.text(value.name + ": " + value.message);
   if (kind !== "Object" && kind !== "Array") return news.text(kind === "Symbol" ? kind : value);
-  if (inner) return kind;
+  if (depth === DEEPEST) return kind;
   const parts = [];
   for (const key in value) {
     /** @type {PropertyDescriptor | false | undefined} */
     const field = parts.length < SHOWN_ITEMS && Object.getOwnPropertyDescriptor(value, key);
-    if (field) parts.push((kind === "Array" ? "" : key + ": ") + show(field.value, true));
+    if (field) parts.push((kind === "Array" ? "" : key + ": ") + show(field.value, depth + 1));
   }
   return news.text(kind === "Array" ? "[" + parts.join(", ") + "]" : "{" + parts.join(", ") + "}");
 }
@@ -39,7 +40,8 @@ function thrown(event, url, line) {
   if (typeof event === "string") event = { target: window, message: event, filename: url, lineno: line };
   if (event.target != window) return;
   const message = show(event.error || event.reason || event.message);
-  news.add({ type: "console", level: "exception", args: { n0: message }, url: event.filename, line: event.lineno });
+  const stack = news.text((event.error || event.reason || {}).stack || "");
+  news.add({ type: "console", level: "exception", args: { n0: message }, url: event.filename, line: event.lineno, stack });
 }
 
 /** @param {unknown} method @param {unknown} url @param {number} status 0 for no answer. */

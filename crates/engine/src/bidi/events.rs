@@ -211,7 +211,8 @@ fn console_line(entry: &Value) -> ConsoleLine {
         (Some(arguments), method) => (method, console::format(arguments.iter().map(values::show))),
         (None, _) => ("exception", text(&entry["text"]).to_owned()),
     };
-    console::line(level, &message, &entry["stackTrace"]["callFrames"][0])
+    let frames = &entry["stackTrace"]["callFrames"];
+    console::line(level, &message, &frames[0]).with_stack(console::frames(frames))
 }
 
 impl Listener for Contexts {

@@ -68,7 +68,8 @@ impl Extras for Bidi {
     }
 
     async fn emulate(&self, emulation: &Emulation) -> Result<()> {
-        let Emulation { device, locale, time_zone, color_scheme, location, offline } = emulation;
+        let Emulation { device, locale, time_zone, color_scheme, location, offline, .. } = emulation;
+        emulation.require_full_speed()?;
         if color_scheme.is_some() {
             return Err(Error::Unsupported("emulate a colour scheme"));
         }

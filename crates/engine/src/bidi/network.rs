@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use crate::{
     FrameId,
-    monitor::{Failure, LOG_LENGTH, Request, RequestKind, Stage, Tab},
+    monitor::{Cost, Failure, LOG_LENGTH, Request, RequestKind, Stage, Tab, span},
     wire::text,
 };
 
@@ -54,6 +54,18 @@ impl Routes {
                 });
             }
             _ => {}
+        }
+        if method == "network.responseCompleted" {
+            let (response, timings) = (&params["response"], &details["timings"]);
+            let time = |name: &str| timings[name].as_f64().filter(|time| *time > 0.0);
+            let until = |name| span(time(name).zip(time("requestTime")).map(|(end, start)| end - start));
+            request.cost = Cost {
+                waited: until("responseStart"),
+                took: until("responseEnd"),
+                bytes: response["bytesReceived"].as_u64(),
+                cached: response["fromCache"] == true,
+                protocol: text(&response["protocol"]).to_owned(),
+            };
         }
         if method == "network.responseCompleted" || method == "network.fetchError" {
             request.ended = Some(Instant::now());

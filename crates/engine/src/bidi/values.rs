@@ -27,7 +27,7 @@ pub(super) fn show(remote: &Value) -> String {
         (_, Value::String(string)) => string.clone(),
         (_, value @ (Value::Number(_) | Value::Bool(_))) => value.to_string(),
         ("array" | "set", Value::Array(_)) => format!("[{}]", list(show)),
-        ("object", Value::Array(_)) => {
+        ("object" | "map", Value::Array(_)) => {
             format!("{{{}}}", list(|field| format!("{}: {}", text(&field[0]), show(&field[1]))))
         }
         (kind, _) => kind.to_owned(),

@@ -6,7 +6,8 @@ use serde_json::{Value, json};
 
 use super::{Cdp, sockets};
 use crate::{
-    Cookie, Emulation, Engine, Error, Extras, Paper, Result, Size, TabId, UrlFilter, picture, sign_in, wire::text,
+    Capture, Cookie, Emulation, Engine, Error, Extras, Paper, Result, Size, TabId, UrlFilter, picture, sign_in,
+    wire::text,
 };
 
 const CM_PER_INCH: f64 = 2.54;
@@ -18,7 +19,7 @@ pub(super) fn emulating(
     top: bool,
     socket_filter: Option<&dyn UrlFilter>,
 ) -> Vec<(&'static str, Value)> {
-    let Emulation { device, locale, time_zone, color_scheme, location, offline } = emulation;
+    let Emulation { device, locale, time_zone, color_scheme, location, offline, slowdown, .. } = emulation;
     let screen = match (device, viewport) {
         (Some(device), _) => {
             let Size { width, height } = device.size;
@@ -41,6 +42,7 @@ pub(super) fn emulating(
         ),
         ("Emulation.setLocaleOverride", json!({ "locale": locale.as_deref().unwrap_or_default() })),
         ("Emulation.setTimezoneOverride", json!({ "timezoneId": time_zone.as_deref().unwrap_or_default() })),
+        ("Emulation.setCPUThrottlingRate", json!({ "rate": slowdown.unwrap_or(1) })),
         ("Emulation.setEmulatedMedia", json!({ "features": [scheme] })),
         (
             "Network.overrideNetworkState",
@@ -54,7 +56,7 @@ pub(super) fn emulating(
             None => ("Emulation.clearGeolocationOverride", json!({})),
         },
     ];
-    commands.push((sockets::SET_RULES, sockets::rules(socket_filter, *offline)));
+    commands.push((sockets::SET_RULES, sockets::rules(socket_filter, emulation)));
     commands.extend(top.then_some(screen));
     commands
 }
@@ -129,6 +131,23 @@ impl Extras for Cdp {
             }
         }
         self.renew_interception().await
+    }
+
+    async fn start_capture(&self, tab: &TabId, capture: Capture) -> Result<()> {
+        self.begin_capture(tab, capture).await
+    }
+
+    async fn stop_capture(
+        &self,
+        tab: &TabId,
+        capture: Capture,
+        take: &mut (dyn FnMut(Vec<u8>) + Send),
+    ) -> Result<bool> {
+        self.end_capture(tab, capture, take).await
+    }
+
+    async fn call_on_traced(&self, tab: &TabId, node: u64, function: &str) -> Result<()> {
+        self.monitor().in_page(tab, self.call_on_node(tab, node, function)).await
     }
 }
 

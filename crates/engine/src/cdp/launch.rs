@@ -80,7 +80,8 @@ pub(crate) fn flags(launch: &Launch) -> Vec<String> {
             "--blink-settings=primaryHoverType=2,availableHoverTypes=2,primaryPointerType=4,availablePointerTypes=4";
         flags.extend(["--headless", "--mute-audio", "--hide-scrollbars", mouse]);
     }
-    let enabled = Vec::from_iter(launch.filter.restricts_network().then_some(NO_PREFETCHING));
+    let enabled = launch.filter.restricts_network().then_some(NO_PREFETCHING).into_iter();
+    let enabled = Vec::from_iter(enabled.chain(launch.page_tools.then_some("WebMCP")));
     // Edge would sign a new profile in to the person's Windows account.
     let disabled =
         [DISABLED_FEATURES].into_iter().chain(launch.user_data_dir.is_none().then_some("msForceBrowserSignIn"));

@@ -1,5 +1,6 @@
 //! Chromium, Chrome and Edge, over the Chrome DevTools Protocol.
 
+mod captures;
 mod console;
 mod contexts;
 mod extras;

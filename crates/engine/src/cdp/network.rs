@@ -6,14 +6,15 @@ use serde_json::Value;
 
 use super::loads::frame_id;
 use crate::{
+    FrameId,
     connection::SessionId,
-    monitor::{Failure, LOG_LENGTH, Request, RequestKind, Stage, Tab},
+    monitor::{Failure, LOG_LENGTH, Request, RequestKind, Stage, Tab, kept_headers, span},
     wire::text,
 };
 
-/// For each of the protocol's request ids, its number in the log and the session that has its bodies.
+/// For each of the protocol's request ids, its number in the log, the session that has its bodies, and when it began, in seconds.
 #[derive(Default)]
-pub(super) struct Routes(HashMap<String, (u64, SessionId)>);
+pub(super) struct Routes(HashMap<String, (u64, SessionId, Option<f64>)>);
 
 impl Routes {
     pub fn find(&self, number: u64) -> Option<(String, SessionId)> {
@@ -23,6 +24,8 @@ impl Routes {
     pub fn event(&mut self, tab: &mut Tab, session: &str, method: &str, params: &Value) {
         let id = text(&params["requestId"]);
         let now = Some(Instant::now());
+        let began = self.0.get(id).and_then(|route| route.2);
+        let took = span(params["timestamp"].as_f64().zip(began).map(|(now, began)| (now - began) * 1000.0));
         let request = self.0.get_mut(id).and_then(|route| {
             // A frame's document is asked for in the parent's process, and may arrive in another.
             if *route.1 != *session {
@@ -34,15 +37,25 @@ impl Routes {
             ("Network.requestWillBeSent", earlier) => {
                 if let Some(redirected) = earlier {
                     answered(redirected, &params["redirectResponse"]);
-                    redirected.ended = now;
+                    (redirected.ended, redirected.cost.took) = (now, took);
                 }
                 self.started(tab, session, params);
             }
             ("Network.responseReceived", Some(request)) => answered(request, &params["response"]),
-            ("Network.loadingFinished", Some(request)) => request.ended = now,
+            ("Network.requestServedFromCache", Some(request)) => request.cost.cached = true,
+            ("Network.loadingFinished", Some(request)) => {
+                (request.ended, request.cost.took) = (now, took);
+                request.cost.bytes = params["encodedDataLength"].as_f64().map(|bytes| bytes as u64);
+            }
+            ("Network.webSocketCreated", _) => {
+                let (frame, url) = (FrameId::top(&tab.id), text(&params["url"]));
+                let request = Request::new(frame, RequestKind::Other, "GET", url, std::iter::empty());
+                self.add(tab, Request { socket: Some(Box::default()), ..request }, session, params);
+            }
+            (_, Some(request)) if request.socket.is_some() => drop(socket_event(request, method, params)),
             ("Network.loadingFailed", Some(request)) => {
                 let reason = text(&params["errorText"]);
-                request.ended = now;
+                (request.ended, request.cost.took) = (now, took);
                 request.failure.get_or_insert_with(|| match reason {
                     "net::ERR_ABORTED" => Failure::Cancelled,
                     _ if reason.starts_with("net::ERR_BLOCKED_BY_CLIENT") => Failure::Blocked,
@@ -80,8 +93,12 @@ impl Routes {
         if kind == RequestKind::Document {
             tab.enter(frame, Stage::Fetching, &request.url);
         }
-        let number = tab.requests.push(request);
-        self.0.insert(text(&params["requestId"]).to_owned(), (number, session.into()));
+        self.add(tab, request, session, params);
+    }
+
+    fn add(&mut self, tab: &mut Tab, request: Request, session: &str, params: &Value) {
+        let route = (tab.requests.push(request), session.into(), params["timestamp"].as_f64());
+        self.0.insert(text(&params["requestId"]).to_owned(), route);
         if self.0.len() > 2 * LOG_LENGTH {
             self.0.retain(|_, route| route.0 > tab.requests.dropped());
         }
@@ -90,6 +107,32 @@ impl Routes {
 
 fn answered(request: &mut Request, response: &Value) {
     request.answer(response["status"].as_u64(), headers(response));
+    request.cost.waited = span(response["timing"]["receiveHeadersEnd"].as_f64());
+    request.cost.cached |= response["fromDiskCache"] == true;
+    request.cost.protocol = text(&response["protocol"]).to_owned();
+}
+
+fn socket_event(request: &mut Request, method: &str, params: &Value) -> Option<()> {
+    let (socket, payload) = (request.socket.as_mut()?, text(&params["response"]["payloadData"]));
+    match method.strip_prefix("Network.webSocket")? {
+        "WillSendHandshakeRequest" => {
+            request.request_headers = kept_headers(headers(&params["request"]));
+            return None;
+        }
+        "HandshakeResponseReceived" => answered(request, &params["response"]),
+        way @ ("FrameSent" | "FrameReceived") if params["response"]["opcode"] == 1 => {
+            socket.add(way == "FrameSent", Some(payload), payload.len())
+        }
+        // These are in Base64.
+        way @ ("FrameSent" | "FrameReceived") => {
+            socket.add(way == "FrameSent", None, payload.trim_end_matches('=').len() * 3 / 4)
+        }
+        "FrameError" => request.failure = Some(Failure::Network(text(&params["errorMessage"]).to_owned())),
+        "Closed" => socket.closed = true,
+        _ => {}
+    }
+    request.ended.get_or_insert_with(Instant::now);
+    Some(())
 }
 
 fn headers(message: &Value) -> impl Iterator<Item = (&str, &str)> {

@@ -3,6 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use serde_json::Value;
+use tokio::sync::oneshot;
 
 use super::{input::Devices, network};
 use crate::{Emulation, Error, FrameId, Result, Size, TabId, World, connection::SessionId};
@@ -28,6 +29,8 @@ pub(super) struct TabRoute {
     pub requests: network::Routes,
     pub devices: Devices,
     pub preloads_isolated: bool,
+    /// Gets the event that has a trace's stream.
+    pub trace_end: Option<oneshot::Sender<Value>>,
 }
 
 pub(super) struct SessionRoute {

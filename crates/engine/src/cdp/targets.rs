@@ -12,7 +12,6 @@ use serde_json::{Value, json};
 use tokio::runtime::Handle;
 
 use super::{
-    console,
     extras::{self, viewport_override},
     input::Devices,
     loads::{self, frame_id},
@@ -86,8 +85,11 @@ impl Targets {
     pub async fn check_socket_rules(&self) -> Option<String> {
         let session =
             self.routes.lock().tabs.values().next().filter(|_| self.filter.restricts_network())?.session.clone();
-        let taken =
-            self.connection.send(Some(&session), sockets::SET_RULES, sockets::rules(Some(&*self.filter), false));
+        let taken = self.connection.send(
+            Some(&session),
+            sockets::SET_RULES,
+            sockets::rules(Some(&*self.filter), &Emulation::default()),
+        );
         // A tab that is stuck never answers, and has the rules all the same.
         let taken = !matches!(tokio::time::timeout(RULES_PATIENCE, taken).await, Ok(Err(Error::Protocol { .. })));
         let remark = "This browser is too old to stop WebSockets to other origins than the allowed ones. Ask the user to update it.";
@@ -160,7 +162,7 @@ impl Targets {
         let Some(tab) = tab else {
             if restricted {
                 send("Network.enable", json!({ "maxTotalBufferSize": 0, "maxResourceBufferSize": 0 }));
-                send(sockets::SET_RULES, sockets::rules(Some(&*self.filter), false));
+                send(sockets::SET_RULES, sockets::rules(Some(&*self.filter), &Emulation::default()));
                 send("Target.setAutoAttach", auto_attach(&["worker"]));
             }
             if restricted && routes.guest.is_none() {
@@ -178,7 +180,7 @@ impl Targets {
         send("Log.enable", json!({}));
         send("Network.enable", json!({ "maxTotalBufferSize": 32 << 20, "maxResourceBufferSize": 8 << 20 }));
         if restricted {
-            send(sockets::SET_RULES, sockets::rules(Some(&*self.filter), false));
+            send(sockets::SET_RULES, sockets::rules(Some(&*self.filter), &Emulation::default()));
         }
         if restricted && routes.guest.is_none() {
             let script = json!({ "source": sockets::REMOVE_UNFILTERED, "runImmediately": true });
@@ -213,6 +215,7 @@ impl Targets {
             requests: network::Routes::default(),
             devices: Devices::default(),
             preloads_isolated: false,
+            trace_end: None,
         };
         routes.tabs.insert(tab.clone(), route);
         self.monitor.update(|state| {
@@ -340,11 +343,8 @@ impl Targets {
             _ if method.starts_with("Network.") => {
                 update(&mut |tab| route.requests.event(tab, id, method, params));
             }
-            _ => {
-                if let Some(line) = console::line(method, params) {
-                    self.monitor.update_tab(&tab, |tab| tab.console.push(line));
-                }
-            }
+            "Tracing.tracingComplete" => drop(route.trace_end.take().map(|end| end.send(params.clone()))),
+            _ => self.log(tab.clone(), id, method, params),
         }
     }
 }

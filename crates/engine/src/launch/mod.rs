@@ -63,6 +63,8 @@ pub struct Launch {
     pub capabilities: Capabilities,
     pub headless: bool,
     pub arguments: Vec<String>,
+    /// Pages can declare tools, by WebMCP.
+    pub page_tools: bool,
     /// `None` makes a temporary profile.
     pub user_data_dir: Option<PathBuf>,
     /// `None` follows the window, or is 1280 by 720 in a browser that we start without one.

@@ -1,6 +1,9 @@
 //! A tab's console lines and requests, kept in rings.
 
-use std::{collections::VecDeque, time::Instant};
+use std::{
+    collections::VecDeque,
+    time::{Duration, Instant},
+};
 
 use crate::{FrameId, wire::clipped};
 
@@ -9,6 +12,8 @@ pub const LOG_LENGTH: usize = 1000;
 
 const URL_LENGTH: usize = 2000;
 const HEADER_LENGTH: usize = 500;
+const MESSAGE_LENGTH: usize = 1000;
+const MESSAGES: usize = 100;
 
 #[derive(Clone, Debug)]
 pub struct ConsoleLine {
@@ -17,6 +22,8 @@ pub struct ConsoleLine {
     pub text: String,
     /// The script and line, where known.
     pub source: String,
+    /// Of an error, innermost first.
+    pub stack: Vec<String>,
     pub at: Instant,
 }
 
@@ -43,7 +50,56 @@ pub struct Request {
     pub failure: Option<Failure>,
     pub started: Instant,
     pub answered: Option<Instant>,
+    /// For a WebSocket, that of its handshake.
     pub ended: Option<Instant>,
+    pub cost: Cost,
+    pub socket: Option<Box<Socket>>,
+}
+
+/// As far as the browser says. A busy page tells of events late, so their arrival is no measure.
+#[derive(Clone, Debug, Default)]
+pub struct Cost {
+    /// Until the answer's headers.
+    pub waited: Option<Duration>,
+    pub took: Option<Duration>,
+    /// As they came over the network.
+    pub bytes: Option<u64>,
+    pub cached: bool,
+    /// Such as `h2`.
+    pub protocol: String,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Socket {
+    /// The last few.
+    pub messages: VecDeque<Message>,
+    pub count: usize,
+    pub closed: bool,
+}
+
+#[derive(Clone, Debug)]
+pub struct Message {
+    pub is_sent: bool,
+    /// Its start, unless it is binary.
+    pub text: Option<String>,
+    pub bytes: usize,
+    pub at: Instant,
+}
+
+impl Socket {
+    pub(crate) fn add(&mut self, is_sent: bool, text: Option<&str>, bytes: usize) {
+        if self.messages.len() == MESSAGES {
+            self.messages.pop_front();
+        }
+        let text = text.map(|text| clipped(text, MESSAGE_LENGTH));
+        self.messages.push_back(Message { is_sent, text, bytes, at: Instant::now() });
+        self.count += 1;
+    }
+}
+
+/// Browsers give -1 for a time that they do not know.
+pub(crate) fn span(milliseconds: Option<f64>) -> Option<Duration> {
+    Duration::try_from_secs_f64(milliseconds? / 1000.0).ok()
 }
 
 impl Request {
@@ -66,6 +122,8 @@ impl Request {
             started: Instant::now(),
             answered: None,
             ended: None,
+            cost: Cost::default(),
+            socket: None,
         }
     }
 

@@ -173,8 +173,9 @@ impl FromStr for Brand {
 
 /// The executable, or the driver, of the given browser, or of the first that is installed.
 pub fn find(brand: Option<Brand>) -> Result<(Brand, PathBuf)> {
+    let has = |program: &str| which::which(program).is_ok();
     match brand {
-        Some(brand) => brand.find().ok_or(match brand {
+        Some(brand) => brand.find().ok_or_else(|| match brand {
             Brand::Webkit => {
                 Error::NoDriver { wanted: "WebKitWebDriver", remedy: "to install it (on Debian, webkit2gtk-driver)" }
             }
@@ -187,18 +188,49 @@ pub fn find(brand: Option<Brand>) -> Result<(Brand, PathBuf)> {
                 remedy: "to get the 32-bit Internet Explorer Driver Server from https://www.selenium.dev/downloads/ and \
                          put it on PATH",
             },
-            _ => Error::NotInstalled { wanted: brand.names().title },
+            _ => Error::NotInstalled { wanted: brand.names().title, remedy: how_to_install(brand, has) },
         }),
         None => {
             let found = Brand::ALL.into_iter().find_map(Brand::find);
-            found.ok_or(Error::NotInstalled { wanted: "Chromium, Chrome, Edge, Firefox or WebKit" })
+            let wanted = "Chromium, Chrome, Edge, Firefox or WebKit";
+            found.ok_or_else(|| Error::NotInstalled { wanted, remedy: how_to_install(Brand::Chromium, has) })
         }
+    }
+}
+
+/// Each package manager's command, with its names for Chromium, Chrome, Edge and Firefox. Ubuntu has those only as snaps.
+const INSTALLERS: [(&str, [&str; 4]); 7] = [
+    ("winget install", ["Google.Chrome", "Google.Chrome", "Microsoft.Edge", "Mozilla.Firefox"]),
+    ("sudo snap install", ["chromium", "", "", "firefox"]),
+    ("sudo apt-get install", ["chromium", "", "", "firefox-esr"]),
+    ("sudo dnf install", ["chromium", "", "", "firefox"]),
+    ("sudo pacman -S", ["chromium", "", "", "firefox"]),
+    ("sudo zypper install", ["chromium", "", "", "MozillaFirefox"]),
+    ("brew install --cask", ["google-chrome", "google-chrome", "microsoft-edge", "firefox"]),
+];
+
+fn how_to_install(brand: Brand, has: impl Fn(&str) -> bool) -> String {
+    let column = [Brand::Chromium, Brand::Chrome, Brand::Edge, Brand::Firefox].iter().position(|known| *known == brand);
+    let is_here = |command: &str| command.split(' ').find(|word| *word != "sudo").is_some_and(&has);
+    let installer = INSTALLERS.iter().find(|(command, _)| is_here(command));
+    match installer.zip(column).map(|((command, packages), column)| (command, packages[column])) {
+        Some((command, package)) if !package.is_empty() => format!("run `{command} {package}`"),
+        _ => "install it".into(),
     }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_missing_browser_has_the_command_of_this_systems_package_manager() {
+        let with = |brand, programs: &[&str]| how_to_install(brand, |program| programs.contains(&program));
+        assert_eq!(with(Brand::Chromium, &["apt-get"]), "run `sudo apt-get install chromium`");
+        assert_eq!(with(Brand::Firefox, &["apt-get", "snap"]), "run `sudo snap install firefox`");
+        assert_eq!(with(Brand::Chromium, &["winget"]), "run `winget install Google.Chrome`");
+        assert_eq!([with(Brand::Edge, &["dnf"]), with(Brand::Chromium, &[])], ["install it"; 2]);
+    }
 
     #[test]
     fn each_system_has_its_usual_places() {

@@ -35,6 +35,7 @@ impl Extras for Rdp {
     }
 
     async fn emulate(&self, emulation: &Emulation) -> Result<()> {
+        emulation.require_full_speed()?;
         self.ask_parent("emulate", json!({ "emulation": emulation }), "emulate anything").await.map(drop)
     }
 

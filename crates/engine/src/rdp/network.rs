@@ -11,7 +11,7 @@ use super::{
 };
 use crate::{
     Bodies, FrameId, Monitor, TabId,
-    monitor::{Failure, LOG_LENGTH, Request, RequestKind, Stage, Tab, kept_headers},
+    monitor::{Failure, LOG_LENGTH, Request, RequestKind, Stage, Tab, kept_headers, span},
     wire::text,
 };
 
@@ -79,6 +79,9 @@ impl RequestRoutes {
         if let Ok(status @ 1..) = text(&news["status"]).parse() {
             request.answer(Some(status), std::iter::empty());
         }
+        request.cost.took = span(news["totalTime"].as_f64()).or(request.cost.took);
+        request.cost.bytes = news["transferredSize"].as_u64().or(request.cost.bytes);
+        request.cost.cached |= news["fromCache"] == true;
         request.failure = match &news["blockedReason"] {
             Value::Null => request.failure.take(),
             reason if reason == 0 => None,

@@ -85,15 +85,25 @@ fn resource(route: &mut TabRoute, tab: &mut Tab, from: &str, kind: &str, item: &
 
 fn console_line(item: &Value) -> Option<ConsoleLine> {
     let place = |url: &Value, line: &Value| json!({ "url": url, "lineNumber": line.as_u64().map(|line| line.saturating_sub(1)) });
+    let stack = |of: &Value| {
+        let frame = |frame: &Value| {
+            let (name, url) = (text(&frame["functionName"]), text(&frame["filename"]));
+            format!("{name} ({url}:{}:{})", frame["lineNumber"], frame["columnNumber"])
+        };
+        Vec::from_iter(of["stacktrace"].as_array().into_iter().flatten().map(frame)).into_iter()
+    };
     let Some(error) = item.get("pageError") else {
         let level = if item["level"] == "warn" { "warning" } else { text(&item["level"]) };
         let message = console::format(item["arguments"].as_array()?.iter().map(grips::show));
-        return Some(console::line(level, &message, &place(&item["filename"], &item["lineNumber"])));
+        return Some(
+            console::line(level, &message, &place(&item["filename"], &item["lineNumber"])).with_stack(stack(item)),
+        );
     };
     // Warnings are Firefox's remarks on the page, and some are about our own scripts.
     let level = if error["category"] == "content javascript" { "exception" } else { "error" };
     let place = place(&error["sourceName"], &error["lineNumber"]);
-    (error["error"] == true).then(|| console::line(level, &grips::show(&error["errorMessage"]), &place))
+    (error["error"] == true)
+        .then(|| console::line(level, &grips::show(&error["errorMessage"]), &place).with_stack(stack(error)))
 }
 
 impl Listener for Tabs {

@@ -1,11 +1,11 @@
 // Finds a point where the pointer would reach an element.
 
 import * as dom from "#dom";
-import * as util from "../util.js";
 import * as casings from "./casings.js";
 import * as edits from "./edits.js";
 import * as kinds from "./kinds.js";
 import * as layers from "./layers.js";
+import { selectorOf } from "./layout.js";
 import * as nodes from "./nodes.js";
 import { problem } from "./nodes.js";
 import * as reach from "./reach.js";
@@ -60,10 +60,7 @@ export function missing(el, hit) {
   for (let dialogs = dom.query("dialog,[aria-modal]"), i = 0; i < dialogs.length; i++) {
     if (layers.isModal(dialogs[i]) && kinds.visible(dialogs[i]) && !dom.contains(dialogs[i], el)) layer = dialogs[i];
   }
-  const id = dom.attr(layer, "id");
-  const classes = util.squash(dom.attr(layer, "class")).split(" ")[0];
-  const selector = dom.tag(layer) + (id ? "#" + id : classes ? "." + classes : "");
-  return problem({ kind: "covered", by: nodes.describe(layer), selector: util.cut(selector, 60) });
+  return problem({ kind: "covered", by: nodes.describe(layer), selector: selectorOf(layer) });
 }
 
 /** Whether `cover` is a field's own placeholder or decoration. @param {El} el @param {El} cover */

@@ -14,6 +14,7 @@ import * as guard from "./guard.js";
 import { attend, endAttending } from "./handover.js";
 import * as hidden from "./hidden.js";
 import * as kinds from "./kinds.js";
+import { overflow, picked } from "./layout.js";
 import * as lists from "./lists.js";
 import * as locate from "./locate.js";
 import * as members from "./members.js";
@@ -65,7 +66,7 @@ const operations = {
   scroll: view.scroll, reveal: view.reveal, metrics: view.metrics, annotate: view.annotate, marks: view.marks,
   seek: nodes.seek, expect: locate.expect, news: changes.news, activity: changes.activity, leave: fields.leave,
   return: fields.comeBack,
-  purpose, progress, attend, endAttending, conceal: fields.conceal, veil: veil.veil, unveil: veil.unveil,
+  overflow, picked, purpose, progress, attend, endAttending, conceal: fields.conceal, veil: veil.veil, unveil: veil.unveil,
   describe: function (request) {
     const el = nodes.get(request.node);
     return { element: nodes.describe(el), visible: kinds.visible(el) };
@@ -76,6 +77,10 @@ const operations = {
   },
   watch: function () {
     changes.start();
+    return true;
+  },
+  pick: function (request) {
+    window.__webhelmPicked = [nodes.get(request.node)];
     return true;
   },
   lend: function (request) {

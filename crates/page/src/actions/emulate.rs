@@ -2,11 +2,12 @@
 
 use serde::Deserialize;
 use serde_json::Value;
-use webhelm_engine::{Device, Emulation, FrameId, Location, SURROUNDINGS, Script, Size, World};
+use webhelm_engine::{Device, Emulation, FrameId, Location, SURROUNDINGS, Script, Size, Throttle, World};
 
 use crate::{
     Call, Error, Result,
     client::garbled,
+    devtools,
     operation::Emulate,
     parts::Parts,
     pipeline::{Action, Ending, Resolved},
@@ -81,6 +82,21 @@ impl Emulate {
                 Some(Location { latitude: degrees(latitude, 90.0)?, longitude: degrees(longitude, 180.0)? })
             },
         )?;
+        // As DevTools has them.
+        change(&mut emulation.network, self.network.as_deref(), "a network", |name| match name {
+            "3g" => Some(Throttle { latency: 2000, down: 50_000, up: 50_000 }),
+            "slow-4g" => Some(Throttle { latency: 562, down: 180_000, up: 84_375 }),
+            "fast-4g" => Some(Throttle { latency: 165, down: 1_012_500, up: 168_750 }),
+            _ => None,
+        })?;
+        match self.cpu {
+            // Clients that fill in every argument send 0.
+            None | Some(0) => {}
+            Some(times @ ..=20) => emulation.slowdown = (times > 1).then_some(times),
+            Some(_) => {
+                return Err(Error::Usage("cpu is from 1, which is full speed, to 20. Nothing was changed.".into()));
+            }
+        }
         Ok(Emulation { offline: self.offline.unwrap_or(emulation.offline), ..emulation })
     }
 }
@@ -126,6 +142,10 @@ impl Action for Emulate {
         call: &Call,
     ) -> Result<Ending> {
         let place = emulation.location.map(|at| format!(", at {},{}", at.latitude, at.longitude));
+        let network = emulation.network.map(|Throttle { latency, down, .. }| {
+            format!("Requests wait {latency} ms, and get {} a second.", text::size(down.into()))
+        });
+        let processor = emulation.slowdown.map(|times| format!("The processor is {times} times slower."));
         apply(parts, emulation).await?;
         parts.client.await_drawn(&parts.tabs.top().id).await?;
         let Seen { width, height, ratio, locale, zone, dark, online, .. } =
@@ -138,6 +158,8 @@ impl Action for Emulate {
             if online { "online" } else { "offline" },
             place.unwrap_or_default()
         ));
+        network.into_iter().chain(processor).for_each(|line| call.say(line));
+        devtools::tell_overflow(parts, call).await;
         Ok(Report { reveals: true, moved: true, ..Report::default() }.into())
     }
 }

@@ -7,6 +7,7 @@ mod evaluate;
 mod fill;
 mod keyboard;
 mod navigate;
+mod page_tools;
 mod pointer;
 mod resize;
 mod scroll;
@@ -14,5 +15,6 @@ mod select;
 mod tabs;
 mod upload;
 
+pub(crate) use self::page_tools::list_page_tools;
 pub use self::resize::VIEWPORT_SIDES;
 pub(crate) use self::{select::SelectText, tabs::tabs};

@@ -1,7 +1,7 @@
 //! The current tab's console and network logs.
 
 use serde_json::{Value, json};
-use webhelm_engine::monitor::{Failure, Request, Tab};
+use webhelm_engine::monitor::{Cost, Failure, Message, Request, Socket, Tab};
 
 use crate::{
     Call, Error, Event, Result,
@@ -34,12 +34,7 @@ pub(crate) async fn logs(parts: &Parts, logs: &Logs, call: &Call) -> Result<()> 
     let all = entries.len();
     entries.retain(|(line, _)| line.to_lowercase().contains(&filter));
 
-    let mut left = call.data_room();
-    let fits = entries.iter().rev().take_while(|(_, entry)| {
-        left = left.saturating_sub(entry.to_string().chars().count() + 1);
-        left > 0
-    });
-    let earlier = entries.len() - fits.count();
+    let earlier = entries.len() - fitting(&entries, call.data_room());
     match (entries.is_empty(), earlier, dropped) {
         (true, ..) if all > 0 => call.say(format!("None of {} has that text.", text::counted(all, "line"))),
         (true, ..) => call.say("The log is empty."),
@@ -59,21 +54,23 @@ fn entries(parts: &Parts, tab: &Tab, kind: LogKind) -> (Vec<Entry>, usize) {
         let entries = tab
             .requests
             .iter()
-            .filter(|(_, request)| is_shown(parts, request.started))
+            .filter(|(_, request)| parts.may_log(request.started))
             .map(|(id, request)| request_entry(parts, id, request));
         return (entries.collect(), tab.requests.dropped() as usize);
     }
-    let entries = tab.console.iter().filter(|(_, line)| is_shown(parts, line.at)).map(|(_, line)| {
+    let entries = tab.console.iter().filter(|(_, line)| parts.may_log(line.at)).map(|(_, line)| {
         let (message, source) = (parts.passwords.mask(&line.text), parts.passwords.shown_url(&line.source));
-        let shown = format!("{} {} {source}", text::inline(&line.level), text::quote(&message));
-        (shown.trim_end().to_owned(), json!({ "level": line.level, "text": message, "source": source }))
+        let mut shown =
+            format!("{} {} {source}", text::inline(&line.level), text::quote(&message)).trim_end().to_owned();
+        let mut entry = json!({ "level": line.level, "text": message, "source": source });
+        // A lone frame adds little to the source.
+        if line.stack.len() > 1 {
+            let stack = line.stack.iter().map(|frame| text::inline(&parts.passwords.mask_url(frame)));
+            entry["stack"] = stack.inspect(|frame| shown += &format!("\n  at {frame}")).collect();
+        }
+        (shown, entry)
     });
     (entries.collect(), tab.console.dropped() as usize)
-}
-
-/// What happened while the person had the page may have anything that they typed in it, in any form.
-fn is_shown(parts: &Parts, at: std::time::Instant) -> bool {
-    !parts.handed_over.lock().iter().any(|time| time.contains(&at))
 }
 
 fn request_entry(parts: &Parts, id: u64, request: &Request) -> Entry {
@@ -89,16 +86,58 @@ fn request_entry(parts: &Parts, id: u64, request: &Request) -> Entry {
     if request.status.is_none_or(|status| status.to_string() != outcome) {
         entry["outcome"] = outcome.clone().into();
     }
-    (format!("#{id} {method} {url} {outcome}"), entry)
+    let mut line = format!("#{id} {method} {url} {outcome}");
+    let mut add = |name: &str, value: Value, words: String| {
+        entry[name] = value;
+        line += &format!(", {words}");
+    };
+    let Cost { took, bytes, cached, .. } = request.cost;
+    took.inspect(|took| add("ms", json!(took.as_millis()), text::milliseconds(*took)));
+    match bytes {
+        _ if cached => add("cached", true.into(), "cached".into()),
+        Some(bytes) => add("bytes", bytes.into(), text::size(bytes)),
+        None => {}
+    }
+    if let Some(socket) = &request.socket {
+        add("message_count", socket.count.into(), text::counted(socket.count, "message"));
+        let is_open = !socket.closed && request.failure.is_none();
+        add("open", is_open.into(), if is_open { "open" } else { "closed" }.into());
+    }
+    (line, entry)
+}
+
+/// The last that fit, in their order.
+fn show_messages(parts: &Parts, socket: &Socket, call: &Call) -> Value {
+    let show = |message: &Message| {
+        let way = if message.is_sent { "sent" } else { "received" };
+        let words = message.text.as_ref().map(|words| parts.passwords.mask(words));
+        let shown = words
+            .as_deref()
+            .map_or_else(|| format!("{} of binary data", text::size(message.bytes as u64)), text::quote);
+        (format!("{way} {shown}"), json!({ "way": way, "text": words, "bytes": message.bytes }))
+    };
+    let mut all: Vec<_> = socket.messages.iter().filter(|message| parts.may_log(message.at)).map(show).collect();
+    all.drain(..all.len() - fitting(&all, call.data_room() / 2));
+    if all.len() < socket.count {
+        call.say(format!("… {} left out.", text::counted(socket.count - all.len(), "message")));
+    }
+    let (lines, entries): (Vec<_>, Vec<_>) = all.into_iter().unzip();
+    lines.into_iter().for_each(|line| call.restate(line));
+    entries.into()
+}
+
+/// How many of the last entries fit in this many characters.
+fn fitting(entries: &[Entry], mut left: usize) -> usize {
+    let fits = entries.iter().rev().take_while(|(_, entry)| {
+        left = left.saturating_sub(entry.to_string().chars().count() + 1);
+        left > 0
+    });
+    fits.count()
 }
 
 async fn show_request(parts: &Parts, id: u64, call: &Call) -> Result<()> {
     let logged = || {
-        parts
-            .tabs
-            .read(|tab| tab.requests.get(id).cloned())
-            .flatten()
-            .filter(|request| is_shown(parts, request.started))
+        parts.tabs.read(|tab| tab.requests.get(id).cloned()).flatten().filter(|request| parts.may_log(request.started))
     };
     logged().ok_or(Error::NoRequest(id))?;
     parts.tabs.await_answer(call).await?;
@@ -130,6 +169,13 @@ async fn show_request(parts: &Parts, id: u64, call: &Call) -> Result<()> {
         call.restate(format!("{side} body: {}{more}", text::quote(shown)));
         entry[format!("{side}_body")] = shown.into();
         entry[format!("{side}_body_truncated")] = cut.into();
+    }
+    match &request.socket {
+        Some(socket) => entry["messages"] = show_messages(parts, socket, call),
+        None if request.status == Some(101) => {
+            call.say("This browser does not show a WebSocket's messages. Chromium does.")
+        }
+        None => {}
     }
     call.structure(entry);
     Ok(())

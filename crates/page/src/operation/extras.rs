@@ -3,6 +3,10 @@
 use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
+
+use super::Expect;
+use crate::Target;
 
 /// What is not given stays as it is.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -14,6 +18,47 @@ pub struct Emulate {
     /// Latitude and longitude.
     pub location: Option<String>,
     pub offline: Option<bool>,
+    pub network: Option<String>,
+    /// How many times slower.
+    pub cpu: Option<u64>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Capture {
+    pub action: CaptureAction,
+    pub kind: Option<RecordingKind>,
+    pub save_as: Option<PathBuf>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum CaptureAction {
+    Start,
+    Stop,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, strum::Display)]
+#[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
+pub enum RecordingKind {
+    Trace,
+    Har,
+    Video,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Audit {
+    pub target: Option<Target>,
+    pub rule: Option<String>,
+}
+
+/// Without a name, it lists them.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct PageTool {
+    pub name: Option<String>,
+    pub arguments: Option<Map<String, Value>>,
+    #[serde(flatten)]
+    pub expect: Expect,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -14,7 +14,10 @@ pub use self::{
         Click, Dialog, Drag, Edge, Expect, Field, Fill, History, Hover, Navigate, OptionBy, Press, Scroll, TabAction,
         Tabs, Type, Upload,
     },
-    extras::{Emulate, Mock, MockAction, Pdf, Sheet, Storage, StorageAction, StorageKind},
+    extras::{
+        Audit, Capture, CaptureAction, Emulate, Mock, MockAction, PageTool, Pdf, RecordingKind, Sheet, Storage,
+        StorageAction, StorageKind,
+    },
     observing::{Evaluate, Format, Frames, Grid, Items, LogKind, Logs, Read, Screenshot, Snapshot, Table, Wait},
 };
 use crate::Target;
@@ -50,7 +53,12 @@ pub enum Operation {
     Pdf(Pdf),
     Emulate(Emulate),
     Mock(Mock),
+    #[serde(rename = "record")]
+    Capture(Capture),
+    Audit(Audit),
+    PageTool(PageTool),
     Status,
+    #[serde(rename = "recorder")]
     Record(Record),
 }
 
@@ -83,6 +91,8 @@ impl Operation {
                 Duration::from_secs(30)
             }
             Self::Table(Table { all: true, .. } | Table { next: Some(_), .. }) => Duration::from_secs(600),
+            Self::Capture(_) | Self::Audit(_) => Duration::from_secs(120),
+            Self::PageTool(_) => Duration::from_secs(30),
             Self::Table(_) | Self::Grid(_) | Self::Items(_) | Self::Storage(_) | Self::Pdf(_) => {
                 Duration::from_secs(60)
             }
@@ -114,6 +124,7 @@ impl Operation {
             | Self::Screenshot(Screenshot { target, .. })
             | Self::Table(Table { target, .. })
             | Self::Grid(Grid { target, .. })
+            | Self::Audit(Audit { target, .. })
             | Self::Items(Items { target, .. }) => target.as_ref(),
             Self::Drag(Drag { target, .. }) | Self::Hover(Hover { target, .. }) => Some(target),
             Self::Fill(fill) => fill.fields.first().map(|field| &field.target),
@@ -151,6 +162,7 @@ impl Operation {
                 | Self::Evaluate(_)
                 | Self::Drag(_)
                 | Self::Fill(_)
+                | Self::PageTool(PageTool { name: Some(_), .. })
         )
     }
 
@@ -187,6 +199,8 @@ impl Operation {
     /// Whether it needs room for data, as a step of a batch.
     pub(crate) fn gives_data(&self) -> bool {
         matches!(self, Self::Read(_) | Self::Evaluate(_) | Self::Table(_) | Self::Snapshot(_) | Self::Logs(_))
+            || matches!(self, Self::Audit(_) | Self::PageTool(PageTool { name: None, .. }))
+            || matches!(self, Self::Capture(Capture { action: CaptureAction::Stop, .. }))
     }
 
     pub(crate) fn sends_input(&self) -> bool {

@@ -142,6 +142,22 @@ pub(crate) struct Metrics {
     pub ratio: f64,
 }
 
+/// An element, as a developer would look for it.
+#[derive(Deserialize, TS)]
+pub(crate) struct Picked {
+    pub element: Facts,
+    pub selector: String,
+}
+
+#[derive(Deserialize, TS)]
+pub(crate) struct Overflow {
+    /// What the page is laid out for.
+    pub layout_width: u32,
+    pub page_width: u32,
+    /// Those that reach furthest, with their right edges.
+    pub culprits: Vec<(Picked, u32)>,
+}
+
 #[derive(Deserialize, TS)]
 pub(crate) struct Marked {
     pub element: Facts,

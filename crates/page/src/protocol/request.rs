@@ -165,6 +165,11 @@ requests! {
     /// Brings it into view. The reply is two corners of its box there.
     Reveal = "reveal", OnNode {} -> [Point; 2];
     Metrics = "metrics", OnDocument {} -> reply::Metrics;
+    Overflow = "overflow", OnDocument {} -> reply::Overflow;
+    /// The elements that another script of ours has left in `__webhelmPicked`.
+    Picked = "picked", OnDocument {} -> Vec<reply::Picked>, Scans;
+    /// Leaves it there for another script.
+    Pick = "pick", OnNode {} -> bool;
     Marks = "marks", OnDocument {} -> Vec<reply::Marked>;
     Annotate = "annotate", OnNode | OnDocument { labels: Vec<Caption> } -> bool;
     /// Blanks these frames and texts for a picture, for at most `ms`. The reply is how many elements that took.

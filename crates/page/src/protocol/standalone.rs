@@ -1,4 +1,4 @@
-//! The arguments and results of the scripts that are sent whole each time: `evaluate.js` and `storage.js`.
+//! The arguments and results of the scripts that are sent whole each time.
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -40,4 +40,67 @@ pub(crate) struct StorageChange {
 pub(crate) struct Item {
     pub name: String,
     pub value: String,
+}
+
+#[derive(Serialize, TS)]
+pub(crate) struct AuditOrder {
+    pub rule: Option<String>,
+    /// How many elements of each violation to name.
+    pub most: usize,
+    /// It is about the element that has been picked.
+    pub scoped: bool,
+}
+
+#[derive(Deserialize, TS)]
+pub(crate) struct Audited {
+    /// All that there are, if the one that was asked for is not among them.
+    pub rules: Vec<String>,
+    pub violations: Vec<Violation>,
+    /// The rules that need a person's eye.
+    pub undecided: Vec<String>,
+}
+
+#[derive(Deserialize, TS)]
+pub(crate) struct Violation {
+    pub rule: String,
+    pub impact: String,
+    pub help: String,
+    pub count: usize,
+    /// One for each element that is named.
+    pub reasons: Vec<String>,
+}
+
+#[derive(Serialize, TS)]
+pub(crate) struct ToolOrder {
+    pub name: String,
+    /// As JSON.
+    pub input: String,
+}
+
+#[derive(Deserialize, TS)]
+#[serde(tag = "kind", rename_all = "lowercase")]
+pub(crate) enum ToolAnswer {
+    /// The browser has no WebMCP.
+    Absent,
+    Insecure,
+    Listed {
+        tools: Vec<DeclaredTool>,
+    },
+    Answered {
+        text: String,
+    },
+    /// A form has been filled, and waits to be submitted.
+    Waiting,
+    Failed {
+        reason: String,
+    },
+}
+
+#[derive(Deserialize, TS)]
+pub(crate) struct DeclaredTool {
+    pub name: String,
+    pub description: String,
+    #[ts(type = "unknown")]
+    pub schema: Value,
+    pub has_password: bool,
 }

@@ -4,7 +4,9 @@ use std::{collections::BTreeSet, fmt::Write};
 
 use ts_rs::{Config, TS, TypeVisitor};
 
-use super::{Evaluated, Evaluation, Problem, Request, StorageChange, request};
+use super::{
+    AuditOrder, Audited, Evaluated, Evaluation, Problem, Request, StorageChange, ToolAnswer, ToolOrder, request,
+};
 
 const FILE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/js/protocol.d.ts");
 
@@ -52,7 +54,7 @@ fn declarations() -> String {
         hook_requests: String::new(),
     };
     request::declare(&mut all);
-    all.visit::<(Problem, Evaluation, Evaluated, StorageChange)>();
+    all.visit::<(Problem, Evaluation, Evaluated, StorageChange, AuditOrder, Audited, ToolOrder, ToolAnswer)>();
     let Declarations { types, requests, replies, hook_requests, .. } = all;
     // The comments stay in the Rust.
     let comments = regex_lite::Regex::new(r"(?s)\s*/\*\*.*?\*/\s*").unwrap();

@@ -50,6 +50,11 @@ pub(crate) enum Act<'a> {
         with_text: bool,
     },
     Script,
+    /// One that the page declares. What it says of itself proves nothing.
+    PageTool {
+        name: &'a str,
+        takes_password: bool,
+    },
 }
 
 /// What a page has had from the agent. The two never meet in one page, as a script could read a secret back.
@@ -135,6 +140,13 @@ impl Examiner {
                 signs.labels.push(Label::shown("dialog", &text::cut(&dialog.message, 400)));
             }
             Act::Answer { .. } => {}
+            Act::PageTool { takes_password: true, .. } if self.client.policy.guards_passwords() => {
+                Err(Denied::Password {
+                    target: "One of that tool's arguments".into(),
+                    remedy: "Use the page's own form.",
+                })?
+            }
+            Act::PageTool { .. } => signs.anything = true,
             Act::Script => {
                 self.give(Gift::Script).ok_or(Denied::ScriptAfterSecret)?;
                 signs.anything = true;
@@ -240,6 +252,7 @@ impl Examiner {
                 format!("{} {}", if accept { "accept" } else { "dismiss" }, self.tabs.describe_dialog(&dialog))
             }
             Act::Script => "run a script".to_owned(),
+            Act::PageTool { name, .. } => format!("call the page's tool {}", text::excerpt(name)),
         }
     }
 }

@@ -14,7 +14,7 @@ use crate::{
     Call, Operation, Result, Target,
     client::PageClient,
     element::{Element, Frame},
-    operation::{Format, Logs, Read, Record},
+    operation::{Capture, Format, Logs, Read, Record, RecordingKind},
     policy::{DOWNLOAD, Deed, Feature, Permit, SUBMIT, Signs},
     protocol::request,
     tabs::TabTracker,
@@ -45,6 +45,9 @@ impl Safeguards {
             Operation::Evaluate(_) => self.client.policy.require(Feature::Evaluate)?,
             Operation::Read(Read { format: Some(Format::Html), .. }) => self.client.policy.require(Feature::Html)?,
             Operation::Logs(Logs { id: Some(_), .. }) => self.client.policy.require(Feature::Network)?,
+            Operation::Capture(Capture { kind: Some(RecordingKind::Har), .. }) => {
+                self.client.policy.require(Feature::Network)?
+            }
             Operation::Storage(_) => self.client.policy.require(Feature::Storage)?,
             // These find their own tab, or lead away from this one.
             Operation::Navigate(_)
@@ -86,7 +89,10 @@ impl Safeguards {
         call: &Call,
     ) -> Result<Permit<FrameId>> {
         let mut signs = Signs::default();
-        if self.client.policy.judges_elements() || self.client.passwords.conceals() || matches!(act, Act::Script) {
+        if self.client.policy.judges_elements()
+            || self.client.passwords.conceals()
+            || matches!(act, Act::Script | Act::PageTool { .. })
+        {
             self.examiner.examine(act, &mut signs).await?;
         }
         let url = self.tabs.raw_url();

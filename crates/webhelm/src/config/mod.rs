@@ -50,7 +50,7 @@ pub struct Settings {
     #[serde(deserialize_with = "parsed")]
     toolset: Option<Toolset>,
 
-    /// Extra tools, separated by commas: storage, pdf, emulate, mock
+    /// Extra tools, separated by commas: storage, pdf, emulate, mock, devtools, webmcp
     #[arg(long, env = "WEBHELM_CAPS", value_name = "NAMES", value_delimiter = ',', global = true)]
     #[serde(deserialize_with = "names")]
     pub caps: Vec<Cap>,
@@ -194,6 +194,11 @@ pub struct Settings {
     #[arg(long, env = "WEBHELM_PAGE_TIMEOUT", value_name = "SECONDS", global = true)]
     #[serde(alias = "page_timeout", deserialize_with = "parsed")]
     page_timeout: Option<Seconds>,
+
+    /// How long the commands' browser stays open unused [default: 1800]
+    #[arg(long, env = "WEBHELM_IDLE_TIMEOUT", value_name = "SECONDS", global = true)]
+    #[serde(alias = "idle_timeout", deserialize_with = "parsed")]
+    idle_timeout: Option<Seconds>,
 
     /// What ie_open and simscale_edge_start open when they are given no URL [default: about:blank, or the policy's home]
     #[arg(long, env = "WEBHELM_DEFAULT_URL", value_name = "URL", global = true)]

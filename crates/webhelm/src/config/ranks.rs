@@ -73,6 +73,7 @@ impl Settings {
             no_lock: self.no_lock || lower.no_lock,
             toolset: self.toolset.or(lower.toolset),
             page_timeout: self.page_timeout.or(lower.page_timeout),
+            idle_timeout: self.idle_timeout.or(lower.idle_timeout),
             default_url: self.default_url.or(lower.default_url),
             interaction_mode: self.interaction_mode.or(lower.interaction_mode),
             attach_retries: self.attach_retries.or(lower.attach_retries),

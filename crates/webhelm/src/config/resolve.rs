@@ -48,6 +48,10 @@ impl Settings {
         self.page_timeout.map(|seconds| seconds.0)
     }
 
+    pub fn idle_timeout(&self) -> Duration {
+        self.idle_timeout.map_or(Duration::from_secs(1800), |seconds| seconds.0)
+    }
+
     /// A toolset asks for its own browser, unless the settings lead to another.
     pub(super) fn brand(&self) -> Option<Brand> {
         let other = self.rdp.is_some() || self.capabilities().is_ok_and(|all| all.brand().is_some());
@@ -164,6 +168,7 @@ impl Settings {
             capabilities: self.capabilities()?,
             headless,
             arguments: self.browser_arg.iter().flat_map(split).filter(|flag| !flag.is_empty()).collect(),
+            page_tools: self.caps.contains(&crate::tools::Cap::WEBMCP),
             user_data_dir: self.profile().map(path::absolute).transpose()?,
             viewport: self.viewport.map(|viewport| viewport.0),
             preload: PRELOAD,

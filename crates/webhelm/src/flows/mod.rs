@@ -51,6 +51,10 @@ impl Runs {
         self.0.lock().get(first).is_some_and(|(_, task)| !task.is_finished())
     }
 
+    pub fn are_any(&self) -> bool {
+        self.0.lock().values().any(|(_, task)| !task.is_finished())
+    }
+
     /// It goes on in the background.
     pub fn begin(&self, run: Run, sessions: Arc<Sessions>) -> Arc<Run> {
         let run = Arc::new(run);

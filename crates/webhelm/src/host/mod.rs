@@ -4,12 +4,13 @@ mod record;
 
 use std::{
     env,
+    ffi::OsString,
     fs::{self, File},
     hash::{DefaultHasher, Hash, Hasher},
     io::Write,
     net::SocketAddr,
     path::{Path, PathBuf},
-    process::{Command, ExitCode, Stdio},
+    process::{Child, Command, ExitCode, Stdio},
     sync::Arc,
     time::{Duration, Instant},
 };
@@ -28,7 +29,7 @@ use crate::{
 };
 
 /// How long a server gets to begin, and to end its browsers.
-const PATIENCE: Duration = Duration::from_secs(30);
+pub const PATIENCE: Duration = Duration::from_secs(30);
 
 /// As an init script's status has it.
 const NOT_RUNNING: u8 = 3;
@@ -76,14 +77,24 @@ pub async fn run(action: Action, settings: Settings, owner: Arc<Owner>) -> anyho
     Ok(ExitCode::SUCCESS)
 }
 
-/// Serves one client on stdin and stdout, with a console that `webhelm console` finds.
+/// Serves one client on stdin and stdout.
 pub async fn serve_stdio(settings: Settings, owner: Arc<Owner>) -> anyhow::Result<()> {
+    let name = format!("the server on stdio in {}", env::current_dir().unwrap_or_default().display());
+    serve_with_console(settings, owner, &name, Server::serve_client).await
+}
+
+/// Serves one user, with a console that `webhelm console` finds under this name.
+pub async fn serve_with_console(
+    settings: Settings,
+    owner: Arc<Owner>,
+    name: &str,
+    serve: impl AsyncFnOnce(&Server) -> std::io::Result<()>,
+) -> anyhow::Result<()> {
     let console = Console::open().await.inspect_err(|error| tracing::warn!("this server has no console: {error}")).ok();
     let folder = Hosts::new(settings.clone()).map(|hosts| hosts.on_stdio());
     let server = Server::new(settings, console.as_ref().map(|console| console.port), false, owner)?;
     let recorded = console.as_ref().map(|console| {
-        let (folder, place) = (folder?, env::current_dir().unwrap_or_default());
-        let name = format!("the server on stdio in {} (pid {})", place.display(), std::process::id());
+        let (folder, name) = (folder?, format!("{name} (pid {})", std::process::id()));
         let record = Record::of_this_process(
             SocketAddr::new(Listen::USUAL.ip(), console.port),
             name,
@@ -98,14 +109,14 @@ pub async fn serve_stdio(settings: Settings, owner: Arc<Owner>) -> anyhow::Resul
         path.inspect_err(|error| tracing::info!("webhelm console will not find this server: {error:#}")).ok()
     });
     let console = console.map(|console| tokio::spawn(console.serve(server.service.clone())));
-    let served = server.run(server.serve_client()).await;
+    let served = server.run(serve(&server)).await;
     console.inspect(|task| task.abort());
     let _ = path.map(fs::remove_file);
     served
 }
 
 /// Only this account can enter it.
-fn make_folder(folder: &Path) -> anyhow::Result<()> {
+pub fn make_folder(folder: &Path) -> anyhow::Result<()> {
     let mut builder = fs::DirBuilder::new();
     #[cfg(unix)]
     std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
@@ -127,9 +138,11 @@ pub async fn console(settings: Settings, configured: bool, owner: Arc<Owner>) ->
     Hosts::new(hosts.settings.at(address))?.serve(None, true, owner).await
 }
 
-/// Gives the host our own arguments. Every account can read a command line, so credentials go into variables.
-fn pass_on_arguments(host: &mut Command) -> &mut Command {
-    let mut arguments = env::args_os().skip(1);
+/// Starts this program in the background. Every account can read a command line, so credentials go into variables.
+pub fn detach(mut arguments: impl Iterator<Item = OsString>, log: &Path) -> anyhow::Result<Child> {
+    let file = File::create(log).and_then(|file| account::make_private(log).map(|()| file));
+    let file = file.with_context(|| format!("cannot write {}", log.display()))?;
+    let mut host = Command::new(env::current_exe()?);
     while let Some(argument) = arguments.next() {
         let written = argument.to_string_lossy();
         let (flag, value) =
@@ -142,7 +155,13 @@ fn pass_on_arguments(host: &mut Command) -> &mut Command {
             _ => host.arg(&argument),
         };
     }
-    host
+    process::spawn_detached(host.stdin(Stdio::null()).stdout(file.try_clone()?).stderr(file))
+        .context("cannot start the server")
+}
+
+/// Why a server that was [detached](detach) did not start.
+pub fn last_words(log: &Path) -> String {
+    fs::read_to_string(log).unwrap_or_default().trim().trim_start_matches("webhelm: ").to_owned()
 }
 
 fn say(line: &str) -> std::io::Result<()> {
@@ -208,11 +227,7 @@ impl Hosts {
             return Ok(say(&described(host))?);
         }
         make_folder(&self.folder)?;
-        let log = File::create(self.log()).and_then(|log| account::make_private(&self.log()).map(|()| log));
-        let log = log.with_context(|| format!("cannot write {}", self.log().display()))?;
-        let mut command = Command::new(env::current_exe()?);
-        pass_on_arguments(&mut command).arg("--detached").stdin(Stdio::null()).stdout(log.try_clone()?).stderr(log);
-        let mut child = process::spawn_detached(&mut command).context("cannot start the host")?;
+        let mut child = detach(env::args_os().skip(1).chain(["--detached".into()]), &self.log())?;
         let pid = child.id();
         let begun = until(|| {
             let host = Record::all(&self.folder).into_iter().find(|host| host.process.pid == pid);
@@ -220,8 +235,7 @@ impl Hosts {
         });
         let Some(host) = begun.await.flatten() else {
             let _ = child.kill();
-            let said = fs::read_to_string(self.log()).unwrap_or_default();
-            bail!("the host did not start: {}", said.trim().trim_start_matches("webhelm: "));
+            bail!("the host did not start: {}", last_words(&self.log()));
         };
         Ok(say(&described(&host))?)
     }

@@ -2,6 +2,7 @@
 
 mod clients;
 mod file;
+mod skill;
 
 use std::{
     env,
@@ -36,6 +37,9 @@ pub struct Options {
     /// The server's name in the clients [default: webhelm]
     #[arg(long, value_name = "NAME")]
     name: Option<String>,
+    /// The skill for the commands, in place of the MCP server
+    #[arg(long)]
+    skill: bool,
 }
 
 /// How a client starts the server.
@@ -46,7 +50,7 @@ pub struct Entry {
 
 impl Options {
     pub fn are_given(&self) -> bool {
-        !self.client.is_empty() || self.dry_run || self.name.is_some()
+        !self.client.is_empty() || self.dry_run || self.skill || self.name.is_some()
     }
 
     fn name(&self) -> &str {
@@ -61,6 +65,13 @@ pub async fn install(
     flags: Vec<String>,
     owner: Arc<Owner>,
 ) -> anyhow::Result<ExitCode> {
+    if options.skill {
+        ensure!(
+            flags.is_empty(),
+            "the skill holds no settings: set them in a config file, and name that in WEBHELM_CONFIG"
+        );
+        return skill::place(options, true).map(|()| ExitCode::SUCCESS);
+    }
     ensure!(
         settings.http().is_none() && settings.protocol() == Protocol::Mcp,
         "clients start the server on stdio, with MCP. For HTTP, run webhelm host start and give the client its URL"
@@ -69,6 +80,10 @@ pub async fn install(
     settings.launch(Arc::new(settings.policy()?), owner)?;
     let command =
         env::current_exe()?.into_os_string().into_string().ok().context("this program's path is not Unicode")?;
+    ensure!(
+        !Path::new(&command).iter().any(|folder| folder == "_npx" || folder == "archive-v0"),
+        "this copy is in the cache of npx or uvx, which may drop it. Install it with npm install -g or uv tool install first"
+    );
     let code = each_client(options, Some(&Entry { command, arguments: flags })).await?;
     let variables = env::vars_os().filter_map(|(name, _)| name.into_string().ok());
     let ours: Vec<_> = variables
@@ -85,6 +100,9 @@ pub async fn install(
 }
 
 pub async fn uninstall(options: &Options) -> anyhow::Result<ExitCode> {
+    if options.skill {
+        return skill::place(options, false).map(|()| ExitCode::SUCCESS);
+    }
     each_client(options, None).await
 }
 
@@ -143,9 +161,9 @@ fn by_file(path: &Path, layout: Layout, options: &Options, entry: Option<&Entry>
         }
         (false, true, None) => format!("would take {name} out of {place}"),
         (false, false, _) => {
-            let backup = file::write(path, &before, &after)?.map(|backup| format!(" (backup: {})", backup.display()));
+            let backup = skill::kept(file::write(path, &before, &after)?);
             let done = if entry.is_some() { format!("put {name} in") } else { format!("took {name} out of") };
-            format!("{done} {place}{}", backup.unwrap_or_default())
+            format!("{done} {place}{backup}")
         }
     })
 }

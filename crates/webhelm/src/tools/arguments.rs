@@ -110,6 +110,7 @@ fn coerce(parameter: &Parameter, value: &Value) -> Result<Option<Value>, String>
             .and_then(|word| choices.iter().find(|choice| choice.eq_ignore_ascii_case(word.trim())))
             .map(|choice| (*choice).into()),
         Kind::Words => items(value).iter().map(|item| scalar(item).map(Value::from)).collect(),
+        Kind::Json => items(value).try_into().ok().map(|[one]: [Value; 1]| one).filter(Value::is_object),
         Kind::Steps(_) => Some(items(value)).filter(|steps| steps.iter().all(Value::is_object)).map(Value::from),
         Kind::Object(inner) => match &items(value)[..] {
             [Value::Object(given)] => Some(object(parameter.name, inner, given.clone())?.into()),
@@ -153,6 +154,7 @@ pub fn expected(kind: Kind) -> String {
         Kind::Number => "a number".into(),
         Kind::Flag => "true or false".into(),
         Kind::Choice(choices) => format!("one of {}", choices.join(", ")),
+        Kind::Json => "a JSON object".into(),
         Kind::Words => "a list of strings".into(),
         Kind::Steps(_) => r#"a list such as [{"do": "click", "target": "e4"}]"#.into(),
         Kind::Object(inner) => {
@@ -178,6 +180,7 @@ mod tests {
             Kind::Flag => json!(true),
             Kind::Choice(choices) => json!(choices[1]),
             Kind::Words => json!(["e7"]),
+            Kind::Json => json!({ "a": 7 }),
             Kind::Steps(_) => json!([]),
             Kind::Object(inner) => inner.iter().map(|inner| (inner.name.to_owned(), example(inner.kind))).collect(),
             Kind::Objects(inner) => json!([example(Kind::Object(inner))]),
@@ -191,7 +194,7 @@ mod tests {
             let parameters = [tool.parameters, tool.shared].concat();
             let given: Map<_, _> =
                 parameters.iter().map(|parameter| (parameter.name.to_owned(), example(parameter.kind))).collect();
-            let request = Request::read(tool.name, given.clone(), &[crate::tools::Cap(tool.verb())]).unwrap();
+            let request = Request::read(tool.name, given.clone(), &[crate::tools::Cap::of(tool)]).unwrap();
             assert_eq!(request.timeout.unwrap().as_millis(), 7);
             let Job::Page(operation) = request.job else { continue };
             let operation = json!(operation);

@@ -34,7 +34,7 @@ const FIND: Parameter = optional("find", Word, "Of a new page, give only the lin
 
 pub const ON_FIELD: &[Parameter] = &[FRAME, EXPECT_TEXT, EXPECT_URL, EXPECT_VALUE, FIND, TIMEOUT, SESSION];
 const ON_ELEMENT: &[Parameter] = &[FRAME, EXPECT_TEXT, EXPECT_URL, TIMEOUT, SESSION];
-const ON_PAGE: &[Parameter] = &[EXPECT_TEXT, EXPECT_URL, FIND, TIMEOUT, SESSION];
+pub(super) const ON_PAGE: &[Parameter] = &[EXPECT_TEXT, EXPECT_URL, FIND, TIMEOUT, SESSION];
 const IN_FRAME: &[Parameter] = &[FRAME, TIMEOUT, SESSION];
 pub(super) const ANYWHERE: &[Parameter] = &[TIMEOUT, SESSION];
 

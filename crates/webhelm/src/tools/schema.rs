@@ -45,6 +45,8 @@ pub enum Kind {
     Flag,
     Choice(&'static [&'static str]),
     Words,
+    /// Any object. Some clients take none without fields, so the schema asks for a string.
+    Json,
     Object(&'static [Parameter]),
     Objects(&'static [Parameter]),
     /// Calls of other tools, each of which reads its own. These parameters are only for the schema.
@@ -88,7 +90,7 @@ impl Tool {
 fn object(parameters: &[Parameter]) -> Map<String, Value> {
     let property = |parameter: &Parameter| {
         let mut schema = match parameter.kind {
-            Kind::Word | Kind::Text => json!({ "type": "string" }),
+            Kind::Word | Kind::Text | Kind::Json => json!({ "type": "string" }),
             Kind::Path => json!({ "type": ["string", "integer"] }),
             Kind::Count => json!({ "type": "integer" }),
             Kind::Number => json!({ "type": "number" }),

@@ -75,7 +75,7 @@ impl Offer {
     }
 
     pub fn all_tools(&self) -> impl Iterator<Item = &'static Tool> {
-        let extras = tools::EXTRAS.iter().filter(|tool| self.settings.caps.contains(&Cap(tool.verb())));
+        let extras = tools::EXTRAS.iter().filter(|tool| self.settings.caps.contains(&Cap::of(tool)));
         super::tools(self.toolset()).iter().chain(extras)
     }
 

@@ -5,7 +5,7 @@ use std::fmt::Write;
 use super::simscale;
 use crate::{
     config::Toolset,
-    tools::{EXTRAS, Effect, ON_FIELD, Parameter, expected},
+    tools::{Cap, EXTRAS, Effect, ON_FIELD, Parameter, expected},
 };
 
 const PREAMBLE: &str = "# Tools
@@ -48,7 +48,7 @@ pub fn reference(toolset: Toolset) -> String {
         let also = if shared.is_empty() { String::new() } else { format!("Also {}. ", shared.join(", ")) };
         let arguments = if tool.parameters.is_empty() { String::new() } else { table(tool.parameters) + "\n" };
         let extra = extras.iter().any(|extra| extra.name == tool.name);
-        let also = if extra { format!("{also}Needs `--caps {}`. ", tool.verb()) } else { also };
+        let also = if extra { format!("{also}Needs `--caps {}`. ", Cap::of(tool)) } else { also };
         let _ = write!(page, "\n## `{}`\n\n{}\n\n{arguments}{also}Annotated as {effect}.\n", tool.name, tool.about);
     }
     format!(

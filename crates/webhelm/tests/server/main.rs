@@ -18,6 +18,7 @@ mod console_page;
 mod contexts;
 mod credentials;
 mod desktops;
+mod devtools;
 mod doctor;
 mod documents;
 mod drivers;
@@ -44,12 +45,14 @@ mod mcp_conformance;
 mod miniwob;
 mod names;
 mod ownership;
+mod page_tools;
 mod policy_files;
 mod processes;
 mod prompts;
 mod protocol;
 mod selenium;
 mod settling;
+mod shell;
 #[cfg(target_os = "linux")]
 mod simscale;
 #[cfg(target_os = "linux")]

@@ -334,3 +334,15 @@ fn the_host_runs_in_the_background_until_it_is_stopped() {
     let profile = found["diagnostics"]["managed"]["profileDir"].as_str().unwrap();
     assert!(profile.ends_with(r"AppData\Local\SimScaleMCP\edge-profile"), "{profile}");
 }
+
+#[test]
+#[ignore = "scripts/windows runs it"]
+fn commands_share_a_background_server_until_it_is_closed() {
+    let desktop = Desktop::new(json!({}));
+    let run = |words: &str| printed(&mut desktop.command(words));
+    let page = run(&format!("navigate {} --browser ie", desktop.site.url("/")));
+    assert!(page.contains("button \"Go\" [e1]"), "{page}");
+    assert!(run("click e1").contains("Clicked"));
+    assert_eq!(desktop.site.log(), ["1"]);
+    assert_eq!([run("close").trim(), run("close").trim()], ["Closed.", "No browser is open here."]);
+}

@@ -58,7 +58,8 @@ impl Driver {
                 let message = console::format(items(&item["args"]).map(|argument| text(argument).to_owned()));
                 let place =
                     json!({ "url": url, "lineNumber": item["line"].as_u64().map(|line| line.saturating_sub(1)) });
-                tab.console.push(console::line(text(&item["level"]), &message, &place));
+                let stack = text(&item["stack"]).lines().map(|frame| frame.trim().trim_start_matches("at ").to_owned());
+                tab.console.push(console::line(text(&item["level"]), &message, &place).with_stack(stack));
             }
             "request" if self.traffic.is_none() => {
                 log(tab, frame, RequestKind::Data, text(&item["method"]), item, "no answer")

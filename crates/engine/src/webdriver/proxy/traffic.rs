@@ -219,7 +219,7 @@ impl Entry {
 impl Drop for Entry {
     fn drop(&mut self) {
         self.conclude(None, |request| {
-            request.ended = Some(Instant::now());
+            (request.ended, request.cost.took) = (Some(Instant::now()), Some(request.started.elapsed()));
             if request.status.is_none() {
                 request.failure.get_or_insert(Failure::Cancelled);
             }
