@@ -138,7 +138,7 @@ pub(crate) async fn run<A: Action>(action: &A, expect: &Expect, parts: &Parts, c
     }
     ending.report.since.inspect(|since| parts.events.tell_sent(*since, false, call));
     if parts.tabs.read(|tab| tab.committed).flatten() > ending.report.since {
-        devtools::tell_overflow(parts, call).await;
+        devtools::tell_overflow(parts, false, call).await;
     }
     if !call.options.reports {
         parts.settler.gather_news(call).await;

@@ -92,6 +92,9 @@ fn access(launch: &Launch, brand: Option<Brand>) -> Result<Value> {
     access.require_only(taken, browser)?;
     let mut wanted = if access.ignores_errors { json!({ "acceptInsecureCerts": true }) } else { json!({}) };
     match &access.proxy {
+        Some(proxy) if proxy.login.is_some() && brand.is_some_and(Brand::needs_driver) => {
+            return Err(Error::NoSetting { flag: "a proxy's password", browser });
+        }
         _ if brand.map(Brand::family) == Some(Brand::Chromium) || is_behind_us => {}
         Some(proxy) if proxy.scheme == "https" => return Err(Error::NoSetting { flag: "an https:// proxy", browser }),
         Some(proxy) => {

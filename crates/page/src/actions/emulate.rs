@@ -159,7 +159,7 @@ impl Action for Emulate {
             place.unwrap_or_default()
         ));
         network.into_iter().chain(processor).for_each(|line| call.say(line));
-        devtools::tell_overflow(parts, call).await;
+        devtools::tell_overflow(parts, self.device.is_some(), call).await;
         Ok(Report { reveals: true, moved: true, ..Report::default() }.into())
     }
 }

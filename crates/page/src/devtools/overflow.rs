@@ -7,7 +7,8 @@ use crate::{
     text,
 };
 
-pub(crate) async fn tell_overflow(parts: &Parts, call: &Call) {
+/// With `or_fit`, it also says that a page fits.
+pub(crate) async fn tell_overflow(parts: &Parts, or_fit: bool, call: &Call) {
     let Some(screen) = parts.emulation.lock().device.map(|device| device.size.width) else { return };
     let measuring = async { parts.client.ask(&parts.tabs.top(), "the page", request::Overflow {}).await };
     let Ok((document, overflow)) = parts.tabs.unless_leaving(measuring).await else { return };
@@ -23,5 +24,7 @@ pub(crate) async fn tell_overflow(parts: &Parts, call: &Call) {
         let culprits = text::list(&Vec::from_iter(culprits.into_iter().map(named)), 3, "; ");
         let cause = if culprits.is_empty() { culprits } else { format!(": {culprits}") };
         call.say(format!("The page overflows its {layout_width} px, to {page_width} px{cause}."));
+    } else if or_fit && layout_width <= screen + 1 {
+        call.say("The page fits the screen's width.");
     }
 }

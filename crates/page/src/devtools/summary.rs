@@ -70,10 +70,11 @@ pub(super) async fn tell(parts: &Parts, findings: Findings, in_current_tab: bool
         let (shifts, interaction, tasks) = (page.shifts().await, page.interaction().await, page.long_tasks());
         match start {
             Some(start) => {
-                call.say(parts.passwords.shown_url(data(start)["documentLoaderURL"].as_str().unwrap_or_default()))
+                let url = data(start)["documentLoaderURL"].as_str().unwrap_or_default();
+                call.say(format!("The load of {}", parts.passwords.shown_url(url)))
             }
             None if next.is_none() => call.say("No page was loaded, so there is no LCP."),
-            None if shifts.is_none() && interaction.is_none() && tasks.is_none() => continue,
+            None if interaction.is_none() => continue,
             None => call.say("Before the first load:"),
         }
         let lines = page.paints().await.into_iter().chain(page.blocking()).chain([
@@ -204,6 +205,6 @@ impl Page<'_> {
         }
         let named = most_first(spent).into_iter().filter(|(_, length)| *length >= 10_000).take(LISTED);
         let named: String = named.map(|(function, length)| format!("\n  {} {function}", ms(length))).collect();
-        Some(format!("{} over 50 ms, the longest {}:{named}", text::counted(own.len(), "task"), ms(longest)))
+        Some(format!("{} over 50 ms, the longest {}.{named}", text::counted(own.len(), "task"), ms(longest)))
     }
 }

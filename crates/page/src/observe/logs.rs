@@ -1,7 +1,7 @@
 //! The current tab's console and network logs.
 
 use serde_json::{Value, json};
-use webhelm_engine::monitor::{Cost, Failure, Message, Request, Socket, Tab};
+use webhelm_engine::monitor::{Cost, Failure, Message, Request, RequestKind, Socket, Tab};
 
 use crate::{
     Call, Error, Event, Result,
@@ -42,7 +42,10 @@ pub(crate) async fn logs(parts: &Parts, logs: &Logs, call: &Call) -> Result<()> 
         (false, 0, _) => call.say(format!("… {} no longer kept.", text::counted(dropped, "earlier line"))),
         (false, ..) => call.say(format!("… {}: narrow them with filter.", text::counted(earlier, "earlier line"))),
     }
-    let (lines, entries): (Vec<_>, Vec<_>) = entries.into_iter().skip(earlier).unzip();
+    let (mut lines, entries): (Vec<_>, Vec<_>) = entries.into_iter().skip(earlier).unzip();
+    if let former @ 1.. = entries.iter().take_while(|entry| entry["earlier_page"] == true).count() {
+        lines.insert(former, "The lines above are from earlier pages.".into());
+    }
     lines.into_iter().for_each(|line| call.restate(line));
     call.structure(json!({ "entries": entries, "left_out": earlier + dropped }));
     Ok(())
@@ -50,12 +53,23 @@ pub(crate) async fn logs(parts: &Parts, logs: &Logs, call: &Call) -> Result<()> 
 
 /// A log's entries, and how many older ones it has dropped.
 fn entries(parts: &Parts, tab: &Tab, kind: LogKind) -> (Vec<Entry>, usize) {
+    let is_current = |request: &&Request| {
+        request.kind == RequestKind::Document && request.frame.is_top() && Some(request.started) <= tab.committed
+    };
+    let page_began =
+        tab.requests.iter().rev().map(|(_, request)| request).find(is_current).map(|request| request.started);
+    let dated = |at, (line, mut entry): Entry| {
+        if Some(at) < page_began {
+            entry["earlier_page"] = true.into();
+        }
+        (line, entry)
+    };
     if kind == LogKind::Network {
         let entries = tab
             .requests
             .iter()
             .filter(|(_, request)| parts.may_log(request.started))
-            .map(|(id, request)| request_entry(parts, id, request));
+            .map(|(id, request)| dated(request.started, request_entry(parts, id, request)));
         return (entries.collect(), tab.requests.dropped() as usize);
     }
     let entries = tab.console.iter().filter(|(_, line)| parts.may_log(line.at)).map(|(_, line)| {
@@ -68,7 +82,7 @@ fn entries(parts: &Parts, tab: &Tab, kind: LogKind) -> (Vec<Entry>, usize) {
             let stack = line.stack.iter().map(|frame| text::inline(&parts.passwords.mask_url(frame)));
             entry["stack"] = stack.inspect(|frame| shown += &format!("\n  at {frame}")).collect();
         }
-        (shown, entry)
+        dated(line.at, (shown, entry))
     });
     (entries.collect(), tab.console.dropped() as usize)
 }

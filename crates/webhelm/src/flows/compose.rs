@@ -9,7 +9,7 @@ use webhelm_page::{
 use super::{
     cells,
     file::{Flow, Input, Notes, Step, Use},
-    signs, template,
+    journal, signs, template,
 };
 
 /// Each input's name, and its value in the recorded job.
@@ -334,5 +334,6 @@ pub fn flow(recording: Recording, given: &Examples) -> Result<Flow, String> {
     // A sign-in that no navigation led to is asked for by the job's own first page.
     let opening = steps.first().filter(|first| !starts && !setup.is_empty() && first.names().is_empty()).cloned();
     let setup = if starts || opening.is_some() { opening.into_iter().chain(setup).collect() } else { Vec::new() };
-    Ok(Flow { inputs, setup, steps, check: None })
+    let recorded = journal::keys([given.iter().cloned().collect()].into_iter()).pop().map(|key| key.like);
+    Ok(Flow { inputs, setup, steps, check: None, recorded })
 }

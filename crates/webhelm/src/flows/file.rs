@@ -7,7 +7,10 @@ use serde_json::{Map, Value, json};
 use toml_edit::{Array, ArrayOfTables, DocumentMut, InlineTable, Item, Table};
 use webhelm_page::{Operation, Target, policy::Secrets, text, typed_files};
 
-use super::template::{self, Values};
+use super::{
+    journal::Digest,
+    template::{self, Values},
+};
 
 const VERSION: i64 = 1;
 
@@ -21,6 +24,8 @@ pub struct Flow {
     pub setup: Vec<Step>,
     pub steps: Vec<Step>,
     pub check: Option<Check>,
+    /// The `like` of the row that was done as the flow was recorded.
+    pub recorded: Option<Digest>,
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -213,6 +218,7 @@ struct Written {
     setup: Vec<Map<String, Value>>,
     steps: Vec<Map<String, Value>>,
     check: Option<WrittenCheck>,
+    recorded: Option<Digest>,
 }
 
 #[derive(Deserialize)]
@@ -272,6 +278,7 @@ impl Flow {
             setup: read_steps(written.setup, "setup step")?,
             steps: read_steps(written.steps, "step")?,
             check: written.check.map(check).transpose()?,
+            recorded: written.recorded,
         };
         if flow.check.is_some() && flow.steps.iter().filter(|step| step.notes.shows.is_some()).count() > 1 {
             return Err("it has two confirmed steps, and a check cannot tell how far a row has got".into());
@@ -317,6 +324,7 @@ impl Flow {
     pub fn to_document(&self) -> DocumentMut {
         let mut document = DocumentMut::new();
         document["version"] = VERSION.into();
+        document.extend(to_toml(&json!(self.recorded)).map(|digest| ("recorded", digest)));
         let inputs = self.inputs.iter().filter_map(|(name, input)| Some((name, to_toml(&json!(input))?)));
         document["inputs"] = inputs.collect::<Table>().into();
         (document["setup"], document["steps"]) = (tables(&self.setup), tables(&self.steps));

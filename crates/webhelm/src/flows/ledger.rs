@@ -67,12 +67,13 @@ impl Ledger {
         let mut own = history.fates.remove(path).unwrap_or_default();
         let mut fates: Vec<_> = keys.iter().map(|key| own.remove(key).unwrap_or_default()).collect();
 
-        let mut elsewhere = Vec::new();
+        let (mut elsewhere, recorded) = (Vec::new(), Fate::new(Status::Done, "it was done as the flow was recorded"));
         for (at, key) in keys.iter().enumerate().filter(|(at, _)| !counts(&fates[*at]) && repeats != Repeats::Again) {
-            let others = history.fates.iter().filter_map(|(sheet, all)| Some((at, sheet, all.get(key)?)));
-            elsewhere.extend(
-                others.filter(|(.., fate)| counts(fate) && fate.at >= fates[at].at).max_by_key(|(.., fate)| fate.at),
-            );
+            let others = history.fates.iter().filter_map(|(sheet, all)| Some((at, Some(sheet), all.get(key)?)));
+            let last =
+                others.filter(|(.., fate)| counts(fate) && fate.at >= fates[at].at).max_by_key(|(.., fate)| fate.at);
+            let is_recorded = flow.recorded == Some(key.like) && key.twin == 0 && fates[at].at == 0;
+            elsewhere.extend(last.or(is_recorded.then_some((at, None, &recorded))));
         }
         if let (Some((at, other, _)), Repeats::Ask) = (elsewhere.first(), repeats) {
             return Err(format!(
@@ -80,7 +81,7 @@ impl Ledger {
                  those out, or {again} to do them once more.",
                 text::counted(elsewhere.len(), "row"),
                 sheet.number(*at),
-                other.display()
+                other.map_or("its recording".into(), |other| other.to_string_lossy())
             ));
         }
         for (at, _, fate) in elsewhere {

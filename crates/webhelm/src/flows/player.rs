@@ -294,7 +294,10 @@ impl<'a> Player<'a> {
 /// Without its secret, a name would be typed as it stands.
 pub fn require_secrets(flow: &Flow, steps: &[Step], sessions: &Sessions) -> Result<(), String> {
     match flow.lacking_secrets(steps, sessions.policy().secrets()).first() {
-        Some(name) => Err(format!("the flow needs the secret {name}. The user gives it in a file, with --secrets")),
+        Some(name) => Err(format!(
+            "the flow needs the secret {name}. The user gives it with --secrets FILE, whose lines are {name}='…' and \
+             {name}_ORIGINS=, with the site's origin"
+        )),
         None => Ok(()),
     }
 }

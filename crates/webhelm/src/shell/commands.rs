@@ -119,6 +119,16 @@ fn value(parameter: &Parameter, words: Vec<String>) -> anyhow::Result<Value> {
                 "{} go in pairs, and {last} is left over. Put quotes around what has spaces",
                 parts.join(" and ")
             );
+            // As CSS, one plain word would name a tag.
+            let is_stray = |word: &&String| {
+                let is_ref = word.strip_prefix('e').is_some_and(|number| number.parse::<u64>().is_ok());
+                word.chars().all(char::is_alphanumeric)
+                    && !is_ref
+                    && !["input", "select", "textarea"].contains(&word.as_str())
+            };
+            if let Some(stray) = words.iter().step_by(2).skip(1).find(is_stray).filter(|_| parts[0] == "target") {
+                bail!("{} is no target. Put quotes around what has spaces", text::excerpt(stray));
+            }
             words.chunks(parts.len()).map(|item| Value::from_iter(parts.iter().copied().zip(item.to_vec()))).collect()
         }
         Kind::Words => words.into(),

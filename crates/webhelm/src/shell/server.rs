@@ -96,6 +96,7 @@ impl Desk<'_> {
         if !bool::from(token.as_bytes().ct_eq(self.token.as_bytes())) {
             return Ok(());
         }
+        let is_saved = arguments.contains_key("save_as");
         let call = ToolCall { tool, arguments, client: Client::Sole, client_root: Some(folder) };
         self.calls.update(|calls| calls + 1);
         // A command that is interrupted closes its connection, and that cancels its call.
@@ -105,7 +106,8 @@ impl Desk<'_> {
         };
         self.calls.update(|calls| calls - 1);
         self.used.set(Instant::now());
-        let Some(reply) = reply else { return Ok(()) };
+        let Some(mut reply) = reply else { return Ok(()) };
+        reply.pngs.retain(|_| !is_saved);
         writing.write_all((serde_json::to_string(&self.answer(reply)?)? + "\n").as_bytes()).await
     }
 

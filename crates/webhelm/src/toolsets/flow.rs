@@ -203,7 +203,7 @@ impl Asked<'_> {
                 .flat_map(|steps| flow.lacking_secrets(steps, self.files.secrets()));
             warnings.extend(lacking.map(|name| format!("What you typed is not saved. To enter it, the flow needs the secret {name}, which the user gives with --secrets.")));
             warnings.extend(outline::warnings(&flow));
-            lines.push("The recorded job is done already: leave its row out of the sheet.".into());
+            lines.push("The recorded job is done already. If the sheet has its row, give skip_done.".into());
         }
         // A flow that lacks an input is saved anew from the same recording.
         if !warnings.iter().any(|warning| warning.starts_with("No step uses")) {

@@ -80,6 +80,8 @@ fn a_logged_object_is_read_without_its_getters_and_as_it_was() {
         .has("at inner")
         .has("at later");
     assert!(site.log().is_empty());
+    server.go(&site.page("/next", "<script>console.log('New')</script>").url("/next"));
+    server.call("logs", json!({})).has("from earlier pages.\nlog \"New\"");
 }
 
 #[test]

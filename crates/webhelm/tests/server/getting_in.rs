@@ -183,6 +183,8 @@ fn a_setting_that_cannot_work_is_named() {
     }
     let attached = start(Engine::Unset, "", &["--cdp", "http://127.0.0.1:9", "--proxy", "127.0.0.1:9"]);
     attached.refused("snapshot", json!({})).has("already running cannot be given --proxy");
+    let webkit = start(Engine::Webkit, "", &["--proxy", "http://gate:sesame@127.0.0.1:9"]);
+    webkit.refused("snapshot", json!({})).has("cannot be given a proxy's password");
     let company = company();
     visit(&start(Engine::Webkit, "", &[]), &format!("http://127.0.0.1:{}/basic", company.ports[0]))
         .has("cannot be given");

@@ -97,6 +97,7 @@ fn commands_do_a_job_in_one_browser_and_text_stays_text() {
     assert_eq!(piped.stdout, "[1,\"ø\"]\n".as_bytes());
 
     shell.refused(&["fill", "label=Name", "Ann", "Lee"]).has("\"Lee\" is left over");
+    shell.refused(&["fill", "label=Name", "Ann", "van", "Lee"]).has("\"van\" is no target").lacks("Filled");
     shell.refused(&["click", "text=Send", "it"]).has("one word too many");
     let missed = shell.refused(&["click", "text=Nothing", "--timeout-ms", "1", "--json"]).json();
     assert_eq!((&missed["failed"], &missed["input"]), (&json!(true), &json!("not sent")));
@@ -110,6 +111,14 @@ fn commands_do_a_job_in_one_browser_and_text_stays_text() {
         (site.bodies("/sent"), site.log()),
         (vec!["name=Ann+%24HOME+%22Lee%22&change=-5&note=--help".into()], vec!["a b.txt".into()])
     );
+
+    fs::write(shell.folder("one").join("rows.csv"), "Change\n-5\n6\n").unwrap();
+    shell
+        .refused(&["flow", "run", "job.toml", "--rows", "rows.csv"])
+        .has("row 2 from its recording")
+        .has("--skip-done");
+    shell.run(&["flow", "run", "job.toml", "--rows", "rows.csv", "--skip-done"]);
+    assert_eq!(Vec::from_iter(site.bodies("/sent").iter().map(|body| body.contains("change=6"))), [false, true]);
 
     let family = descendants(shell.pid());
     shell.run(&["close"]).has("Closed");
@@ -225,7 +234,7 @@ fn the_skill_names_real_commands_and_is_installed_without_loss() {
         .unwrap()
         .lines()
         .filter_map(|line| line.strip_prefix("- `")?.split([' ', '`']).next());
-    assert!(listed.map(|name| shell.run(&[name, "--help"])).count() > 20);
+    assert!(listed.inspect(|name| drop(shell.run(&[name, "--help"]))).count() > 20);
 
     let [own, shared] =
         [".claude", ".agents"].map(|folder| shell.folder("HOME").join(folder).join("skills/webhelm/SKILL.md"));
