@@ -100,7 +100,7 @@ fn a_flows_two_jobs_work_on_two_nodes() {
     // Each browser keeps a mark of its own.
     let form =
         "<form action=/filed method=post><label>Item <input name=item></label><input type=hidden name=mark id=mark>
-        <button>File</button></form><script>mark.value = localStorage.mark ||= Math.random()</script>";
+        <button>File</button></form><script>mark.value = sessionStorage.mark ||= Math.random()</script>";
     site.page("/", form).page("/filed", "<p>It is filed.");
     let server = on(&grid, &["--browser", "chromium"]);
     server.call("navigate", json!({ "url": site.url("/"), "timeout_ms": 80_000 }));
@@ -110,7 +110,15 @@ fn a_flows_two_jobs_work_on_two_nodes() {
     server.call("flow", json!({ "action": "save", "file": "claim.toml", "inputs": inputs }));
     let items: Vec<_> = (10..20).map(|number| format!("item={number}")).collect();
     fs::write(server.root().join("rows.csv"), format!("item\n{}", items.join("\n").replace("item=", ""))).unwrap();
-    server.run_flow(json!({ "action": "run", "file": "claim.toml", "rows": "rows.csv", "jobs": 2 })).has("10 done");
+    site.answer("/filed", Answer::page("<p>It is filed.").held());
+    let run = server.begin(
+        "flow",
+        json!({ "action": "run", "file": "claim.toml", "rows": "rows.csv", "jobs": 2, "timeout_ms": 80_000 }),
+    );
+    eventually("both jobs have sent a row", || site.bodies("/filed").len() == 3);
+    assert_eq!(grid.load(), (2, 0));
+    site.release();
+    server.end(run).has("10 done");
     let bodies = site.bodies("/filed");
     let (mut filed, marks): (Vec<_>, HashSet<_>) = bodies[1..].iter().filter_map(|body| body.split_once('&')).unzip();
     filed.sort();
