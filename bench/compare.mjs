@@ -7,7 +7,7 @@ import { ROOT, agentBrowser, devtools, playwright, webhelm } from "./contenders.
 import { floor } from "./floor.mjs";
 import { chart, printResults, printTable, shown } from "./report.mjs";
 import { Site } from "./site.mjs";
-import { measure } from "./tasks.mjs";
+import { chosen, measure } from "./tasks.mjs";
 
 const CONTENDERS = {
   webhelm: webhelm(),
@@ -32,14 +32,10 @@ const TARGETS = {
   "server.MB": { most: 25 },
 };
 
-const asked = process.argv.slice(2);
-const unknown = asked.find((name) => !(name in CONTENDERS));
-if (unknown) throw new Error(`There is no ${unknown}. There are: ${Object.keys(CONTENDERS).join("; ")}.`);
-const chosen = Object.entries(CONTENDERS).filter(([name]) => !asked.length || asked.includes(name));
-const results = await measure(Object.fromEntries(chosen), await new Site().start());
+const results = await measure(chosen(CONTENDERS), await new Site().start());
 printResults(results);
 
-if (!asked.length) {
+if (process.argv.length === 2) {
   const peers = Object.keys(results).slice(1, -1);
   const rows = Object.entries(TARGETS).map(([key, target]) => {
     const [ours, best] = [results.webhelm[key], Math.min(...peers.map((name) => results[name][key]))];

@@ -4,10 +4,11 @@ import { existsSync, mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 
 import { FIREFOX, NO_NETWORK, firefoxDevtools, webhelm } from "./contenders.mjs";
+import { firefoxFloor } from "./floor.mjs";
 import { until } from "./home.mjs";
 import { printResults } from "./report.mjs";
 import { Site } from "./site.mjs";
-import { measure } from "./tasks.mjs";
+import { chosen, measure } from "./tasks.mjs";
 
 const PREFERENCES = {
   "devtools.debugger.remote-enabled": true, "devtools.chrome.enabled": true, "devtools.debugger.prompt-connection": false,
@@ -26,10 +27,11 @@ async function onRunningFirefox(home) {
   return { ...agent, leave: () => void [agent.leave(), firefox.kill()] };
 }
 
-const site = await new Site().start();
-printResults(await measure({
+const CONTENDERS = {
   "webhelm, Firefox": webhelm(["--browser", "firefox"]),
   "firefox-devtools-mcp": firefoxDevtools,
+  "Firefox's floor": firefoxFloor,
   "webhelm, running Firefox": onRunningFirefox,
   "webhelm, WebKit": webhelm(["--browser", "webkit"]),
-}, site));
+};
+printResults(await measure(chosen(CONTENDERS), await new Site().start()));

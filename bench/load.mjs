@@ -6,6 +6,7 @@ import { join } from "node:path";
 import { setTimeout as pause } from "node:timers/promises";
 
 import { BROWSER_FLAGS, CHROMIUM, LOOPBACK_ONLY, webhelm } from "./contenders.mjs";
+import { floor } from "./floor.mjs";
 import { Home, megabytes, until } from "./home.mjs";
 import { printTable, shown } from "./report.mjs";
 import { MENU, Site, repeat, table } from "./site.mjs";
@@ -19,7 +20,7 @@ const MEASURING = ["--browser-arg", LOOPBACK_ONLY, "--browser-arg=--js-flags=--e
 
 /** @param {(running: Running) => Promise<void>} work @param {string[]} [flags] @param {Home} [home] */
 async function withServer(work, flags = MEASURING, home = new Home()) {
-  const { client } = await webhelm(flags)(home).catch((error) => home.remove(0).then(() => Promise.reject(error)));
+  const { client } = await webhelm([...flags, "--file-root", home.path])(home).catch((error) => home.remove(0).then(() => Promise.reject(error)));
   /** @type {Call} */
   const call = (tool, given) => client.call(`browser_${tool}`, given).finally(() => client.replies.splice(0));
   try {
@@ -106,6 +107,20 @@ async function contexts() {
   printTable(rows);
 }
 
+/** @param {string} url */
+async function floorOf(url) {
+  const home = new Home();
+  const { open, leave } = await floor(home);
+  await open(site.url("/blank"));
+  await pause(500);
+  const started = performance.now();
+  sees((await open(url)).slice(-20), "Last one");
+  const ms = performance.now() - started;
+  leave();
+  await home.remove();
+  return ms;
+}
+
 /** Pages at ten times the usual size. @param {Running} running */
 async function huge({ call, home, server }) {
   const last = "<button onclick=\"this.textContent = 'Pressed'\">Last one</button>";
@@ -123,10 +138,10 @@ async function huge({ call, home, server }) {
     "200 frames": repeat(200, () => "<iframe src=/frame width=120 height=40></iframe>") + last,
     "A 10 MB text": `<p>${"lorem ipsum ".repeat(875_000)}</p>${last}`,
   };
-  const rows = [["Page", "Open, ms", "Click at its end, ms", "Save it, ms", "Server, MB"]];
-  for (const [name, html] of Object.entries(pages)) {
+  const rows = [["Page", "Open, ms", "The floor for that", "Click at its end, ms", "Save it, ms", "Server, MB"]];
+  await call("navigate", { url: site.url("/blank") });
+  for (const [name, html] of Object.entries(pages).filter(([name]) => name.includes(process.env.BENCH_PAGE ?? ""))) {
     site.pages["/huge"] = html;
-    await call("navigate", { url: site.url("/blank") });
     /** @type {[string, object, string][]} */
     const steps = [
       ["navigate", { url: site.url("/huge") }, "Last one"],
@@ -140,9 +155,11 @@ async function huge({ call, home, server }) {
       assert(reply.length <= 16_000);
       row.push(reply.includes(wanted) && !reply.startsWith("Error") ? shown(performance.now() - started) : reply.replace(/^Error: \w+: /, "").split(/[.\n]/)[0]);
     }
-    rows.push([...row, server()]);
+    if (name.endsWith("rows")) assert.equal(shown(readFileSync(join(home.path, "all.csv"), "utf8").split("\n").length - 2), name.split(" ")[0]);
+    const memory = server();
+    await call("navigate", { url: site.url("/blank") });
+    rows.push([...row.toSpliced(2, 0, name.includes("levels") ? "" : shown(await floorOf(site.url("/huge")))), memory]);
   }
-  assert.equal(readFileSync(join(home.path, "all.csv"), "utf8").split("\n").length, 50_002);
   printTable(rows);
 }
 

@@ -111,6 +111,14 @@ export class Trial {
   }
 }
 
+/** Those that the command line names, or else all. @template T @param {Record<string, T>} contenders */
+export function chosen(contenders) {
+  const asked = process.argv.slice(2);
+  const unknown = asked.find((name) => !(name in contenders));
+  if (unknown) throw new Error(`There is no ${unknown}. There are: ${Object.keys(contenders).join("; ")}.`);
+  return Object.fromEntries(Object.entries(contenders).filter(([name]) => !asked.length || asked.includes(name)));
+}
+
 /** The contenders take turns, so that the machine's moods fall on all alike.
  * @param {Record<string, import("./contenders.mjs").Contender>} contenders @param {import("./site.mjs").Site} site
  * @returns {Promise<Record<string, Figures>>} */

@@ -24,17 +24,16 @@ use tokio_tungstenite::{
 };
 
 use super::wire::{self, Message};
-use crate::{Error, Result, process::Pipes};
+use crate::{Error, Result, hurried::Hurried, process::Pipes};
 
 /// A CDP session: one tab, or one out-of-process frame.
 pub(crate) type SessionId = Arc<str>;
 
-pub(crate) type Socket = WebSocketStream<TcpStream>;
+pub(crate) type Socket = WebSocketStream<Hurried>;
 
 /// Opens a WebSocket without an `Origin`, which browsers refuse.
 pub(crate) async fn handshake(address: SocketAddr, route: &str) -> Result<Socket, tungstenite::Error> {
-    let stream = TcpStream::connect(address).await?;
-    stream.set_nodelay(true)?;
+    let stream = Hurried::new(TcpStream::connect(address).await?);
     Ok(tokio_tungstenite::client_async_with_config(format!("ws://{address}{route}"), stream, Some(unlimited()))
         .await?
         .0)

@@ -18,6 +18,7 @@ mod extras;
 mod filter;
 mod firefox;
 mod host;
+mod hurried;
 pub mod ie;
 mod input;
 mod launch;

@@ -65,6 +65,7 @@ pub(super) struct TabRoute {
     /// The context and element of the open file chooser.
     pub chooser: Option<(Value, Value)>,
     pub requests: network::Routes,
+    pub preloads_isolated: bool,
 }
 
 impl Contexts {

@@ -360,6 +360,14 @@ impl Engine for Bidi {
         Ok(if let Value::String(string) = result["value"].take() { Some(string) } else { None })
     }
 
+    fn preload_isolated(&self, tab: &TabId, source: &str) {
+        let mut routes = self.contexts.routes.lock();
+        if routes.tabs.get_mut(tab).is_some_and(|route| !std::mem::replace(&mut route.preloads_isolated, true)) {
+            let script = json!({ "functionDeclaration": format!("() => {{\n{source}\n}}"), "contexts": [*tab.0], "sandbox": SANDBOX });
+            drop(self.send("script.addPreloadScript", script));
+        }
+    }
+
     async fn input(&self, frame: &FrameId, events: &[Input]) -> Result<()> {
         if let Some(choosers) = &self.choosers {
             choosers.before(self, frame, events).await?;

@@ -5,11 +5,10 @@ use std::{pin::Pin, time::Duration};
 use futures::{Sink, SinkExt, Stream, StreamExt, future::ready, sink, stream};
 use tokio::{
     io::{AsyncBufRead, AsyncBufReadExt, AsyncRead, AsyncReadExt, AsyncWrite, AsyncWriteExt, BufReader},
-    net::TcpStream,
     time::timeout,
 };
 
-use crate::{Address, Error, Result, connection::handshake, loopback};
+use crate::{Address, Error, Result, connection::handshake, hurried::Hurried, loopback};
 
 /// How long a WebSocket's handshake may take.
 const HANDSHAKE_PATIENCE: Duration = Duration::from_secs(5);
@@ -27,9 +26,8 @@ pub(super) async fn connect(address: &Address) -> Result<Transport> {
     match address {
         Address::Tcp(url) => {
             let stream = loopback::connect(url).await.map_err(Error::AttachFirefox)?;
-            let _ = stream.set_nodelay(true);
-            let (reader, writer) = stream.into_split();
-            Ok(framed(reader, writer, |reader| hurry(reader.as_ref())))
+            let (reader, writer) = tokio::io::split(Hurried::new(stream));
+            Ok(framed(reader, writer))
         }
         Address::WebSocket(url) => {
             let peer = loopback::connect(url).await.map_err(Error::AttachFirefox)?.peer_addr();
@@ -45,28 +43,22 @@ pub(super) async fn connect(address: &Address) -> Result<Transport> {
         Address::Socket(path) => {
             let absent = |_| Error::AttachFirefox(format!("nothing is listening at {address}"));
             let (reader, writer) = tokio::net::UnixStream::connect(path).await.map_err(absent)?.into_split();
-            Ok(framed(reader, writer, |_| {}))
+            Ok(framed(reader, writer))
         }
         #[cfg(not(unix))]
         Address::Socket(_) => Err(Error::AttachFirefox(format!("{address} is a path, and this system needs a port"))),
     }
 }
 
-/// Firefox holds the second of two packets back until the first is acknowledged, which Linux delays by 40 ms.
-fn hurry(_stream: &TcpStream) {
-    #[cfg(target_os = "linux")]
-    let _ = _stream.set_quickack(true);
-}
-
-fn framed<R: AsyncRead + Unpin + Send + 'static>(
-    reader: R,
+fn framed(
+    reader: impl AsyncRead + Unpin + Send + 'static,
     writer: impl AsyncWrite + Unpin + Send + 'static,
-    before_read: fn(&R),
 ) -> Transport {
-    let incoming = stream::unfold(BufReader::new(reader), move |mut reader| async move {
-        before_read(reader.get_ref());
-        Some((read_packet(&mut reader).await?, reader))
-    });
+    let incoming =
+        stream::unfold(
+            BufReader::new(reader),
+            |mut reader| async move { Some((read_packet(&mut reader).await?, reader)) },
+        );
     let outgoing = sink::unfold(writer, |mut writer, packet: String| async move {
         writer.write_all(format!("{}:{packet}", packet.len()).as_bytes()).await.map(|()| writer).map_err(drop)
     });
