@@ -17,9 +17,13 @@ pub(crate) const INJECTED: Bundles = Bundles {
 };
 pub(crate) const INJECTED_NAME: &str = "__webhelm";
 
-/// Saves sending the injected script to each page. Most frames are never looked into, so those get it when they are.
-pub(crate) const INJECTED_PRELOAD: &str =
-    concat!("if (window === window.top) ", include_str!("../js/bundles/injected.js"), ";");
+/// Saves sending the injected script to each page. Most frames are never looked into, so there it starts with the first request.
+pub(crate) const INJECTED_PRELOAD: &str = concat!(
+    "(function (install) { if (window === window.top) install(); else if (document.getRootNode && !window.__webhelm) ",
+    "window.__webhelm = function (request) { delete window.__webhelm; return install()(request); }; })(function () { return ",
+    include_str!("../js/bundles/injected.js"),
+    "; });"
+);
 
 pub(crate) const HOOKS: Bundles = Bundles { modern: PRELOAD, legacy: include_str!("../js/bundles/hooks-es3.js") };
 pub(crate) const HOOKS_NAME: &str = "__webhelmHooks";
