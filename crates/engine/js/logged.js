@@ -30,7 +30,10 @@ function logged() {
   /** @param {any} value @param {unknown[]} around @returns {string} */
   function show(value, around) {
     if (typeof value === "function") return "function";
-    if (typeof value !== "object" || !value || value instanceof Error || value instanceof RegExp) return String(value).slice(0, 500);
+    if (typeof value !== "object" || !value || value instanceof Error || value instanceof RegExp) {
+      // The mark lets the server know a secret that has been cut.
+      return String(value).length > 500 ? `${String(value).slice(0, 500)}…` : String(value);
+    }
     if (value instanceof Date) return value.toJSON() ?? "Invalid Date";
     if (value instanceof Node) return value.nodeName.toLowerCase();
     const kind = Object.prototype.toString.call(value).slice(8, -1);

@@ -5,10 +5,11 @@ const TOP_RULES = ["bypass", "document-title", "html-has-lang", "landmark-one-ma
 
 /** @param {protocol.AuditOrder} order @param {typeof import("axe-core")} axe @returns {Promise<string>} */
 export default async function audit({ rule, most, scoped }, axe) {
-  const rules = axe.getRules().map(({ ruleId }) => ruleId);
-  if (rule && !rules.includes(rule)) return JSON.stringify(/** @satisfies {protocol.Audited} */ ({ rules, violations: [], undecided: [] }));
   const off = ["frame-tested", ...(window === window.top && !scoped ? [] : TOP_RULES)];
+  const rules = axe.getRules().map(({ ruleId }) => ruleId).filter((id) => !off.includes(id) || (!scoped && TOP_RULES.includes(id)));
+  if (rule && !rules.includes(rule)) return JSON.stringify(/** @satisfies {protocol.Audited} */ ({ rules, violations: [], undecided: [], frames: 0 }));
   const scope = scoped ? window.__webhelmPicked?.[0] : undefined;
+  const within = scope && (scope.matches("iframe,frame") ? 1 : scope.querySelectorAll("iframe,frame").length);
   const results = await axe.run(scope ?? document, {
     iframes: false, preload: false, elementRef: true, selectors: false, resultTypes: ["violations"],
     ...(rule && !off.includes(rule) && { runOnly: { type: "rule", values: [rule] } }),
@@ -21,5 +22,5 @@ export default async function audit({ rule, most, scoped }, axe) {
     // Where any of several things would mend it, the rule's own words say more than the first.
     reasons: nodes.slice(0, most).map(({ any, all, none }) => [...(any.length > 1 ? [] : any), ...all, ...none][0]?.message ?? ""),
   }));
-  return JSON.stringify(/** @satisfies {protocol.Audited} */ ({ rules: [], violations, undecided: results.incomplete.map(({ id }) => id) }));
+  return JSON.stringify(/** @satisfies {protocol.Audited} */ ({ rules: [], violations, frames: within ?? 0, undecided: results.incomplete.map(({ id }) => id) }));
 }

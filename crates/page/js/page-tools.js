@@ -12,9 +12,11 @@ export default async function pageTools(order) {
   /** @param {protocol.ToolAnswer} answer */
   const said = (answer) => JSON.stringify(answer);
   if (!order) {
+    const fields = (/** @type {any} */ tool) => /** @type {El[]} */ ([...(formOf(tool)?.elements ?? [])]);
+    window.__webhelmPicked = tools.flatMap((/** @type {any} */ tool) => (tool.window === window ? fields(tool) : []));
     const declared = tools.map((/** @type {any} */ tool) => ({
       name: tool.name, description: tool.description, schema: tool.inputSchema ?? {},
-      has_password: !!formOf(tool)?.querySelector("[type=password]"),
+      fields: fields(tool).length, is_in_frame: tool.window !== window,
     }));
     return said({ kind: "listed", tools: declared });
   }

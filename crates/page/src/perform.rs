@@ -10,7 +10,7 @@ use crate::{
     devtools, extras,
     listeners::Listener,
     observe,
-    operation::{Batch, Expect, Snapshot},
+    operation::{Batch, Expect, Snapshot, Step},
     parts::Parts,
     pipeline::run,
     recorder::Recorder,
@@ -129,7 +129,8 @@ impl Performer {
     async fn batch(&self, batch: &Batch, call: &Call) -> Result<()> {
         let total = batch.steps.len();
         // Half of the reply is for what steps give, a quarter for their own lines, and the rest for the page.
-        let data_chars = REPLY_CHARS / 2 / batch.steps.iter().filter(|step| step.operation.gives_data()).count().max(1);
+        let gives = |step: &&Step| step.operation.gives_data() || matches!(step.operation, Operation::PageTool(_));
+        let data_chars = REPLY_CHARS / 2 / batch.steps.iter().filter(gives).count().max(1);
         let (mut failure, mut unreported) = (None, false);
         for (number, step) in (1..).zip(&batch.steps) {
             call.waiting_for(format!("step {number} of {total}"));

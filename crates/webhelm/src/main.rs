@@ -43,7 +43,7 @@ fn run() -> anyhow::Result<ExitCode> {
     }
     let mut invocation = cli::read()?;
     if let Some((order, as_json)) = invocation.order.take() {
-        return shell::run(order, as_json, &invocation);
+        return shell::run(order, as_json, shell::Given { flags: invocation.flags()?, digests: invocation.digests()? });
     }
     let (command, settings) = (&invocation.command, &invocation.settings);
     let claim = match command {
@@ -81,6 +81,9 @@ fn execute(invocation: &Invocation, owner: Arc<Owner>, runtime: &Runtime) -> any
             return runtime.block_on(doctor::run(&settings, owner, report.as_deref()));
         }
         Some(Command::Flow(action)) => {
+            if matches!(action, flows::shell::Action::Run { .. }) {
+                shell::require_settings(&invocation.digests()?)?;
+            }
             let stop = async || drop(mcp::stop_signal().await);
             return runtime.block_on(flows::shell::run(action, &settings, owner, stop));
         }

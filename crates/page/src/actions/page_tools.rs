@@ -10,7 +10,7 @@ use crate::{
     parts::Parts,
     pipeline::{Action, Ending, Resolved},
     policy::Permit,
-    protocol::{DeclaredTool, ToolAnswer, ToolOrder},
+    protocol::{DeclaredTool, ToolAnswer, ToolOrder, request},
     safeguards::Act,
     scripts::PAGE_TOOLS,
     settle::Watch,
@@ -28,7 +28,15 @@ async fn declared(parts: &Parts, call: &Call) -> Result<Vec<DeclaredTool>> {
     let answer =
         if parts.tabs.document_mode().is_some() { ToolAnswer::Absent } else { ask(parts, &frame.id, None).await? };
     match answer {
-        ToolAnswer::Listed { tools } => Ok(tools),
+        ToolAnswer::Listed { mut tools } => {
+            let mut picked = parts.client.ask(&frame, "the page", request::Picked {}).await?.1.into_iter();
+            for tool in &mut tools {
+                let own = picked.by_ref().take(if tool.is_in_frame { 0 } else { tool.fields });
+                let ordinary = own.filter(|field| field.element.kind != "password").count();
+                tool.has_password = ordinary < tool.fields;
+            }
+            Ok(tools)
+        }
         ToolAnswer::Insecure => Err(Error::Usage("Only a page on HTTPS or localhost can declare tools.".into())),
         _ => Err(Error::Usage(
             "This browser has no WebMCP. Chromium has, if webhelm starts it, or if it has --enable-features=WebMCP."

@@ -59,10 +59,17 @@ pub(crate) async fn audit(parts: &Parts, asked: &Audit, call: &Call) -> Result<(
         let rule = order.rule.as_deref().unwrap_or_default();
         if let Some(near) = text::nearest(rule, audited.rules.iter().map(String::as_str)) {
             return Err(Error::Usage(format!(
-                "axe-core has no rule {}. Did you mean {}?",
+                "axe-core has no rule {}{}. Did you mean {}?",
                 text::excerpt(rule),
+                if order.scoped { " for a part of a page" } else { "" },
                 text::inline(near)
             )));
+        }
+        if audited.frames > 0 {
+            call.say(format!(
+                "The target's {} left out: audit without a target.",
+                if audited.frames > 1 { "frames are" } else { "frame is" }
+            ));
         }
         undecided.extend(audited.undecided.iter().map(|rule| text::brief(rule, 40)));
         for found in audited.violations {

@@ -19,7 +19,8 @@ use crate::{
 };
 
 /// What the name of a header or a parameter has in it, if its value may let somebody in.
-const CREDENTIAL: &str = "auth|cookie|credential|[cx]srf|jwt|key|nonce|saml|secret|sess|signature|ticket|token";
+const CREDENTIAL: &str =
+    "auth|cookie|credential|[cx]srf|jwt|key|nonce|passw|pwd|saml|secret|sess|signature|ticket|token";
 
 #[expect(clippy::unwrap_used, reason = "the patterns are constants")]
 static PATTERNS: LazyLock<[Regex; 2]> = LazyLock::new(|| {
@@ -27,9 +28,10 @@ static PATTERNS: LazyLock<[Regex; 2]> = LazyLock::new(|| {
     [format!("(?i){CREDENTIAL}|^sec-websocket-protocol$"), parameter].map(|pattern| Regex::new(&pattern).unwrap())
 });
 
-/// For an address, or text that may have one in it.
+/// A short password may be a word that the text needs, so it counts only as a parameter's whole value.
 pub(super) fn without_credentials(passwords: &Passwords, text: &str) -> String {
-    PATTERNS[1].replace_all(&passwords.mask_url(text), format!("${{1}}{MASK}")).into_owned()
+    let text = passwords.mask_long(&passwords.mask_url(text));
+    if text.contains('=') { PATTERNS[1].replace_all(&text, format!("${{1}}{MASK}")).into_owned() } else { text }
 }
 
 pub(super) fn is_credential(header: &str) -> bool {
@@ -37,13 +39,7 @@ pub(super) fn is_credential(header: &str) -> bool {
 }
 
 fn entry(passwords: &Passwords, request: &Request) -> Value {
-    let shown = |value: &str| {
-        if value.contains("://") || value.starts_with('/') {
-            without_credentials(passwords, value)
-        } else {
-            passwords.mask(value)
-        }
-    };
+    let shown = |value: &str| without_credentials(passwords, value);
     let listed = |headers: &[(String, String)]| -> Value {
         let kept = headers.iter().filter(|(name, _)| !is_credential(name));
         kept.map(|(name, value)| json!({ "name": name, "value": shown(value) })).collect()
@@ -52,7 +48,7 @@ fn entry(passwords: &Passwords, request: &Request) -> Value {
         let found = request.response_headers.iter().find(|(name, _)| name.eq_ignore_ascii_case(wanted));
         found.map(|(_, value)| shown(value)).unwrap_or_default()
     };
-    let url = passwords.scrub(&shown(request.url.split('#').next().unwrap_or_default()));
+    let url = shown(request.url.split('#').next().unwrap_or_default());
     let query = Url::parse(&url)
         .ok()
         .map(|url| Vec::from_iter(url.query_pairs().map(|(name, value)| json!({ "name": name, "value": value }))));

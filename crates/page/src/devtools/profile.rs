@@ -4,7 +4,6 @@ use std::{collections::HashMap, ops::Range};
 
 use serde_json::Value;
 
-use super::trace::number;
 use crate::text;
 
 /// By process and id.
@@ -25,6 +24,10 @@ struct Node {
     name: String,
     /// `None` for the browser's own functions, and empty for a script without an address.
     place: Option<String>,
+}
+
+pub(super) fn number(value: &Value) -> i64 {
+    value.as_f64().unwrap_or_default() as i64
 }
 
 fn items(list: &Value) -> impl Iterator<Item = &Value> {

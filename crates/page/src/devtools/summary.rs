@@ -4,7 +4,7 @@ use std::{cmp::Reverse, collections::HashMap, ops::Range, time::Duration};
 
 use serde_json::Value;
 
-use super::trace::{Findings, number};
+use super::{profile::number, trace::Findings};
 use crate::{Call, parts::Parts, protocol::request, text};
 
 const PAGES: usize = 3;
@@ -78,7 +78,7 @@ pub(super) async fn tell(parts: &Parts, findings: Findings, in_current_tab: bool
             None => call.say("Before the first load:"),
         }
         let lines = page.paints().await.into_iter().chain(page.blocking()).chain([
-            shifts.unwrap_or("CLS 0: nothing shifted.".into()),
+            shifts.unwrap_or("CLS 0: no shift counted.".into()),
             interaction.unwrap_or("No interaction was measured.".into()),
             tasks.unwrap_or("No task took over 50 ms.".into()),
         ]);
@@ -126,7 +126,8 @@ impl Page<'_> {
         let mut own = Vec::from_iter(self.findings.blocking.iter().filter(|(_, time)| self.time.contains(&time.start)));
         own.sort_by_key(|(_, time)| time.start - time.end);
         let named = |(url, time): &(String, Range<i64>)| {
-            format!("{} {}", ms(time.end - time.start), self.parts.passwords.shown_url(url))
+            let length = if time.end == i64::MAX { "unfinished:".into() } else { ms(time.end - time.start) };
+            format!("{length} {}", self.parts.passwords.shown_url(url))
         };
         let named = Vec::from_iter(own.into_iter().map(named));
         self.start.map(|_| match named.len() {

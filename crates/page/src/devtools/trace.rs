@@ -11,7 +11,10 @@ use std::{
 use serde::de::{DeserializeSeed, Deserializer, IgnoredAny, MapAccess, SeqAccess, Visitor};
 use serde_json::Value;
 
-use super::{har, profile::Profiles};
+use super::{
+    har,
+    profile::{Profiles, number},
+};
 use crate::{
     Policy,
     policy::{Feature, Passwords},
@@ -34,15 +37,11 @@ pub(super) struct Findings {
     pub top_frame: Value,
     /// In the order of time.
     pub events: Vec<Value>,
-    /// The requests that the first paint has waited for, with their addresses.
+    /// The requests that the first paint has waited for, with their addresses. One that goes on ends at `i64::MAX`.
     pub blocking: Vec<(String, Range<i64>)>,
     /// With their processes.
     pub long_tasks: Vec<(i64, Range<i64>)>,
     pub profiles: Profiles,
-}
-
-pub(super) fn number(value: &Value) -> i64 {
-    value.as_f64().unwrap_or_default() as i64
 }
 
 /// Walks `{"traceEvents": […]}`. What else it has tells of the machine, and has the browser's command line.
@@ -102,7 +101,7 @@ pub(super) fn sift(raw: &File, out: File, passwords: &Passwords, policy: &Policy
     })?;
     let (mut out, mut written, mut separator) = (BufWriter::new(out), Ok(()), "");
     let (mut sent, mut finished) = (Vec::new(), HashMap::new());
-    let (shows_headers, mask) = (policy.require(Feature::Network).is_ok(), passwords.reply_mask(true));
+    let shows_headers = policy.require(Feature::Network).is_ok();
     out.write_all(br#"{"traceEvents":["#)?;
     each_event(raw, |mut event| {
         let [process, thread, start, length] = ["pid", "tid", "ts", "dur"].map(|field| number(&event[field]));
@@ -112,10 +111,7 @@ pub(super) fn sift(raw: &File, out: File, passwords: &Passwords, policy: &Policy
         if let Some(Value::Array(headers)) = event.pointer_mut("/args/data/headers") {
             headers.retain(|header| shows_headers && !har::is_credential(header["name"].as_str().unwrap_or_default()));
         }
-        text::each_string(&mut event, &|text| {
-            let text = if text.contains("://") { har::without_credentials(passwords, text) } else { text.to_owned() };
-            mask.as_ref().map(|mask| mask(&text)).unwrap_or(text)
-        });
+        text::each_string(&mut event, &|text| har::without_credentials(passwords, text));
         written = std::mem::replace(&mut written, Ok(())).and_then(|()| write!(out, "{separator}\n{event}"));
         separator = ",";
         let data = &event["args"]["data"];
@@ -140,7 +136,7 @@ pub(super) fn sift(raw: &File, out: File, passwords: &Passwords, policy: &Policy
     })?;
     written.and_then(|()| out.write_all(b"\n]}\n")).and_then(|()| out.flush())?;
     findings.blocking =
-        sent.into_iter().filter_map(|(id, url, start)| Some((url, start..*finished.get(&id)?))).collect();
+        sent.into_iter().map(|(id, url, start)| (url, start..finished.get(&id).copied().unwrap_or(i64::MAX))).collect();
     findings.events.sort_by_key(|event| number(&event["ts"]));
     Ok(findings)
 }

@@ -3,7 +3,10 @@
 use std::{
     collections::VecDeque,
     hash::{BuildHasher, RandomState},
-    sync::{Arc, LazyLock},
+    sync::{
+        Arc, LazyLock,
+        atomic::{AtomicBool, Ordering},
+    },
     time::{Duration, Instant},
 };
 
@@ -124,11 +127,13 @@ pub(crate) struct Passwords {
     known: Mutex<Vec<Known>>,
     /// The characters that were last entered one at a time, as into a row of boxes.
     spelt: Mutex<String>,
+    /// The person has typed something, if only too little to be known by.
+    has_private: AtomicBool,
 }
 
 impl Passwords {
     pub fn new(policy: Arc<Policy>) -> Self {
-        Self { policy, known: Mutex::default(), spelt: Mutex::default() }
+        Self { policy, known: Mutex::default(), spelt: Mutex::default(), has_private: false.into() }
     }
 
     pub fn remember(&self, password: &str) {
@@ -137,6 +142,7 @@ impl Passwords {
 
     /// Notes what the person has typed.
     pub fn keep_private(&self, text: &str) {
+        self.has_private.fetch_or(!text.trim().is_empty(), Ordering::Relaxed);
         self.add(text.trim(), Kind::Private);
     }
 
@@ -148,7 +154,9 @@ impl Passwords {
 
     /// Whether there are values in pages that the agent must not get at.
     pub fn conceals(&self) -> bool {
-        self.policy.conceals() || self.known.lock().iter().any(|known| known.private)
+        self.policy.conceals()
+            || self.has_private.load(Ordering::Relaxed)
+            || self.known.lock().iter().any(|known| known.private)
     }
 
     fn add(&self, value: &str, kind: Kind) {
@@ -181,6 +189,12 @@ impl Passwords {
     /// For bodies, logs and messages.
     pub fn mask(&self, text: &str) -> String {
         by_name(&self.with_needles(|_| true, |needles| masks::mask(text, needles).into_owned()))
+    }
+
+    /// The same as `scrub`, and also every password of eight characters or more.
+    pub fn mask_long(&self, text: &str) -> String {
+        let wanted = |known: &Known| self.is_guarded(known) || known.value.chars().count() >= 8;
+        self.with_needles(wanted, |needles| masks::mask(text, needles).into_owned())
     }
 
     /// Masks what no reply may have anywhere: secrets, and passwords if the policy guards them.

@@ -58,6 +58,8 @@ pub(crate) struct Audited {
     pub violations: Vec<Violation>,
     /// The rules that need a person's eye.
     pub undecided: Vec<String>,
+    /// How many the element that it is about holds.
+    pub frames: usize,
 }
 
 #[derive(Deserialize, TS)]
@@ -102,5 +104,9 @@ pub(crate) struct DeclaredTool {
     pub description: String,
     #[ts(type = "unknown")]
     pub schema: Value,
+    /// Those of its form, which are picked unless it is in a frame.
+    pub fields: usize,
+    pub is_in_frame: bool,
+    #[serde(skip)]
     pub has_password: bool,
 }

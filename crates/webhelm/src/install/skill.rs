@@ -3,6 +3,7 @@
 use std::{fs, io::Write};
 
 use anyhow::{Context, ensure};
+use webhelm_page::policy::numbered_names;
 
 use super::{Client, Options, file};
 use crate::shell;
@@ -30,13 +31,18 @@ pub fn place(options: &Options, is_wanted: bool) -> anyhow::Result<()> {
             (false, _) if before.is_empty() => format!("There is no {place}"),
             (true, true) => format!("Would write {place}"),
             (false, true) => format!("Would remove {place}"),
-            // What is not this version's text may be the user's own.
-            (true, false) => format!("Wrote {place}{}", kept(file::write(&path, &before, &skill)?)),
-            (false, false) => {
-                let backup = if before == skill { None } else { file::write(&path, &before, &skill)? };
-                fs::remove_file(&path)?;
-                let _ = fs::remove_dir(folder);
-                format!("Removed {place}{}", kept(backup))
+            (_, false) => {
+                // What is not this version's text may be the user's own, and so may an earlier backup.
+                let backup = numbered_names(&path.with_added_extension("webhelm-backup")).find(|name| !name.exists());
+                let backup = backup.filter(|_| !before.is_empty() && before != skill);
+                backup.iter().try_for_each(|backup| fs::write(backup, &before))?;
+                if is_wanted {
+                    fs::create_dir_all(&folder).and_then(|()| fs::write(&path, &skill))?;
+                } else {
+                    fs::remove_file(&path)?;
+                    let _ = fs::remove_dir(folder);
+                }
+                format!("{} {place}{}", if is_wanted { "Wrote" } else { "Removed" }, kept(backup))
             }
         };
         writeln!(std::io::stdout(), "{said}")?;

@@ -17,13 +17,19 @@ use super::{
     Answer, Order, Request,
     place::{self, Place, Record},
 };
-use crate::{cli::Invocation, host};
+use crate::host;
 
-pub fn run(order: Order, as_json: bool, invocation: &Invocation) -> anyhow::Result<ExitCode> {
-    let (place, given) = (Place::here()?, invocation.digests()?);
+/// The settings that a command was given.
+pub struct Given {
+    pub flags: Vec<String>,
+    pub digests: BTreeMap<String, String>,
+}
+
+pub fn run(order: Order, as_json: bool, Given { flags, digests: given }: Given) -> anyhow::Result<ExitCode> {
+    let place = Place::here()?;
     let (mut stream, record) = match place.record().map(|record| connect(record, &given)).transpose()? {
         Some(Ok(connected)) => connected,
-        _ => start(&place, &given, invocation)?,
+        _ => start(&place, &given, flags)?,
     };
     let request = Request { token: record.token, folder: env::current_dir()?, order };
     stream.write_all((serde_json::to_string(&request)? + "\n").as_bytes())?;
@@ -89,27 +95,33 @@ fn until(mut holds: impl FnMut() -> bool) -> bool {
     true
 }
 
-fn start(
-    place: &Place,
-    given: &BTreeMap<String, String>,
-    invocation: &Invocation,
-) -> anyhow::Result<(TcpStream, Record)> {
+fn require_all(record: &Record, given: &BTreeMap<String, String>, opening: &str) -> anyhow::Result<()> {
+    let lost = names(record.settings.keys().filter(|name| !given.contains_key(*name)));
+    ensure!(
+        lost.is_empty(),
+        "{opening} {lost}. Nothing was done. Give its settings again, or run webhelm close to do without them"
+    );
+    Ok(())
+}
+
+/// For a command that starts a browser of its own, which the project's policy would not reach.
+pub fn require_settings(given: &BTreeMap<String, String>) -> anyhow::Result<()> {
+    let Some(record) = Place::here().ok().and_then(|place| place.record()) else { return Ok(()) };
+    require_all(&record, given, "a run has a browser of its own, and the server here was started with")
+}
+
+fn start(place: &Place, given: &BTreeMap<String, String>, flags: Vec<String>) -> anyhow::Result<(TcpStream, Record)> {
     let _turn = place.lock()?;
     match place.record().map(|record| connect(record, given)).transpose()? {
         Some(Ok(connected)) => return Ok(connected),
         Some(Err(last)) => {
             ensure!(until(|| !last.is_alive()), "the server here does not answer. {CLOSE_FIRST}");
-            let lost = names(last.settings.keys().filter(|name| !given.contains_key(*name)));
-            ensure!(
-                lost.is_empty(),
-                "the server here has ended, and it had {lost}. Nothing was done. Give its settings again, or run webhelm \
-                 close to do without them"
-            );
+            require_all(&last, given, "the server here has ended, and it had")?;
             eprintln!("webhelm: the last server here has ended, so this is a new browser.");
         }
         None => {}
     }
-    let arguments = ["serve-shell".to_owned()].into_iter().chain(invocation.flags()?).map(Into::into);
+    let arguments = ["serve-shell".to_owned()].into_iter().chain(flags).map(Into::into);
     let mut child = host::detach(arguments, &place.log())?;
     let own = |pid| place.record().filter(|record| record.process.pid == pid);
     until(|| own(child.id()).is_some() || !matches!(child.try_wait(), Ok(None)));

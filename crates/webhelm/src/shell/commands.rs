@@ -12,8 +12,12 @@ use crate::tools::{EXTRAS, Effect, Kind, Parameter, TOOLS, Tool, optional};
 
 const WORDS: &str = "words";
 const JSON: &str = "json";
-const CONFIRM: Parameter =
-    optional("confirm_action", Kind::Flag, "The user has asked for this, which the policy guards");
+
+/// What a policy may ask of a call that acts.
+const FOR_POLICY: &[Parameter] = &[
+    optional("confirm_action", Kind::Flag, "The user has asked for this, which the policy guards"),
+    optional("expected_id", Kind::Word, "The id that the policy pins"),
+];
 
 /// The tool's actions are subcommands, beside those of `webhelm flow` that need no server.
 const FLOW: &str = "flow";
@@ -27,8 +31,8 @@ pub(super) fn dashed(name: &str) -> String {
 }
 
 fn parameters(tool: &Tool) -> impl Iterator<Item = &'static Parameter> {
-    let confirm = (!matches!(tool.effect, Effect::Reads | Effect::Saves)).then_some(&CONFIRM);
-    tool.parameters.iter().skip(usize::from(tool.verb() == FLOW)).chain(tool.shared).chain(confirm)
+    let for_policy = if matches!(tool.effect, Effect::Reads | Effect::Saves) { &[] } else { FOR_POLICY };
+    tool.parameters.iter().skip(usize::from(tool.verb() == FLOW)).chain(tool.shared).chain(for_policy)
 }
 
 /// `--browser` is a setting of the server.

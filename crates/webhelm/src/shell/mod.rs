@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
 pub use self::{
-    client::{close, run},
+    client::{Given, close, require_settings, run},
     server::serve,
     skill::skill,
 };

@@ -74,7 +74,8 @@ impl Desk<'_> {
                 accepted = listener.accept() => commands.extend(accepted.map(|(stream, _)| self.attend(stream))),
                 Some(_) = commands.next() => {}
                 _ = clock.tick() => {
-                    if self.calls.get() > 0 || offer.runs.are_any() || self.service.console.is_watched() {
+                    let is_handed_over = !offer.sessions.handovers.borrow().is_empty();
+                    if self.calls.get() > 0 || is_handed_over || offer.runs.are_any() || self.service.console.is_watched() {
                         self.used.set(Instant::now());
                     }
                     let is_idle = commands.is_empty() && self.used.get().elapsed() > offer.settings.idle_timeout();
@@ -92,9 +93,13 @@ impl Desk<'_> {
         let (mut reading, mut line) = (BufReader::new(reading.take(LARGEST_REQUEST)), String::new());
         writing.write_all(b"\n").await?;
         timeout(host::PATIENCE, reading.read_line(&mut line)).await??;
-        let Request { token, folder, order: Order { tool, arguments } } = serde_json::from_str(&line)?;
+        let Request { token, folder, order: Order { tool, mut arguments } } = serde_json::from_str(&line)?;
         if !bool::from(token.as_bytes().ct_eq(self.token.as_bytes())) {
             return Ok(());
+        }
+        if let Some(name) = self.service.offer.id_argument() {
+            let id = arguments.remove("expected_id");
+            arguments.extend(id.map(|id| (name, id)));
         }
         let is_saved = arguments.contains_key("save_as");
         let call = ToolCall { tool, arguments, client: Client::Sole, client_root: Some(folder) };

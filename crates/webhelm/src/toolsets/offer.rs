@@ -79,7 +79,7 @@ impl Offer {
         super::tools(self.toolset()).iter().chain(extras)
     }
 
-    fn id_argument(&self) -> Option<String> {
+    pub fn id_argument(&self) -> Option<String> {
         self.sessions.policy().pin().map(|name| format!("expected_{name}_id"))
     }
 

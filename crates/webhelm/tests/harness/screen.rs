@@ -15,7 +15,11 @@ pub struct Screen {
 impl Screen {
     pub fn start() -> Self {
         let mut command = Command::new("Xvfb");
-        command.args(["-displayfd", "1", "-screen", "0", "1280x900x24"]).stdout(Stdio::piped()).stderr(Stdio::null());
+        // A key that closes its window may stay down, and must not repeat in the next.
+        command
+            .args(["-r", "-displayfd", "1", "-screen", "0", "1280x900x24"])
+            .stdout(Stdio::piped())
+            .stderr(Stdio::null());
         let mut xvfb = command.spawn().expect("scripts/test installs Xvfb");
         let number = BufReader::new(xvfb.stdout.take().unwrap()).lines().next().unwrap().unwrap();
         Self { xvfb, display: format!(":{number}") }

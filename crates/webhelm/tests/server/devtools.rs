@@ -56,6 +56,8 @@ fn logs_audits_and_hars_work_in_each_browser() {
         assert_eq!(server.js("axe"), "theirs");
         if engine == Engine::Cdp {
             server.call("audit", json!({ "rule": "Label" })).has("input#q").lacks("image-alt");
+            server.call("audit", json!({ "target": "main" })).has("frame is left out");
+            server.refused("audit", json!({ "target": "main", "rule": "region" })).has("for a part of a page");
             server.refused("audit", json!({ "rule": "colour-contrast" })).has("Did you mean color-contrast?");
         } else {
             server.refused("record", json!({ "action": "start" })).has("no way to record a trace");
@@ -154,7 +156,13 @@ fn recordings_have_no_credentials_and_replace_nothing() {
     let page = "<label>Key <input id=k></label><button onclick=\"fetch('/api?access_token=T0KEN&q=tea&k=' + k.value,
         { method: 'POST', body: 'B0DY', headers: { authorization: 'Bearer B3ARER', 'x-api-key': 'APIK3Y', 'x-note': k.value } });
         performance.mark(k.value)\">Send</button>";
-    site.answer("/", Answer::page(page).header("set-cookie", "sid=C00KIE").header("x-csrf-token", "C5RF"));
+    site.answer(
+        "/",
+        Answer::page(page)
+            .header("set-cookie", "sid=C00KIE")
+            .header("x-csrf-token", "C5RF")
+            .header("link", "</more?token=L1NK>; rel=next"),
+    );
     let secrets = format!("KEY=hunter-42\nKEY_ORIGINS={}", site.url(""));
     let server = Server::with_files(&[("--secrets", &secrets)], &CAPS);
     server.refused("record", json!({ "action": "stop" })).has("Nothing is being recorded");
@@ -175,7 +183,7 @@ fn recordings_have_no_credentials_and_replace_nothing() {
     let [(har_text, har), (trace_text, trace)] = ["out.har", &name].map(|name| saved(&server, name));
     for text in [har_text, trace_text] {
         assert!(text.contains("q=tea"));
-        for hidden in ["T0KEN", "B0DY", "B3ARER", "APIK3Y", "C00KIE", "C5RF", "hunter-42", "command_line"] {
+        for hidden in ["T0KEN", "B0DY", "B3ARER", "APIK3Y", "C00KIE", "C5RF", "L1NK", "hunter-42", "command_line"] {
             assert!(!text.contains(hidden), "{hidden}");
         }
     }
@@ -224,7 +232,10 @@ fn a_video_plays_and_one_of_the_person_is_thrown_away() {
     server.call("record", json!({ "action": "start", "kind": "video" }));
     let console = ConsoleApi::of(&server);
     console.click("Word");
+    console.type_in("471");
     console.post("hand-back", json!({}));
     server.refused("record", json!({ "action": "stop" })).has("thrown away");
     assert!(!server.root().join("video.mp4").exists());
+    server.refused("record", json!({ "action": "start", "kind": "video" }));
+    server.call("screenshot", json!({})).has("Left blank");
 }

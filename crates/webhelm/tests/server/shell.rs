@@ -160,6 +160,7 @@ fn other_settings_another_build_and_an_ended_server_are_noticed() {
     shell.refused(&["session", "list", "--policy", "none.toml"]).has("none.toml");
     shell.run(&["session", "list", "--policy", "rules.toml"]);
     shell.run(&["session", "list"]);
+    shell.refused(&["flow", "run", "job.toml", "--rows", "rows.csv"]).has("was started with --policy");
     said(shell.command("one", &["session", "list"]).env("WEBHELM_POLICY", &policy).output().unwrap()).succeeded();
     shell.refused(&["session", "list", "--policy", "simscale"]).has("another --policy").has("webhelm close");
     said(shell.command("one", &["tabs"]).env("WEBHELM_HEADED", "1").output().unwrap()).refused().has("--headed");
@@ -244,7 +245,21 @@ fn the_skill_names_real_commands_and_is_installed_without_loss() {
     let read = |file: &Path| fs::read_to_string(file).unwrap();
     assert_eq!([read(&own), read(&shared)], [skill.clone(), skill]);
     fs::write(&own, "Mine").unwrap();
+    shell.run(&["install", "--skill"]).has("backup");
+    fs::write(&own, "An older one").unwrap();
     shell.run(&["uninstall", "--skill"]).has("backup");
     assert!(!own.exists() && !shared.parent().unwrap().exists());
     assert_eq!(read(&own.with_added_extension("webhelm-backup")), "Mine");
+}
+
+#[test]
+fn a_command_gives_the_id_that_a_policy_pins() {
+    let (site, shell) = (Site::start(), Shell::new());
+    site.page("/7", "<button onclick=log(1)>Go</button>");
+    let policy = "version = 1\npin = 'order'\n[[identity]]\nname = 'order'\npart = 'path'\npattern = '^/(\\d+)'";
+    fs::write(shell.folder("one").join("rules.toml"), policy).unwrap();
+    shell.run(&["navigate", &site.url("/7"), "--policy", "rules.toml", "--expected-id", "7"]);
+    shell.refused(&["click", "e1", "--expected-id", "8"]);
+    shell.run(&["click", "e1", "--expected-id", "7"]);
+    assert_eq!(site.log(), ["1"]);
 }
