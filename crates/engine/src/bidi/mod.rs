@@ -38,6 +38,7 @@ use crate::{
     firefox,
     host::{Host, RemoteEnd},
     logins::Logins,
+    monitor::Stage,
     picture, polyfills,
     process::await_launch,
     sign_in,
@@ -425,7 +426,14 @@ impl Engine for Bidi {
             answer["userText"] = text.into();
         }
         // The reply may come before the event, and the next dialog right after it.
-        self.monitor().update_tab(tab, |tab| tab.dialog = None);
+        self.monitor().update_tab(tab, |tab| {
+            let leaves = tab.dialog.take().is_some_and(|dialog| accept && dialog.kind == "beforeunload");
+            let top = FrameId::top(&tab.id);
+            // The navigation that it has held up is announced only some time after the answer.
+            if leaves && tab.stage(&top).is_none_or(|stage| stage == Stage::Asked) {
+                tab.enter(top, Stage::Asked, "");
+            }
+        });
         self.send("browsingContext.handleUserPrompt", answer).await.map(drop)
     }
 

@@ -85,7 +85,7 @@ function search(all, needle, limit) {
 export function snapshot(request) {
   const job = chunks.keep(() => {
     drawnState.learn();
-    wanted = wanted || (request.ranked && (!request.passing || dom.scroller().scrollTop > 0));
+    wanted = wanted || (request.ranked && (!request.passing || (!!dom.root() && dom.scroller().scrollTop > 0)));
     const root = request.node ? nodes.get(request.node) : dom.root();
     const taken = request.node || request.find ? { touched: [], restyled: false, news: { messages: [], complaints: [] } } : changes.take();
     const step = root && walk(root, {
