@@ -42,6 +42,18 @@ fn keep_picture(person: &Server, name: &str) {
 }
 
 #[test]
+fn an_address_that_is_written_outlasts_a_move_of_the_page_and_of_the_focus() {
+    let (site, agent, _) = open_anew(PAGE);
+    site.page("/next", "<button>Onward</button>");
+    let person = person(Engine::Cdp, &agent, "1400x800");
+    person.fill(&[("label=Address", "intranet.example")]);
+    person.call("press", json!({ "key": "Tab" }));
+    agent.call("navigate", json!({ "url": site.url("/next") }));
+    sees(&person, "marks.querySelector('[title*=Onward]')");
+    assert_eq!(person.js("url.value"), "intranet.example");
+}
+
+#[test]
 fn the_person_fills_a_form_in_the_page_itself() {
     for (engine, name) in [(Engine::Cdp, "chromium.png"), (Engine::Bidi, "firefox.png")] {
         let (site, agent, _) = open_anew(PAGE);

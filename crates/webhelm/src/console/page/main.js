@@ -10,7 +10,9 @@ import { refreshView, startView } from "./view.js";
 
 /** @param {unknown} [error] */
 function showConnection(error) {
-  Object.assign(byId("connection"), { className: error ? "" : "live", textContent: error ? "Disconnected" : "Live" });
+  const textContent = error ? "Disconnected" : "Live";
+  // A screen reader says it again each time that it is set.
+  if (byId("connection").textContent !== textContent) Object.assign(byId("connection"), { className: error ? "" : "live", textContent });
   showTrouble(error);
 }
 

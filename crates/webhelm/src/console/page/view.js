@@ -28,10 +28,10 @@ function pick(reference) {
   useTarget(reference);
 }
 
-/** It follows the page, but not over what the person is writing. @param {string} url */
+/** It follows the page, but what the person has written stays until they send it or turn to the page. @param {string} url */
 function showAddress(url) {
   const box = byId("url");
-  if (url !== address && !(box === document.activeElement && box.dataset.edited)) box.value = url === "about:blank" ? "" : url;
+  if (url !== address && !box.dataset.edited) box.value = url === "about:blank" ? "" : url;
   address = url;
 }
 
@@ -82,7 +82,8 @@ export function refreshView() {
 export async function startView() {
   startHands(refreshView);
   byId("drawn").onchange = () => { byId("marks").hidden = !byId("drawn").checked; };
-  byId("url").oninput = () => { byId("url").dataset.edited = "yes"; };
+  byId("url").oninput = () => { byId("url").dataset.edited = byId("url").value && "yes"; };
+  byId("keys").addEventListener("focus", () => delete byId("url").dataset.edited);
   byId("address").addEventListener("submit", () => delete byId("url").dataset.edited);
   byId("session").onchange = () => {
     chooseSession(ownSession());
