@@ -30,10 +30,15 @@ export const BROWSER_FLAGS = [LOOPBACK_ONLY, ...(process.getuid?.() === 0 ? ["--
 /** Firefox takes its proxy from the environment, and never uses it for loopback. Nothing listens there. */
 export const NO_NETWORK = { http_proxy: "http://127.0.0.1:9", https_proxy: "http://127.0.0.1:9", no_proxy: "127.0.0.1,localhost" };
 
-/** The ref on the last line that has a name and one. @param {string} page @param {string} name @param {RegExp} form */
-function refOf(page, name, form) {
-  const line = page.split("\n").findLast((line) => line.includes(`"${name}`) && form.test(line) && !/StaticText|LabelText| label /.test(line));
-  const ref = line && form.exec(line)?.[1];
+const [FIELD, PRESSED] = [/\b(textbox|password|combobox|select|checkbox) "/, /\b(link|button) "/];
+
+/** The ref of the last control that has a name, which a star may follow, or else of one whose name begins so.
+ * @param {string} page @param {string} name @param {RegExp} roles @param {RegExp} form A ref, which is after the name or else before it. */
+function refOf(page, name, roles, form) {
+  const names = [`${name}\\W*?"`, name].map((ending) => new RegExp(`${roles.source}\\W*${ending}`));
+  const named = names.find((named) => named.test(page)) ?? names[0];
+  const line = page.split("\n").findLast((line) => named.test(line) && form.test(line)) ?? "";
+  const ref = (form.exec(line.slice(line.search(named))) ?? form.exec(line))?.[1];
   if (!ref) throw new Error(`no ${name} in:\n${page.slice(0, 5000)}`);
   return ref;
 }
@@ -48,11 +53,11 @@ export function webhelm(flags = ["--executable-path", CHROMIUM, "--browser-arg",
   return async (home) => {
     const client = await new Client(home.start([WEBHELM, "--headless", ...flags], NO_NETWORK)).greet();
     /** @param {string} page @param {string} name */
-    const ref = (page, name) => refOf(page, name, /\[(e\d+)\]/);
+    const ref = (page, name, roles = FIELD) => refOf(page, name, roles, /\[(e\d+)\]/);
     return {
       client,
       open: (url) => client.call("browser_navigate", { url }),
-      click: (page, button) => client.call("browser_click", { target: ref(page, button) }),
+      click: (page, button) => client.call("browser_click", { target: ref(page, button, PRESSED) }),
       submit: (page, fields) =>
         client.call("browser_fill", { fields: fields.map(({ name, value }) => ({ target: ref(page, name), value })), submit: true }),
       leave: () => client.leave(),
@@ -67,10 +72,10 @@ export function playwright(flags) {
     writeFileSync(join(home.path, "config.json"), JSON.stringify(config));
     const client = await new Client(home.start([...peer("playwright-mcp"), "--headless", "--isolated", "--config", "config.json", ...flags])).greet();
     /** @param {string} page @param {string} name */
-    const ref = (page, name) => refOf(page, name, /\[ref=(\w+)\]/);
+    const ref = (page, name, roles = FIELD) => refOf(page, name, roles, /\[ref=(\w+)\]/);
     const see = () => client.call("browser_snapshot");
     /** @type {Agent["click"]} */
-    const click = (page, button) => client.call("browser_click", { target: ref(page, button) }).then(see);
+    const click = (page, button) => client.call("browser_click", { target: ref(page, button, PRESSED) }).then(see);
     return {
       client, click, see,
       open: (url) => client.call("browser_navigate", { url }).then(see),
@@ -91,9 +96,9 @@ export async function devtools(home) {
   /** @param {string} name @param {object} [given] */
   const call = (name, given) => client.call(name, { pageId: 1, ...given });
   /** @param {string} page @param {string} name */
-  const uid = (page, name) => refOf(page, name, /uid=(\w+)/);
+  const uid = (page, name, roles = FIELD) => refOf(page, name, roles, /uid=(\w+)/);
   /** @type {Agent["click"]} */
-  const click = (page, button) => call("click", { uid: uid(page, button), includeSnapshot: true });
+  const click = (page, button) => call("click", { uid: uid(page, button, PRESSED), includeSnapshot: true });
   return {
     client, click,
     see: () => call("take_snapshot"),
@@ -113,7 +118,7 @@ export function agentBrowser(batched) {
     const binary = join(PEERS, `package/bin/agent-browser-linux-${process.arch}`);
     const client = await new Client(home.start([binary, "mcp", ...(batched ? ["--tools", "core,debug"] : [])], variables)).greet();
     /** @param {string} page @param {string} name */
-    const ref = (page, name) => "@" + refOf(page.replaceAll("\\n", "\n").replaceAll('\\"', '"'), name, /ref=(e\d+)/);
+    const ref = (page, name, roles = FIELD) => "@" + refOf(page.replaceAll("\\n", "\n").replaceAll('\\"', '"'), name, roles, /ref=(e\d+)/);
     /** Runs commands, and then takes a snapshot. @param {string[][]} commands */
     async function run(commands) {
       if (batched) return client.call("agent_browser_batch", { commands: [...commands, ["snapshot"]], omitCommand: true });
@@ -128,10 +133,10 @@ export function agentBrowser(batched) {
       client,
       see: () => run([]),
       open: (url) => run([["open", url]]),
-      click: (page, button) => run([["click", ref(page, button)]]),
+      click: (page, button) => run([["click", ref(page, button, PRESSED)]]),
       submit: (page, fields, button) => run([
         ...fields.map(({ name, kind, value }) => [verbs[kind], ref(page, name), ...(kind === "checkbox" ? [] : [value])]),
-        ["click", ref(page, button)],
+        ["click", ref(page, button, PRESSED)],
       ]),
       leave: () => client.call("agent_browser_close").then(() => client.leave()),
     };
@@ -160,3 +165,12 @@ export async function firefoxDevtools(home) {
     leave: () => client.leave(),
   };
 }
+
+export const ON_CHROMIUM = {
+  webhelm: webhelm(),
+  Playwright: playwright([]),
+  "Playwright, tuned": playwright(["--timeout-settle", "0", "--snapshot-mode", "none"]),
+  DevTools: devtools,
+  "agent-browser": agentBrowser(false),
+  "agent-browser, batched": agentBrowser(true),
+};

@@ -16,7 +16,7 @@ const site = await new Site().start();
 const MEASURING = ["--browser-arg", LOOPBACK_ONLY, "--browser-arg=--js-flags=--expose-gc", "--browser-arg=--enable-precise-memory-info"];
 
 /** @typedef {(tool: string, given?: object) => Promise<string>} Call */
-/** @typedef {{call: Call, home: Home, server: () => string}} Running `server` gives its present memory. */
+/** @typedef {{call: Call, home: Home, server: (kind?: "VmHWM") => string}} Running `server` gives its present memory, or its peak. */
 
 /** @param {(running: Running) => Promise<void>} work @param {string[]} [flags] @param {Home} [home] */
 async function withServer(work, flags = MEASURING, home = new Home()) {
@@ -24,7 +24,7 @@ async function withServer(work, flags = MEASURING, home = new Home()) {
   /** @type {Call} */
   const call = (tool, given) => client.call(`browser_${tool}`, given).finally(() => client.replies.splice(0));
   try {
-    await work({ call, home, server: () => megabytes(client.server.pid ?? 0, "VmRSS").toFixed(1) });
+    await work({ call, home, server: (kind = "VmRSS") => megabytes(client.server.pid ?? 0, kind).toFixed(1) });
   } finally {
     client.leave();
     await home.remove();
@@ -138,7 +138,7 @@ async function huge({ call, home, server }) {
     "200 frames": repeat(200, () => "<iframe src=/frame width=120 height=40></iframe>") + last,
     "A 10 MB text": `<p>${"lorem ipsum ".repeat(875_000)}</p>${last}`,
   };
-  const rows = [["Page", "Open, ms", "The floor for that", "Click at its end, ms", "Save it, ms", "Server, MB"]];
+  const rows = [["Page", "Open, ms", "The floor for that", "Click at its end, ms", "Save it, ms", "Server, MB", "Its peak so far"]];
   await call("navigate", { url: site.url("/blank") });
   for (const [name, html] of Object.entries(pages).filter(([name]) => name.includes(process.env.BENCH_PAGE ?? ""))) {
     site.pages["/huge"] = html;
@@ -156,9 +156,9 @@ async function huge({ call, home, server }) {
       row.push(reply.includes(wanted) && !reply.startsWith("Error") ? shown(performance.now() - started) : reply.replace(/^Error: \w+: /, "").split(/[.\n]/)[0]);
     }
     if (name.endsWith("rows")) assert.equal(shown(readFileSync(join(home.path, "all.csv"), "utf8").split("\n").length - 2), name.split(" ")[0]);
-    const memory = server();
+    const memory = [server(), server("VmHWM")];
     await call("navigate", { url: site.url("/blank") });
-    rows.push([...row.toSpliced(2, 0, name.includes("levels") ? "" : shown(await floorOf(site.url("/huge")))), memory]);
+    rows.push([...row.toSpliced(2, 0, name.includes("levels") ? "" : shown(await floorOf(site.url("/huge")))), ...memory]);
   }
   printTable(rows);
 }

@@ -12,7 +12,7 @@ import { FIELDS } from "./site.mjs";
 /** Before each sample. No model calls back to back, which would also put the calls in step with the browser's frames. */
 const THINKING_MS = 100;
 
-const tokeniser = createRequire(join(PEERS, "package.json"))("js-tiktoken").getEncoding("o200k_base");
+export const tokeniser = createRequire(join(PEERS, "package.json"))("js-tiktoken").getEncoding("o200k_base");
 
 /** @typedef {{ms: number, replies: string[]}} Sample */
 /** @typedef {Record<string, number>} Figures By a task's name, and `ms`, `bytes`, `tokens` or `calls`: `form.ms`. */
@@ -33,6 +33,15 @@ export function median(values) {
 /** @param {string} text @param {string} wanted */
 export function sees(text, wanted) {
   assert(text.includes(wanted), `${wanted} is missing from:\n${text.slice(0, 1000)}`);
+}
+
+/** Looks again while a step's reply lacks its result.
+ * @param {import("./contenders.mjs").Agent} agent @param {string} wanted @param {Promise<string>} step */
+export async function lookFor(agent, wanted, step) {
+  let seen = await step;
+  for (let looks = 0; agent.see && looks < 20 && !seen.includes(wanted); looks++) seen = await agent.see();
+  sees(seen, wanted);
+  return seen;
 }
 
 /** One contender's samples, over several starts. */
@@ -60,9 +69,7 @@ export class Trial {
         if (!since) await pause(THINKING_MS + Math.random() * 20);
         since ??= performance.now();
         agent.client?.replies.splice(0);
-        let seen = await work();
-        for (let looks = 0; agent.see && looks < 5 && !seen.includes(wanted); looks++) seen = await agent.see();
-        sees(seen, wanted);
+        const seen = await lookFor(agent, wanted, work());
         (this.#samples[task] ??= []).push({ ms: performance.now() - since, replies: agent.client?.replies.splice(0) ?? [] });
         return seen;
       };

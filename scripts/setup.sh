@@ -160,7 +160,7 @@ roundcube-core roundcube/dbconfig-install boolean false"
 # The servers that the benchmark compares, and a tokeniser, in target/peers.
 need_peers() {
   local folder=$PWD/target/peers
-  local wanted="@playwright/mcp@0.0.86 chrome-devtools-mcp@1.13.0 @mozilla/firefox-devtools-mcp@0.10.4 js-tiktoken@1.0.21"
+  local wanted="@playwright/mcp@0.0.88 chrome-devtools-mcp@1.13.0 @mozilla/firefox-devtools-mcp@0.10.4 js-tiktoken@1.0.21"
   local native=agent-browser@0.41.2
   [ "$(cat "$folder/installed" 2>/dev/null)" != "$wanted $native" ] || return 0
   say "Installing the other servers into target/peers."

@@ -26,6 +26,8 @@ use webhelm_engine::process::{Claim, Owner};
 use crate::cli::{Command, Invocation};
 
 fn main() -> ExitCode {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    give_large_blocks_back();
     // Windows gives the first thread 1 MB of stack, and a call's futures need more.
     let ran =
         std::thread::Builder::new().name("main".into()).stack_size(16 << 20).spawn(run).map(|thread| thread.join());
@@ -35,6 +37,14 @@ fn main() -> ExitCode {
         eprintln!("webhelm: {error:#}");
         ExitCode::FAILURE
     })
+}
+
+/// Once glibc has freed a large block, such as a page's whole text, it would keep the next ones for good.
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+#[expect(unsafe_code, reason = "std has no mallopt")]
+fn give_large_blocks_back() {
+    // SAFETY: It only sets a number, and no other thread runs yet.
+    unsafe { libc::mallopt(libc::M_MMAP_THRESHOLD, 512 << 10) };
 }
 
 fn run() -> anyhow::Result<ExitCode> {

@@ -17,13 +17,22 @@ function content(name) {
   /** @param {any} win */
   const globalOf = (win) => new Debugger().makeGlobalObjectReference(win);
 
+  /** Has DevTools send what it holds back of a document, which it does for 100 ms. @param {any} win */
+  function flush(win) {
+    const { TargetActorRegistry } = ChromeUtils.importESModule("resource://devtools/server/actors/targets/target-actor-registry.sys.mjs");
+    for (const target of TargetActorRegistry.getTargetActors({ type: "all" }, "")) if (target.window === win) target.emitResources();
+  }
+
   /** A popup's first document comes before the parent has heard of it. @param {any} win */
   function created(win) {
     const shared = cpmm.sharedData.get(name);
     const top = win.browsingContext?.top;
     const followed = [top, top?.opener?.top].some((context) => shared?.tabs.includes(context?.browserId));
     const principal = win.document.nodePrincipal;
-    if (followed && !principal.isSystemPrincipal && !principal.schemeIs("about")) globalOf(win).executeInGlobal(shared.preload);
+    if (!followed || principal.isSystemPrincipal || principal.schemeIs("about")) return;
+    globalOf(win).executeInGlobal(shared.preload);
+    // DevTools hears of the load at the end of this task.
+    win.addEventListener("load", () => Services.tm.dispatchToMainThread(() => flush(win)), { mozSystemGroup: true, once: true });
   }
 
   /** @param {any} win @param {any} step */
@@ -81,6 +90,7 @@ function content(name) {
         if (behind) tellFocus(win, behind);
       }
     },
+    flush,
     listeners(win, { events, source }) {
       const global = globalOf(win);
       const visit = global.executeInGlobal(`(${source}\n)`).return;

@@ -46,6 +46,8 @@ function serve({ name, content, preload, filtered }, more) {
   /** Null until the agent first asks for one. @type {any} */
   let emulation = null;
   let intercepting = false;
+  /** What runs in each new document after the preload script. */
+  let later = "";
   let [lastId, emitted, lease] = [0, 0, 0];
   let wake = () => {};
 
@@ -71,7 +73,7 @@ function serve({ name, content, preload, filtered }, more) {
   const isBehind = (id) => !tabOf(browserOf(id)).selected;
 
   function share() {
-    ppmm.sharedData.set(name, { preload, tabs: [...followed] });
+    ppmm.sharedData.set(name, { preload: `${preload}\n;${later}`, tabs: [...followed] });
     ppmm.sharedData.flush();
   }
 
@@ -226,6 +228,11 @@ function serve({ name, content, preload, filtered }, more) {
   const operations = {
     leave,
     listeners: relay,
+    flush: relay,
+    preload({ source }) {
+      later = source;
+      share();
+    },
     emitted: () => emitted,
     release: ({ id, allow, answer }) => release(id, allow, answer),
     intercept: ({ on }) => (intercepting = on),
@@ -272,7 +279,7 @@ function serve({ name, content, preload, filtered }, more) {
       browser.getTabBrowser().removeTab(tabOf(browser), { skipPermitUnload: true });
     },
     history: ({ tab }) => ({ back: browserOf(tab).canGoBackIgnoringUserInteraction, forward: browserOf(tab).canGoForward }),
-    enliven: ({ tab }) => enliven(browserOf(tab).ownerDocument.defaultView).then(() => isBehind(tab)),
+    enliven: ({ tab }) => enliven(browserOf(tab).ownerDocument.defaultView).then(() => ({ behind: isBehind(tab), emitted })),
     input(request) {
       if (request.steps.length) front(browserOf(request.tab));
       return relay({ ...request, behind: isBehind(request.tab) });

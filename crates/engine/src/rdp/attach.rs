@@ -6,7 +6,7 @@ use futures::{SinkExt, StreamExt};
 use serde_json::{Value, json};
 use tokio::time::{sleep, timeout};
 
-use super::{Rdp, client::Client, parent::Parent, routes::THROTTLE, tabs::Tabs, transport};
+use super::{Rdp, client::Client, parent::Parent, refresh::THROTTLE, tabs::Tabs, transport};
 use crate::{
     Address, Description, Engine, Error, Launch, Quirks, Result, firefox,
     process::await_launch,

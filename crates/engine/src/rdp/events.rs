@@ -21,10 +21,12 @@ const EVENTS_PATIENCE: Duration = Duration::from_secs(20);
 impl Tabs {
     /// Waits until all that the parent process has seen so far is in the monitor.
     pub async fn catch_up(&self) -> Result<()> {
-        let emitted =
-            self.tell_parent("emitted", json!({})).await?.and_then(|count| count.as_u64()).unwrap_or_default();
-        let _ = self.heard.subscribe().wait_for(|heard| *heard >= emitted).await;
+        self.await_heard(&self.tell_parent("emitted", json!({})).await?.unwrap_or_default()).await;
         Ok(())
+    }
+
+    pub async fn await_heard(&self, emitted: &Value) {
+        let _ = self.heard.subscribe().wait_for(|heard| *heard >= emitted.as_u64().unwrap_or_default()).await;
     }
 
     /// Keeps the monitor up to date until the connection ends. Without events we would be blind, so then it is ended.

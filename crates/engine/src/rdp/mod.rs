@@ -8,21 +8,24 @@ mod grips;
 mod network;
 mod pages;
 mod parent;
+mod refresh;
 mod routes;
 mod tabs;
 mod targets;
 mod transport;
 
-use std::{path::PathBuf, sync::Arc, time::Duration};
+use std::{
+    mem::{replace, take},
+    path::PathBuf,
+    sync::Arc,
+    time::Duration,
+};
 
 use async_trait::async_trait;
 use serde_json::{Value, json};
-use tokio::time::{sleep, sleep_until, timeout};
+use tokio::time::{sleep, timeout};
 
-use self::{
-    routes::THROTTLE,
-    tabs::{Tabs, about, tab_id},
-};
+use self::tabs::{Tabs, about, tab_id};
 use crate::{
     Bodies, Clip, Description, Engine, Error, FileInput, FrameId, Input, Monitor, Navigation, Result, Script, Size,
     TabId, World,
@@ -58,7 +61,7 @@ impl Rdp {
     fn revive(&self, tab: &TabId, navigation: &Navigation) -> Navigation {
         let crashed = self.monitor().update(|state| {
             let tab = state.tab_mut(tab)?;
-            std::mem::take(&mut tab.crashed).then(|| Navigation::To(tab.url.clone()))
+            take(&mut tab.crashed).then(|| Navigation::To(tab.url.clone()))
         });
         crashed.filter(|_| *navigation == Navigation::Reload).unwrap_or_else(|| navigation.clone())
     }
@@ -81,21 +84,12 @@ impl Engine for Rdp {
     }
 
     async fn refresh(&self, tab: &TabId, _: Option<std::time::Instant>) -> Result<()> {
-        let route = self.tabs.routes.lock().get(tab).map(|route| (route.watcher.clone(), route.last_resources));
-        if let Some((Some(watcher), last_resources)) = route {
-            let behind = matches!(self.tabs.tell_parent("enliven", about(tab)).await, Ok(Some(Value::Bool(true))));
-            if let Some(route) = self.tabs.routes.lock().get_mut(tab) {
-                route.behind = behind;
-            }
-            // Asking again makes the watcher send what it holds back. Targets have no such request.
-            let flush =
-                self.tabs.client.send(&watcher, "watchResources", json!({ "resourceTypes": ["network-event"] }));
-            let _ = timeout(START_PATIENCE, flush).await;
-            if let Some(last) = last_resources {
-                sleep_until((last + THROTTLE).into()).await;
-            }
-        }
-        self.tabs.catch_up().await
+        self.bring_up_to_date(tab).await
+    }
+
+    async fn refresh_with_next_call(&self, tab: &TabId) -> Result<()> {
+        let owed = self.tabs.routes.lock().get_mut(tab).map(|route| route.owes_refresh = true);
+        if owed.is_some() { Ok(()) } else { self.bring_up_to_date(tab).await }
     }
 
     async fn read_titles(&self) -> Result<()> {
@@ -183,12 +177,22 @@ impl Engine for Rdp {
     }
 
     async fn call(&self, frame: &FrameId, script: Script<'_>) -> Result<Option<String>> {
-        let result = self.run(frame, script).await?;
+        let owed = self.tabs.routes.lock().get_mut(&frame.tab).is_some_and(|route| take(&mut route.owes_refresh));
+        let refresh = async { if owed { self.bring_up_to_date(&frame.tab).await } else { Ok(()) } };
+        let (result, refreshed) = tokio::join!(self.run(frame, script), refresh);
+        let result = refreshed.and(result)?;
         // The page hears of any move of the focus that this has made.
         if self.description.trusted_input && self.tabs.routes.lock().get(&frame.tab).is_some_and(|route| route.behind) {
             let _ = self.relay(frame, "input", json!({ "steps": [] })).await;
         }
         Ok(result)
+    }
+
+    fn preload_isolated(&self, tab: &TabId, source: &str) {
+        if self.tabs.routes.lock().get_mut(tab).is_some_and(|route| !replace(&mut route.preloads_more, true)) {
+            let (tabs, request) = (self.tabs.clone(), json!({ "source": source }));
+            tokio::spawn(async move { tabs.tell_parent("preload", request).await });
+        }
     }
 
     async fn with_listeners(&self, frame: &FrameId, events: &[&str], function: &str) -> Result<()> {

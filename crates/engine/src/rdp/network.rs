@@ -7,7 +7,8 @@ use serde_json::{Value, json};
 use super::{
     client::Client,
     grips,
-    routes::{RequestRoutes, THROTTLE, TabRoute},
+    refresh::THROTTLE,
+    routes::{RequestRoutes, TabRoute},
 };
 use crate::{
     Bodies, FrameId, Monitor, TabId,

@@ -1,16 +1,10 @@
 //! The actors that serve a tab, its documents and its requests.
 
-use std::{
-    collections::HashMap,
-    time::{Duration, Instant},
-};
+use std::{collections::HashMap, time::Instant};
 
 use serde_json::Value;
 
 use crate::{FrameId, TabId, steps::InputState};
-
-/// Firefox sends resources at most every 100 ms.
-pub(super) const THROTTLE: Duration = Duration::from_millis(120);
 
 #[derive(Default)]
 pub(super) struct TabRoute {
@@ -22,8 +16,9 @@ pub(super) struct TabRoute {
     /// We opened it, or a tab that we follow did.
     pub own: bool,
     pub targets: HashMap<FrameId, Target>,
-    /// When a target last sent resources. Firefox then holds further ones back for a moment.
-    pub last_resources: Option<Instant>,
+    /// The next call brings the monitor up to date.
+    pub owes_refresh: bool,
+    pub preloads_more: bool,
     pub requests: RequestRoutes,
     pub input: InputState,
     /// The frame whose file chooser is open.
@@ -49,6 +44,8 @@ pub(super) struct Target {
     pub window: Value,
     pub url: String,
     pub since: Instant,
+    /// When it last sent resources. Firefox then holds further ones back for a moment.
+    pub last_resources: Option<tokio::time::Instant>,
 }
 
 impl Target {

@@ -45,7 +45,8 @@ impl Tabs {
             tab.committed.get_or_insert_with(Instant::now);
             Some(())
         });
-        let target = Target { actor, console, inspector, context, window, url, since: Instant::now() };
+        let target =
+            Target { actor, console, inspector, context, window, url, since: Instant::now(), last_resources: None };
         if let Some(old) = route.targets.insert(frame, target) {
             self.client.abandon(|actor| actor == old.console || actor == old.inspector, &Error::DocumentGone);
         }
@@ -121,8 +122,8 @@ impl Listener for Tabs {
             "target-destroyed-form" => self.target_destroyed(route, &packet["target"]),
             "resources-available-array" | "resources-updated-array" => self.monitor.update(|state| {
                 let Some(tab) = state.tab_mut(tab) else { return };
-                if !by_watcher(route) {
-                    route.last_resources = Some(Instant::now());
+                if let Some(target) = route.targets.values_mut().find(|target| target.actor == from) {
+                    target.last_resources = Some(tokio::time::Instant::now());
                 }
                 for group in packet["array"].as_array().into_iter().flatten() {
                     for item in group[1].as_array().into_iter().flatten() {

@@ -31,7 +31,7 @@ pub(crate) async fn read(parts: &Parts, read: &Read, call: &Call) -> Result<()> 
     let kept =
         parts.last_pdfs.lock().take().filter(|(its, _)| *its == same && (read.offset > Some(0) || read.page.is_some()));
     let mut pdfs = kept.map(|(_, text)| text);
-    let text = match &read.file {
+    let mut text = match &read.file {
         Some(_) if read.target.is_some() || read.frame.is_some() => {
             return Err(Error::Usage("Give file or a target, not both.".into()));
         }
@@ -44,7 +44,8 @@ pub(crate) async fn read(parts: &Parts, read: &Read, call: &Call) -> Result<()> 
     };
     let pdfs = pdfs.unwrap_or_default();
     let rest = if pdfs.is_empty() || text.is_empty() { "" } else { "[The web page]\n" };
-    let whole = parts.passwords.scrub(&format!("{pdfs}{rest}{text}"));
+    text.insert_str(0, &format!("{pdfs}{rest}"));
+    let whole = parts.passwords.scrub(&text);
     *parts.last_pdfs.lock() = (!pdfs.is_empty()).then_some((same, pdfs));
     let total = whole.chars().count();
     parts.events.tell(call);
@@ -144,8 +145,12 @@ fn read_frame<'a>(
         embedded.extend(read.embedded);
         let mut whole = String::new();
         let mut frames = read.frames.iter();
-        for piece in &read.pieces {
-            whole.push_str(piece);
+        for piece in read.pieces {
+            if whole.is_empty() {
+                whole = piece
+            } else {
+                whole.push_str(&piece)
+            }
             let Some(facts) = frames.next() else { continue };
             let inner = async {
                 read_frame(parts, &parts.frames.enter(&document.node(facts)).await?, None, request, embedded, call)

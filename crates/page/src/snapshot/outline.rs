@@ -2,7 +2,10 @@
 
 use std::{collections::HashMap, sync::Arc};
 
-use futures::{FutureExt, future::BoxFuture};
+use futures::{
+    FutureExt, TryFutureExt,
+    future::{BoxFuture, try_join_all},
+};
 use webhelm_engine::monitor::Stage;
 
 use crate::{
@@ -18,6 +21,8 @@ use crate::{
 
 /// A frame that would get less than this is left out.
 const SMALLEST_SHARE: usize = 200;
+/// The most frames that are walked at once.
+const WAVE: usize = 12;
 /// Deeper lines are not indented further.
 const DEEPEST: usize = 12;
 
@@ -46,6 +51,22 @@ pub(crate) struct Outline {
     pub restyled: bool,
     /// For each document that was walked, the anchors of earlier lines that have left it.
     pub vanished: HashMap<Arc<str>, Vec<u64>>,
+}
+
+impl Outline {
+    fn of(document: Document) -> Self {
+        let (title, lines, vanished) = Default::default();
+        Self { document, title, lines, matches: 0, touched: false, restyled: false, vanished }
+    }
+
+    /// Takes in what was found in a frame, and gives its lines.
+    fn absorb(&mut self, inner: Self) -> Vec<(Document, Line)> {
+        self.matches = self.matches.saturating_add(inner.matches);
+        self.touched |= inner.touched;
+        self.restyled |= inner.restyled;
+        self.vanished.extend(inner.vanished);
+        inner.lines
+    }
 }
 
 impl Line {
@@ -135,12 +156,11 @@ impl Walker {
             news::note(&self.client, &document, walked.news, call);
             let mut outline = Outline {
                 title: walked.title,
-                lines: Vec::new(),
                 matches: walked.matches,
                 touched: walked.touched,
                 restyled: walked.restyled,
                 vanished: HashMap::from([(document.token.clone(), walked.vanished)]),
-                document,
+                ..Outline::of(document)
             };
 
             // Small frames go first, so that the largest gets whatever they do not use.
@@ -150,13 +170,27 @@ impl Walker {
             let mut frames: Vec<_> = areas.collect();
             frames.sort_unstable();
             let mut inner = HashMap::new();
-            for (done, &(_, index)) in frames.iter().enumerate() {
+            let mut done = 0;
+            while done < frames.len() {
                 let even = left / (frames.len() - done);
                 let share = if plan.ranked { even.max(SMALLEST_SHARE.min(left)) } else { budget };
-                let Some(facts) = walked.lines[index].frame() else { continue };
-                let lines = self.frame_lines(facts, &mut outline, plan, share, call).await?;
-                left = left.saturating_sub(lines.iter().map(|(_, line)| line.cost() + 2).sum());
-                inner.insert(index, lines);
+                let affordable = if plan.ranked { left / share.max(1) } else { usize::MAX };
+                let wave = &frames[done..][..self.wave_size(frames.len() - done).min(affordable).max(1)];
+                let in_wave =
+                    walked.lines.iter_mut().enumerate().filter(|(at, _)| wave.iter().any(|(_, its)| its == at));
+                let parent = &outline.document;
+                let walks: Vec<_> = in_wave
+                    .filter_map(|(index, line)| Some((index, line.frame()?)))
+                    .map(|(index, facts)| {
+                        self.in_frame(facts, parent, plan, share, call).map_ok(move |its| (index, its))
+                    })
+                    .collect();
+                for (index, its) in try_join_all(walks).await? {
+                    let lines = its.map(|its| outline.absorb(its)).unwrap_or_default();
+                    left = left.saturating_sub(lines.iter().map(|(_, line)| line.cost() + 2).sum());
+                    inner.insert(index, lines);
+                }
+                done += wave.len();
             }
             for (index, line) in walked.lines.into_iter().enumerate() {
                 let (depth, behind, content) = (line.depth + 1, line.covered, inner.remove(&index));
@@ -173,20 +207,27 @@ impl Walker {
         .boxed()
     }
 
-    /// The lines inside a frame. If it has trouble, that goes into its state.
-    async fn frame_lines(
+    /// How many frames are walked at once. The largest go one by one, each with what those before it have left.
+    fn wave_size(&self, remaining: usize) -> usize {
+        let quirks = self.client.quirks();
+        if quirks.slow_scripts || quirks.calls_in_order { 1 } else { remaining.saturating_sub(WAVE).min(WAVE) }
+    }
+
+    /// What is inside a frame. If it has trouble, that goes into its state.
+    async fn in_frame(
         &self,
         facts: &mut Facts,
-        parent: &mut Outline,
+        parent: &Document,
         plan: Plan<'_>,
         share: usize,
         call: &Call,
-    ) -> Result<Vec<(Document, Line)>> {
+    ) -> Result<Option<Outline>> {
         if share < SMALLEST_SHARE {
-            return Ok(vec![(parent.document.clone(), Line { gap: Some(Gap::default()), ..Line::default() })]);
+            let lines = vec![(parent.clone(), Line { gap: Some(Gap::default()), ..Line::default() })];
+            return Ok(Some(Outline { lines, ..Outline::of(parent.clone()) }));
         }
-        let frame = match self.frames.enter(&parent.document.node(facts)).await {
-            Err(error) if error.is_stale() => return Ok(Vec::new()),
+        let frame = match self.frames.enter(&parent.node(facts)).await {
+            Err(error) if error.is_stale() => return Ok(None),
             frame => frame?,
         };
         let stage =
@@ -195,7 +236,7 @@ impl Walker {
             Some(Stage::Fetching | Stage::Loading) => facts.state.push("still loading".into()),
             Some(Stage::Asked) | None => {}
         }
-        let outline = match self.outline(&frame, None, plan, share, call).await {
+        match self.outline(&frame, None, plan, share, call).await {
             Err(Error::FrameSilent) => {
                 if facts.state.is_empty() {
                     let open = self.client.policy.origins().is_empty();
@@ -203,15 +244,10 @@ impl Walker {
                         .state
                         .push(if open { "not responding" } else { "not responding, or outside the policy" }.into());
                 }
-                return Ok(Vec::new());
+                Ok(None)
             }
-            outline => outline?,
-        };
-        parent.matches = parent.matches.saturating_add(outline.matches);
-        parent.touched |= outline.touched;
-        parent.restyled |= outline.restyled;
-        parent.vanished.extend(outline.vanished);
-        Ok(outline.lines)
+            outline => outline.map(Some),
+        }
     }
 
     /// An outline, taken again if the document is replaced meanwhile.

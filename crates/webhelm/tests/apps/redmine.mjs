@@ -26,19 +26,23 @@ const serve = (port, folder) => `
   require "rack/handler/webrick"
   Rack::Handler::WEBrick.run(Rails.application, Host: "127.0.0.1", Port: ${port})`;
 
-/** Starts it, and signs in. Returns what answers a query of its database. */
-async function open(services, agent) {
+/** Returns its address, and what answers a query of its database. */
+export async function startRedmine(services) {
   const [port, database] = [await freePort(), services.path("redmine.db")];
   copyFileSync("/var/lib/dbconfig-common/sqlite3/redmine/instances/default/redmine_default", database);
   writeFileSync(services.path("serve.rb"), serve(port, services.folder));
   const env = { RAILS_ENV: "production", RAILS_SERVE_STATIC_FILES: "1", DATABASE_URL: `sqlite3:${database}?timeout=9000` };
   await services.start(port, "bin/rails", ["runner", services.path("serve.rb")], { cwd: "/usr/share/redmine", env });
+  return { url: `http://127.0.0.1:${port}`, ask: (query) => services.run("sqlite3", [database, query]) };
+}
 
-  await agent.call("navigate", { url: `http://127.0.0.1:${port}/login` });
+async function open(services, agent) {
+  const { url, ask } = await startRedmine(services);
+  await agent.call("navigate", { url: `${url}/login` });
   await agent.fill({ 'textbox "Login"': "admin", "role=password": PASSWORD }, { submit: true, find: "Projects" });
   await agent.click('link "Projects"', { find: "Depot" });
   await agent.click('link "Depot"', { find: "Issues" });
-  return (query) => services.run("sqlite3", [database, query]);
+  return ask;
 }
 
 export async function redmine(services, agent) {
