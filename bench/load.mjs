@@ -16,7 +16,7 @@ const site = await new Site().start();
 const MEASURING = ["--browser-arg", LOOPBACK_ONLY, "--browser-arg=--js-flags=--expose-gc", "--browser-arg=--enable-precise-memory-info"];
 
 /** @typedef {(tool: string, given?: object) => Promise<string>} Call */
-/** @typedef {{call: Call, home: Home, server: (kind?: "VmHWM") => string}} Running `server` gives its present memory, or its peak. */
+/** @typedef {{call: Call, home: Home, server: (kind?: "VmHWM" | "VmRSS") => string}} Running `server` gives its present memory, or its peak. */
 
 /** @param {(running: Running) => Promise<void>} work @param {string[]} [flags] @param {Home} [home] */
 async function withServer(work, flags = MEASURING, home = new Home()) {

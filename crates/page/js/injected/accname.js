@@ -97,7 +97,7 @@ function byMarkup(el, naming) {
   if (tag === "img" || tag === "area") return /^(none|presentation)$/.test(roles.role(el)) ? "" : dom.attr(el, "alt");
   if (tag === "option" || tag === "optgroup") return dom.attr(el, "label");
   for (let all = typeof CAPTIONS[tag] === "string" ? dom.children(el) : [], i = 0; i < all.length && i < 20; i++) {
-    if (all[i].nodeType === 1 && dom.tag(all[i]) === CAPTIONS[tag]) return tag === "svg" ? dom.text(all[i]) : joined(gather(all[i], naming, [], true));
+    if (dom.isElement(all[i]) && dom.tag(all[i]) === CAPTIONS[tag]) return tag === "svg" ? dom.text(all[i]) : joined(gather(all[i], naming, [], true));
   }
   return "";
 }
@@ -122,7 +122,7 @@ function addContent(el, naming, pieces, shows) {
   const before = shows && dom.generated(el, "::before");
   if (before && util.speaks(before)) pieces.push({ text: before, pictured: false });
   for (let all = dom.children(el).concat(referred(el, "aria-owns")), i = 0; i < all.length && naming.budget-- > 0; i++) {
-    if (all[i].nodeType === 1) gather(all[i], naming, pieces, false);
+    if (dom.isElement(all[i])) gather(all[i], naming, pieces, false);
     else if (all[i].nodeType === 3 && shows) pieces.push({ text: (all[i].nodeValue || "").substring(0, 2000), pictured: false });
   }
   const after = shows && dom.generated(el, "::after");

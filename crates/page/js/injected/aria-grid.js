@@ -18,7 +18,7 @@ function under(root, test) {
   const found = [];
   (function visit(/** @type {El} */ el) {
     for (let all = dom.children(el), i = 0; i < all.length; i++) {
-      const role = all[i].nodeType === 1 ? roles.role(all[i]) : "grid";
+      const role = dom.isElement(all[i]) ? roles.role(all[i]) : "grid";
       if (test(role)) found.push(all[i]);
       else if (!isGrid(role)) visit(all[i]);
     }

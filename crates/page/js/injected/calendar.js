@@ -46,7 +46,7 @@ function caption(el, days) {
   if (/^(select|input)$/.test(dom.tag(el))) return " " + facts.value(el) + " ";
   const all = dom.children(el);
   let text = " ";
-  for (let i = 0; i < all.length; i++) text += all[i].nodeType === 1 ? caption(all[i], days) : all[i].nodeType === 3 ? all[i].nodeValue : "";
+  for (let i = 0; i < all.length; i++) text += dom.isElement(all[i]) ? caption(all[i], days) : all[i].nodeType === 3 ? all[i].nodeValue : "";
   return text + " ";
 }
 

@@ -23,7 +23,7 @@ function isHint(el) {
 /** @param {El} el */
 function holdsControl(el) {
   const inner = dom.byTag(el, "*");
-  for (let i = 0; i < 30 && inner[i]; i++) if (inner[i].nodeType === 1 && isTaken(inner[i])) return true;
+  for (let i = 0; i < 30 && inner[i]; i++) if (dom.isElement(inner[i]) && isTaken(inner[i])) return true;
   return !!inner[30] || isTaken(el);
 }
 
@@ -44,9 +44,9 @@ function isTaken(el) {
 function endOfLine(el, side) {
   let found = "";
   for (let near = /** @type {El} */ (el[side]), steps = 0; near && steps < 60; near = /** @type {El} */ (near[side]), steps++) {
-    if (near.nodeType === 1 && (dom.tag(near) === "br" || (dom.tag(near) !== "label" && !roles.declared(near) && kinds.isBlock(dom.style(near))))) break;
-    if (near.nodeType === 1 && roles.declared(near)) found = roles.isField(roles.declared(near)) ? "field" : found;
-    else if (near.nodeType !== 8 && util.speaks((near.nodeType === 3 ? near.nodeValue || "" : dom.text(near)).replace(/\(.*?\)/g, ""))) found = near.nodeType === 1 && dom.tag(near) === "label" ? "label" : "words";
+    if (dom.isElement(near) && (dom.tag(near) === "br" || (dom.tag(near) !== "label" && !roles.declared(near) && kinds.isBlock(dom.style(near))))) break;
+    if (dom.isElement(near) && roles.declared(near)) found = roles.isField(roles.declared(near)) ? "field" : found;
+    else if (near.nodeType !== 8 && util.speaks((near.nodeType === 3 ? near.nodeValue || "" : dom.text(near)).replace(/\(.*?\)/g, ""))) found = dom.isElement(near) && dom.tag(near) === "label" ? "label" : "words";
   }
   return found;
 }
@@ -79,14 +79,14 @@ function beside(node, side, labelsOnly) {
   for (let steps = 0, near = /** @type {El} */ (node[side]); near && steps < 8; steps++) {
     let piece = near.nodeType === 3 ? near.nodeValue || "" : "";
     let apart = false;
-    if (near.nodeType === 1 && !roles.isUnread(dom.tag(near)) && dom.style(near).display !== "none") {
+    if (dom.isElement(near) && !roles.isUnread(dom.tag(near)) && dom.style(near).display !== "none") {
       if (holdsControl(near)) return util.speaks(found) && !(side === "previousSibling" && isAbout(near, found)) ? found : null;
       apart = dom.tag(near) === "br" || kinds.isBlock(dom.style(near));
       if (apart && (util.speaks(found) || (side === "nextSibling" && dom.tag(near) === "br"))) break;
       piece = kinds.isKeptForForm(near) || isHint(near) ? "" : face.text(near);
     }
     if (/^\s*(https?:\x2f\x2f|www\.)\s*$/.test(piece)) piece = "";
-    if (labelsOnly && util.speaks(piece) && !(near.nodeType === 1 && (dom.tag(near) === "label" || dom.byTag(near, "label")[0]))) return null;
+    if (labelsOnly && util.speaks(piece) && !(dom.isElement(near) && (dom.tag(near) === "label" || dom.byTag(near, "label")[0]))) return null;
     found = side === "nextSibling" ? found + piece : piece + found;
     if (apart && util.speaks(found)) break;
     near = /** @type {El} */ (near[side]);

@@ -23,7 +23,7 @@ export function items(list) {
   /** @type {El[]} */
   let most = [];
   for (let all = dom.children(list), i = 0; i < all.length; i++) {
-    if (all[i].nodeType !== 1) continue;
+    if (!dom.isElement(all[i])) continue;
     // Stripes and states differ from card to card.
     const kind = " " + dom.tag(all[i]) + "." + firstClass(all[i]).replace(/\d+|odd|even|first|last|active|selected/g, "");
     (byKind[kind] = byKind[kind] || []).push(all[i]);
@@ -38,8 +38,8 @@ function isField(el) {
   let inner = 0;
   for (let all = dom.children(el), i = 0; i < all.length; i++) {
     if (all[i].nodeType === 3) own = own || !!util.squash(all[i].nodeValue);
-    else if (all[i].nodeType === 1 && !isPhrase(dom.tag(all[i]))) return false;
-    else if (all[i].nodeType === 1) inner++;
+    else if (dom.isElement(all[i]) && !isPhrase(dom.tag(all[i]))) return false;
+    else if (dom.isElement(all[i])) inner++;
   }
   return own || !inner;
 }
@@ -68,7 +68,7 @@ export function fieldsOf(card) {
     const whole = isField(el) && grid.cellText(el);
     if (whole) return void add(el, whole);
     for (let all = dom.children(el), i = 0; i < all.length; i++) {
-      if (all[i].nodeType === 1) visit(all[i]);
+      if (dom.isElement(all[i])) visit(all[i]);
       else if (all[i].nodeType === 3 && util.squash(all[i].nodeValue)) add(el, util.squash(all[i].nodeValue));
     }
   })(card);
@@ -103,7 +103,7 @@ export function best(root, named) {
     const weight = weigh(queue[i], named);
     if (weight > found.weight) found = { table: queue[i], weight };
     for (let all = dom.children(queue[i]), j = 0; j < all.length && j < (weight ? SAMPLE : 200); j++) {
-      const inner = all[j].nodeType === 1 && !isFurniture(dom.tag(all[j])) && !/^(nav|menu|menubar|tablist)$/.test(kinds.group(all[j]));
+      const inner = dom.isElement(all[j]) && !isFurniture(dom.tag(all[j])) && !/^(nav|menu|menubar|tablist)$/.test(kinds.group(all[j]));
       if (inner && all[j].firstChild) queue.push(all[j]);
     }
   }

@@ -88,7 +88,7 @@ export function texts(box, found, chip) {
   for (let all = dom.children(box), i = 0; i <= all.length && found.length < 200; i++) {
     const node = all[i];
     if (node && node.nodeType === 3 && style.visibility === "visible") run += node.nodeValue;
-    if (node && node.nodeType !== 1) continue;
+    if (node && !dom.isElement(node)) continue;
     if (util.speaks(run)) found.push(util.squash(run));
     run = "";
     if (node) texts(node, found);
@@ -101,7 +101,7 @@ export function chips(box) {
   /** @type {ReturnType<typeof chips>} */
   const found = [];
   for (let all = dom.byTag(box, "*"), i = 0; i < 400 && all[i]; i++) {
-    if (all[i].nodeType !== 1 || !isRemover(all[i]) || !dom.shown(all[i])) continue;
+    if (!dom.isElement(all[i]) || !isRemover(all[i]) || !dom.shown(all[i])) continue;
     let chip = dom.parent(all[i]);
     while (chip && chip !== box && !texts(chip, [], true).length) chip = dom.parent(chip);
     if (!chip || chip === box || dom.contains(chip, (inputs(box) || [])[0] || dom.byTag(box, "input")[0]) || (found.length && found[found.length - 1].el === chip)) continue;

@@ -39,7 +39,7 @@ let shown = [];
 /** @param {El} node @param {string | null} [attribute] */
 export function touch(node, attribute) {
   restyled = restyled || /^(style|class|src|type)$/.test(attribute || "");
-  const el = node.nodeType === 1 ? node : dom.parent(node);
+  const el = dom.isElement(node) ? node : dom.parent(node);
   if (!el || el === document.body || el === document.documentElement || util.indexOf(touched, el) >= 0) return;
   if (touched.length < MAX_NODES) touched.push(el);
 }

@@ -31,8 +31,8 @@ function boxes(el) {
 function worded(row) {
   let node = row[0];
   for (let up = dom.parent(node); up && !dom.contains(up, row[1]); up = dom.parent(node)) node = up;
-  for (let /** @type {any} */ next = node; next && !(next.nodeType === 1 && dom.contains(next, row[1])); next = next.nextSibling) {
-    if (util.speaks(next.nodeType === 1 ? dom.text(next) : next.nodeValue || "")) return true;
+  for (let /** @type {any} */ next = node; next && !(dom.isElement(next) && dom.contains(next, row[1])); next = next.nextSibling) {
+    if (util.speaks(dom.isElement(next) ? dom.text(next) : next.nodeValue || "")) return true;
   }
   return false;
 }

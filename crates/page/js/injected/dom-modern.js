@@ -19,33 +19,79 @@ export function refresh() {
   if (document.documentElement) fire(/** @type {El} */ (document.documentElement), "webhelm-ask");
 }
 
+/**
+ * What has been read of each node while the page cannot change. From an isolated world each read is slow, above all in Firefox.
+ * @typedef {{tag: string, attributes?: string[], parent?: El | null, children?: El[], bare?: boolean, style?: CSSStyleDeclaration}} Known
+ * @type {WeakMap<El, Known> | null}
+ */
+let known = null;
+
+/** Runs work that changes nothing, and waits for nothing. @template T @param {() => T} work @returns {T} */
+export function still(work) {
+  known = new WeakMap();
+  try {
+    return work();
+  } finally {
+    known = null;
+  }
+}
+
+/** @param {El} node @returns {Known} */
+function knownOf(node) {
+  let its = known && known.get(node);
+  if (its) return its;
+  its = { tag: node.localName, attributes: undefined, parent: undefined, children: undefined, bare: undefined, style: undefined };
+  if (known) known.set(node, its);
+  return its;
+}
+
 /** @param {El} el @returns {string} */
 export function tag(el) {
-  return el.localName;
+  return known ? knownOf(el).tag : el.localName;
+}
+
+/** @param {El} node */
+export function isElement(node) {
+  return known ? !!knownOf(node).tag : node.nodeType === 1;
 }
 
 /** The attribute's value, or null. @param {El} el @param {string} name */
 export function attr(el, name) {
-  return el.getAttribute(name);
+  if (!known) return el.getAttribute(name);
+  const its = knownOf(el);
+  its.attributes = its.attributes || el.getAttributeNames().join(" ").toLowerCase().split(" ");
+  return its.attributes.indexOf(name.toLowerCase()) < 0 ? null : el.getAttribute(name);
 }
 
 /** Child nodes as they are drawn: a shadow root's in place of its host's, and a slot's assigned ones.
  * @param {El} el @returns {El[]} */
 export function children(el) {
-  const assigned = el.localName === "slot" && el.assignedNodes ? el.assignedNodes() : [];
-  if (assigned.length) return assigned;
-  const nodes = [];
-  if (el.shadowRoot && shadows.length < 500 && util.indexOf(shadows, el.shadowRoot) < 0) shadows.push(el.shadowRoot);
-  for (let node = (el.shadowRoot || el).firstChild; node; node = node.nextSibling) nodes.push(node);
-  return /** @type {El[]} */ (nodes);
+  const its = knownOf(el);
+  if (its.children) return its.children.slice(0);
+  let nodes = its.tag === "slot" && el.assignedNodes ? el.assignedNodes() : [];
+  if (!nodes.length) {
+    const shadow = el.shadowRoot;
+    if (shadow && shadows.length < 500 && util.indexOf(shadows, shadow) < 0) shadows.push(shadow);
+    nodes = [];
+    for (let node = (shadow || el).firstChild; node; node = node.nextSibling) nodes.push(node);
+  }
+  if (known) its.children = nodes.slice(0);
+  return nodes;
 }
 
 /** The element that a node is drawn in. @param {El} node @returns {El | null} */
 export function parent(node) {
+  if (!known) return drawnIn(node);
+  const its = knownOf(node);
+  return its.parent === undefined ? (its.parent = drawnIn(node)) : its.parent;
+}
+
+/** @param {El} node @returns {El | null} */
+function drawnIn(node) {
   /** @type {any} */
   const above = node.assignedSlot || node.parentNode;
-  if (above && above.nodeType === 11) return above.host || null;
-  return above && above.nodeType === 1 ? above : null;
+  const type = above && above.nodeType;
+  return type === 1 ? above : (type === 11 && above.host) || null;
 }
 
 /** Whether `node` is `el` or is drawn inside it. @param {El} el @param {El | null} node */
@@ -70,14 +116,14 @@ export function boxes(el) {
 
 /** Whether the element is drawn, wherever that may be. @param {El} el @returns {boolean} */
 export function shown(el) {
-  const style = getComputedStyle(el);
+  const its = style(el);
   const above = parent(el);
-  if (style.visibility !== "visible") return false;
-  if (style.display === "contents" || /^(option|optgroup)$/.test(el.localName)) return !!above && shown(above);
-  if (el.localName === "area") return true;
+  if (its.visibility !== "visible") return false;
+  if (its.display === "contents" || /^(option|optgroup)$/.test(tag(el))) return !!above && shown(above);
+  if (tag(el) === "area") return true;
   if (el.checkVisibility ? el.checkVisibility() : el.getClientRects().length > 0) return true;
   // What a canvas holds stands for what is drawn on it.
-  return style.display !== "none" && !!above && !!above.closest("canvas") && shown(above);
+  return its.display !== "none" && !!above && !!above.closest("canvas") && shown(above);
 }
 
 /** The innermost element at a point of the viewport. @param {number} x @param {number} y @returns {El | null} */
@@ -307,7 +353,9 @@ export function root() {
 
 /** @param {El} el @returns {CSSStyleDeclaration} */
 export function style(el) {
-  return getComputedStyle(el);
+  if (!known) return getComputedStyle(el);
+  const its = knownOf(el);
+  return (its.style = its.style || getComputedStyle(el));
 }
 
 /** @param {El} el @returns {Box} */
@@ -322,7 +370,10 @@ export function text(el) {
 
 /** Descendants, without those in shadow roots. @param {El} el @param {string} name @returns {ArrayLike<El>} */
 export function byTag(el, name) {
-  return /** @type {any} */ (el.getElementsByTagName(name));
+  if (!known) return /** @type {any} */ (el.getElementsByTagName(name));
+  const its = knownOf(el);
+  if (its.bare === undefined) its.bare = !el.firstElementChild;
+  return its.bare ? [] : /** @type {any} */ (el.getElementsByTagName(name));
 }
 
 /** The element with this id in the tree of `near`. @param {El} near @param {string} id @returns {El | null} */

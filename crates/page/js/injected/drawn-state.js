@@ -28,7 +28,7 @@ function parts(el) {
   const item = dom.parent(el);
   const inner = dom.byTag(el, "*");
   const found = item && dom.tag(item) === "li" && dom.byTag(item, "*")[0] === el ? [el, item] : [el];
-  for (let i = 0; i < 3 && inner[i] && !inner[8]; i++) if (inner[i].nodeType === 1) found.push(inner[i]);
+  for (let i = 0; i < 3 && inner[i] && !inner[8]; i++) if (dom.isElement(inner[i])) found.push(inner[i]);
   return found;
 }
 
@@ -94,7 +94,7 @@ function peers(el) {
   const found = [];
   for (let all = holder && !holder.childNodes[2 * MOST_SIBLINGS] ? dom.children(holder) : [], i = 0; i < all.length; i++) {
     if (all[i].nodeType === 3 && util.speaks(all[i].nodeValue || "") && dom.tag(el) === "a") return [];
-    const peer = all[i].nodeType === 1 && dom.tag(all[i]) === dom.tag(own) && (own === el ? all[i] : dom.byTag(all[i], "*")[0]);
+    const peer = dom.isElement(all[i]) && dom.tag(all[i]) === dom.tag(own) && (own === el ? all[i] : dom.byTag(all[i], "*")[0]);
     if (peer) found.push(peer);
   }
   return found;

@@ -30,7 +30,7 @@ export function mark(serial, text, standing) {
 export function changed(node, attribute) {
   if (recent && recent.length < 200 && node !== document.body && node !== document.documentElement) recent.push(node);
   for (let all = earlier.standing, i = Math.min(all.length, 20) - 1; i >= 0; i--) {
-    const text = attribute || !dom.contains(all[i], node) ? "" : node.nodeType === 1 ? dom.text(node) : node.nodeValue || "";
+    const text = attribute || !dom.contains(all[i], node) ? "" : dom.isElement(node) ? dom.text(node) : node.nodeValue || "";
     const lost = !dom.connected(all[i]) || plain(dom.text(all[i]) + names.of(all[i], "button")).indexOf(earlier.needle) < 0;
     if (lost || plain(text).indexOf(earlier.needle) >= 0 || !kinds.visible(all[i]) || kinds.isClear(all[i])) all.splice(i, 1);
   }

@@ -15,7 +15,7 @@ export function text(el, firstLine) {
   /** @param {El} node @returns {boolean} Whether to go on. */
   function add(node) {
     if (node.nodeType === 3) found += (node.nodeValue || "").substring(0, 2000);
-    if (node.nodeType !== 1) return true;
+    if (!dom.isElement(node)) return true;
     const tag = dom.tag(node);
     if (roles.isUnread(tag) || (node !== el && /^(input|select|textarea)$/.test(tag))) return true;
     const style = dom.style(node);

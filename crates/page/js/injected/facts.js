@@ -34,7 +34,7 @@ function linesOf(el) {
   let hasBlocks = false;
   for (let all = dom.editable(el) && dom.captures ? dom.children(el) : [], inline = false, i = 0; i < all.length; i++) {
     const node = all[i];
-    const style = node.nodeType === 1 && dom.style(node);
+    const style = dom.isElement(node) && dom.style(node);
     if (style ? style.display === "none" : node.nodeType !== 3 || (!inline && !/\S/.test(node.nodeValue || ""))) continue;
     const block = !!style && kinds.isBlock(style);
     if (block && inline) lines.push(("" + lines.pop()).replace(/\n$/, ""));

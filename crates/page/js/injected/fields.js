@@ -29,7 +29,7 @@ export function fieldOf(el) {
   if (labelled || roles.way(el) || editors.around(el)) return editors.around(labelled || el) || labelled || el;
   const inner = [];
   for (let queue = [el], i = 0; i < queue.length && i < 100; i++) {
-    if (queue[i].nodeType !== 1) continue;
+    if (!dom.isElement(queue[i])) continue;
     if (!roles.way(queue[i]) && !(i && /^(slider|combobox)$/.test(roles.role(queue[i])))) queue = queue.concat(dom.children(queue[i]));
     else if (kinds.visible(queue[i]) || queue[i].type === "file") inner.push(queue[i]);
   }

@@ -19,8 +19,8 @@ export function lineOf(el) {
   const texts = [];
   const top = dom.box(cell).top;
   for (let near = /** @type {El} */ (cell.previousSibling), count = 0; near && count < 24; near = /** @type {El} */ (near.previousSibling), count++) {
-    if (near.nodeType === 1 && (dom.tag(near) === "br" || (dom.shown(near) && dom.box(near).bottom <= top))) break;
-    const text = near.nodeType === 3 ? near.nodeValue : near.nodeType === 1 && !roles.declared(near) && !records.isRemark(near) ? dom.text(near) : "";
+    if (dom.isElement(near) && (dom.tag(near) === "br" || (dom.shown(near) && dom.box(near).bottom <= top))) break;
+    const text = near.nodeType === 3 ? near.nodeValue : dom.isElement(near) && !roles.declared(near) && !records.isRemark(near) ? dom.text(near) : "";
     if (text && util.speaks(text)) texts.unshift(util.cut(util.squash(text), 200));
   }
   return texts;

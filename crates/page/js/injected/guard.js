@@ -72,7 +72,7 @@ function restsAt(el) {
   const menu = dom.tag(item) === "li" && dom.parent(item);
   if (!aimed || !menu || !dom.hovered(menu) || dom.hovered(item) || !/absolute|fixed/.test(dom.style(menu).position)) return null;
   for (let all = dom.children(menu), i = 0; i < all.length; i++) {
-    const box = all[i].nodeType === 1 && dom.hovered(all[i]) && dom.box(all[i]);
+    const box = dom.isElement(all[i]) && dom.hovered(all[i]) && dom.box(all[i]);
     if (box) return { x: (box.left + box.right) / 2 - aimed.x, y: (box.top + box.bottom) / 2 - aimed.y };
   }
   return null;

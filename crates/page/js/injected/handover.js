@@ -24,7 +24,7 @@ let wake = () => {};
 function touched(event) {
   if (!attending || !dom.trusted(event)) return;
   const el = dom.target(event);
-  const takesText = el.nodeType === 1 && (dom.tag(el) === "input" ? !isUntyped(el.type) : dom.tag(el) === "textarea" || dom.editable(el));
+  const takesText = dom.isElement(el) && (dom.tag(el) === "input" ? !isUntyped(el.type) : dom.tag(el) === "textarea" || dom.editable(el));
   if (takesText && /input|keyup/.test(event.type)) {
     const text = util.cut(facts.trueValue(el), LONGEST);
     // What has only grown replaces its start.

@@ -19,7 +19,7 @@ export function meaning(cell) {
   let drawn = null;
   for (let all = [cell].concat(inner), i = 0; i < all.length; i++) {
     const el = all[i];
-    if (el.nodeType !== 1 || (i && !dom.shown(el))) continue;
+    if (!dom.isElement(el) || (i && !dom.shown(el))) continue;
     const state = dom.attr(el, "aria-checked");
     if (state || /^(checkbox|radio)$/.test(el.type)) return state || facts.value(el);
     drawn = drawn || (i && isDrawn(el) && el);

@@ -39,7 +39,7 @@ function within(el) {
     const nodes = dom.children(queue[i]);
     for (let j = 0; j < nodes.length; j++) {
       const node = nodes[j];
-      if (node.nodeType !== 1) continue;
+      if (!dom.isElement(node)) continue;
       if (queue.length > LEAF_ELEMENTS || roles.isFrame(dom.tag(node)) || roles.role(node) === "row") return null;
       if (roles.declared(node) || (handles(node) && (!whole || actsApart(node, el)))) controls.push(node);
       else if (dom.tag(node) !== "svg") queue.push(node);
@@ -162,7 +162,7 @@ export function scrolls(el, style) {
 function holdsFields(el) {
   let count = 0;
   for (let all = dom.byTag(el, "*"), i = 0; i < 60 && all[i] && count < 2; i++) {
-    if (all[i].nodeType === 1 && (roles.way(all[i]) === "toggle" || roles.role(all[i]) === "spinbutton")) count++;
+    if (dom.isElement(all[i]) && (roles.way(all[i]) === "toggle" || roles.role(all[i]) === "spinbutton")) count++;
   }
   return count > 1;
 }
@@ -214,7 +214,7 @@ function isFolded(el, style) {
 function escaping(panel) {
   const found = [];
   for (let queue = dom.children(panel), i = 0; i < queue.length && i < 60; i++) {
-    const style = queue[i].nodeType === 1 && dom.style(queue[i]);
+    const style = dom.isElement(queue[i]) && dom.style(queue[i]);
     if (!style || style.display === "none") continue;
     if (/fixed|absolute/.test(style.position) && !dom.contains(panel, /** @type {El} */ (queue[i].offsetParent))) found.push(queue[i]);
     else queue = queue.concat(dom.children(queue[i]));
@@ -245,7 +245,7 @@ export function isClear(el) {
 /** An element's text, less that of its transparent parts. @param {El} el @param {string} text */
 export function withoutClear(el, text) {
   for (let all = dom.byTag(el, "*"), i = 0; i < 20 && all[i]; i++) {
-    if (all[i].nodeType === 1 && dom.style(all[i]).opacity === "0" && isClear(all[i])) text = text.replace(util.squash(dom.text(all[i])), "");
+    if (dom.isElement(all[i]) && dom.style(all[i]).opacity === "0" && isClear(all[i])) text = text.replace(util.squash(dom.text(all[i])), "");
   }
   return util.squash(text);
 }

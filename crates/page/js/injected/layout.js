@@ -30,7 +30,7 @@ export function picked() {
 function gather(parent, width, found) {
   for (let all = dom.children(parent), i = 0; i < all.length && found.length < 200; i++) {
     const el = all[i];
-    if (el.nodeType !== 1 || dom.style(el).position === "fixed") continue;
+    if (!dom.isElement(el) || dom.style(el).position === "fixed") continue;
     const box = dom.box(el);
     const before = found.length;
     const right = box.right + dom.scroller().scrollLeft;

@@ -155,7 +155,7 @@ export function before() {
 function textsIn(box) {
   const found = casings.texts(box, []);
   for (let all = [box].concat(util.toArray(dom.byTag(box, "*")).slice(0, 60)), i = 0; found.length > 1 && i < all.length; i++) {
-    if (all[i].nodeType === 1 && dom.byTag(all[i], "*")[0] && !dom.byTag(all[i], "*")[8] && kinds.visible(all[i]) && roles.role(all[i]) !== "option") found.push(casings.texts(all[i], []).join(" "));
+    if (dom.isElement(all[i]) && dom.byTag(all[i], "*")[0] && !dom.byTag(all[i], "*")[8] && kinds.visible(all[i]) && roles.role(all[i]) !== "option") found.push(casings.texts(all[i], []).join(" "));
   }
   return found;
 }

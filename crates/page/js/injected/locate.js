@@ -110,7 +110,7 @@ function byText(wanted) {
   }
   /** @param {El} el */
   function has(el) {
-    const text = el.nodeType === 1 && !roles.isUnread(dom.tag(el)) ? dom.text(el) : "";
+    const text = dom.isElement(el) && !roles.isUnread(dom.tag(el)) ? dom.text(el) : "";
     return text.replace(/[\s\u00a0\u00ad\u200b]+/g, "").toLowerCase().indexOf(needle) >= 0;
   }
   /** @param {El} el @param {string} own Its text, without that of the elements in it. */
@@ -167,7 +167,7 @@ function ownLabel(el) {
   let own = "";
   for (let all = label ? dom.children(label) : [], i = 0; i < all.length; i++) {
     if (all[i].nodeType === 3) own += all[i].nodeValue;
-    else if (all[i].nodeType === 1 && !roles.declared(all[i])) own += face.text(all[i]);
+    else if (dom.isElement(all[i]) && !roles.declared(all[i])) own += face.text(all[i]);
   }
   return util.squash(own);
 }

@@ -89,7 +89,7 @@ export function of(el) {
   const parts = [el].concat(util.toArray(dom.byTag(el, "*")).slice(0, 8));
   for (let i = 0; i < CLUES.length; i++) {
     for (let j = 0; j < parts.length; j++) {
-      const clue = parts[j].nodeType === 1 && util.squash(CLUES[i](parts[j], el) || "");
+      const clue = dom.isElement(parts[j]) && util.squash(CLUES[i](parts[j], el) || "");
       if (clue) return clue;
     }
   }
@@ -99,6 +99,6 @@ export function of(el) {
 /** The first words in its classes, or in those of its parts, whatever they mean. @param {El} el */
 export function classWords(el) {
   let found = words(dom.attr(el, "class"));
-  for (let all = dom.byTag(el, "*"), i = 0; i < 8 && all[i] && !found; i++) found = all[i].nodeType === 1 ? words(dom.attr(all[i], "class")) : "";
+  for (let all = dom.byTag(el, "*"), i = 0; i < 8 && all[i] && !found; i++) found = dom.isElement(all[i]) ? words(dom.attr(all[i], "class")) : "";
   return found;
 }

@@ -89,6 +89,11 @@ const operations = {
   }
 };
 
+/** @param {Envelope} request */
+function operate(request) {
+  return operations[/** @type {keyof protocol.Requests} */ (request.op)](/** @type {never} */ (request));
+}
+
 /** @param {Envelope} request @returns {string | Promise<string> | El | null} */
 export default function handle(request) {
   const stale = !!request.doc && request.doc !== doc;
@@ -108,7 +113,7 @@ export default function handle(request) {
     if (request.scans) passwords = hidden.passwords();
     chunks.begin(!!request.pauses && dom.divides, resumed);
     /** @type {any} */
-    const value = operations[request.op](/** @type {never} */ (request));
+    const value = /^(snapshot|inspect|value)$/.test(request.op) ? dom.still(() => operate(request)) : operate(request);
     chunks.begin(false, false);
     const answer = (/** @type {unknown} */ known) => util.encode({ doc, url, passwords, value: known });
     return value && value.then ? value.then(answer) : answer(value);

@@ -20,7 +20,7 @@ function isMember(el) {
 function inside(group, wanted) {
   const found = [];
   for (let stack = dom.children(group).reverse(), node = stack.pop(), seen = 0; node && seen < MOST_PARTS; node = stack.pop(), seen++) {
-    if (node.nodeType !== 1 || dom.style(node).display === "none") continue;
+    if (!dom.isElement(node) || dom.style(node).display === "none") continue;
     if (wanted(node)) found.push(node);
     else stack = stack.concat(dom.children(node).reverse());
   }

@@ -76,7 +76,7 @@ function lookInside(root, most, written) {
   /** @type {El[]} */
   const found = [];
   for (let all = dom.byTag(root, "*"), i = 0; i < most && all[i]; i++) {
-    if (all[i].nodeType !== 1 || !isMessage(all[i]) || !util.speaks(dom.text(all[i]))) continue;
+    if (!dom.isElement(all[i]) || !isMessage(all[i]) || !util.speaks(dom.text(all[i]))) continue;
     const last = found[found.length - 1];
     // A message's title and its body are one. Two in a tray are two.
     if (last && dom.contains(last, all[i]) && roles.role(last) === "alert") continue;
@@ -96,7 +96,7 @@ function isProse(el) {
 /** @param {El} node It was added or rewritten, or else `attribute` of it has changed. @param {string | null} [attribute]
  * @param {boolean} [wasHidden] The last snapshot found it hidden. */
 export function changed(node, attribute, wasHidden) {
-  const el = node.nodeType === 1 ? node : dom.parent(node);
+  const el = dom.isElement(node) ? node : dom.parent(node);
   if (!el || node.nodeType === 8 || !dom.connected(el)) return;
   if (node === el && roles.role(el) !== "alert" && lookInside(el, 60, !attribute)) return;
   for (let /** @type {El | null} */ holder = el, up = 0; holder && up < 4; holder = dom.parent(holder), up++) {

@@ -43,7 +43,7 @@ export function ofAway(el, style) {
   if (dom.attr(el, "aria-hidden") === "true" || hasStandIn(el)) return "nothing";
   let controls = 0;
   for (let all = [el].concat(util.toArray(dom.byTag(el, "*")).slice(0, 60)), i = 0; i < all.length; i++) {
-    const kind = all[i].nodeType === 1 && roles.declared(all[i]);
+    const kind = dom.isElement(all[i]) && roles.declared(all[i]);
     // These are worked through their labels, or by script.
     if (kind && all.length < 4 && /^(checkbox|radio|switch|slider|file|select|combobox)$/.test(kind)) return "usual";
     const skips = kind === "link" && /^#/.test(dom.attr(all[i], "href") || "") && all.length < 3 && style.position !== "relative" && /skip|jump/i.test(dom.text(el) + dom.attr(el, "class"));

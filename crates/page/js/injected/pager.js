@@ -117,12 +117,12 @@ function controlsIn(box, table) {
   let stray = null;
   for (let queue = [box], i = 0; i < queue.length && i < 3000; i++) {
     const el = queue[i];
-    if (el.nodeType !== 1) continue;
+    if (!dom.isElement(el)) continue;
     const purpose = el !== table && kinds.control(el) && kinds.isLeaf(el) ? meaning(el) : null;
     // A table's own pager is a row of one cell, or in its footer.
     const record = tables.isRow(el) && dom.contains(table, el) && !(el.cells && (el.cells.length === 1 || dom.tag(/** @type {El} */ (el.parentNode)) === "tfoot"));
     if (purpose === null && !record && !(el === table && dom.tag(el) !== "table" && !ariaGrid.is(el))) {
-      for (let inner = dom.children(el), j = 0; j < inner.length; j++) if (inner[j].nodeType === 1 && (j < 40 || j > inner.length - 40)) queue.push(inner[j]);
+      for (let inner = dom.children(el), j = 0; j < inner.length; j++) if (dom.isElement(inner[j]) && (j < 40 || j > inner.length - 40)) queue.push(inner[j]);
     } else if (purpose === null || isAnothers(el, table, box)) {
       continue;
     } else if (purpose && !found[purpose] && kinds.visible(el) && (purpose === "more" || inPager(el))) {
@@ -148,7 +148,7 @@ function around(box, table) {
   let text = "";
   for (let i = 0; i < all.length; i++) {
     const el = all[i];
-    text += " " + (el.nodeType !== 1 ? el.nodeValue : dom.contains(el, table) ? around(el, table) : roles.isUnread(dom.tag(el)) || !dom.shown(el) ? "" : withoutOptions(el));
+    text += " " + (!dom.isElement(el) ? el.nodeValue : dom.contains(el, table) ? around(el, table) : roles.isUnread(dom.tag(el)) || !dom.shown(el) ? "" : withoutOptions(el));
   }
   return text;
 }

@@ -25,7 +25,7 @@ function worded(root) {
     let speaks = false;
     for (let i = all.length - 1; i >= 0; i--) {
       if (all[i].nodeType === 3) speaks = speaks || util.speaks(all[i].nodeValue || "");
-      else if (all[i].nodeType === 1 && !roles.isUnread(dom.tag(all[i])) && dom.tag(all[i]) !== "select" && !kinds.hides(all[i], dom.style(all[i]))) stack.push(all[i]);
+      else if (dom.isElement(all[i]) && !roles.isUnread(dom.tag(all[i])) && dom.tag(all[i]) !== "select" && !kinds.hides(all[i], dom.style(all[i]))) stack.push(all[i]);
     }
     if (speaks && dom.style(el).visibility === "visible") found.push(el);
   }

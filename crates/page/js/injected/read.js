@@ -73,7 +73,7 @@ function prose(root, markdown, cell) {
     table = open.table;
     for (let all = open.nodes, i = open.at; i < all.length; open.at = ++i) {
       chunks.rest();
-      if (all[i].nodeType === 1) pieces.push(element(all[i], code, calls + 1));
+      if (dom.isElement(all[i])) pieces.push(element(all[i], code, calls + 1));
       if (all[i].nodeType !== 3 || style.visibility !== "visible") continue;
       let text = (all[i].nodeValue || "").replace(MARKS, "");
       if (markdown && !code) text = text.replace(/[\\`*[\]<]|\b_|_\b|^\s*[#>]/g, (found) => found.slice(0, -1) + "\\" + found.slice(-1));
@@ -88,7 +88,7 @@ function prose(root, markdown, cell) {
     const cells = [];
     let rule = "|";
     for (let all = dom.children(row), i = 0; i < all.length; i++) {
-      if (all[i].nodeType !== 1 || dom.style(all[i]).display === "none") continue;
+      if (!dom.isElement(all[i]) || dom.style(all[i]).display === "none") continue;
       const cell = oneLine(element(all[i], false, calls + 1));
       cells.push(markdown ? cell.replace(/\|/g, "\\|") : cell);
       rule += " --- |";

@@ -57,7 +57,7 @@ function gather(found, record, own) {
     for (let nodes = dom.children(el), i = 0; i <= nodes.length && found.pieces.length < MAX_PIECES && budget > 0; i++) {
       const node = nodes[i];
       if (node && node.nodeType === 3) run += node.nodeValue;
-      if (node && node.nodeType !== 1) continue;
+      if (node && !dom.isElement(node)) continue;
       run = util.squash(run.substring(0, 500));
       if (run) add(el, "text", run, nodes.length === 1);
       run = "";

@@ -39,8 +39,8 @@ export function header(el) {
 /** The text that stands before it. @param {El} el */
 export function before(el) {
   let near = /** @type {El | null} */ (el.previousSibling);
-  while (near && near.nodeType !== 1 && !util.speaks(near.nodeValue || "")) near = /** @type {El | null} */ (near.previousSibling);
-  return near ? util.cut(util.squash(near.nodeType === 1 ? dom.text(near) : near.nodeValue), 80) : "";
+  while (near && !dom.isElement(near) && !util.speaks(near.nodeValue || "")) near = /** @type {El | null} */ (near.previousSibling);
+  return near ? util.cut(util.squash(dom.isElement(near) ? dom.text(near) : near.nodeValue), 80) : "";
 }
 
 /** @param {El} el */
@@ -54,7 +54,7 @@ function wholeText(holder) {
   while (isFormatting(dom.tag(holder)) && standsInText(holder)) holder = /** @type {El} */ (dom.parent(holder));
   let text = "";
   for (let all = dom.children(holder), i = 0; i < all.length; i++) {
-    text += all[i].nodeType === 3 ? all[i].nodeValue : all[i].nodeType === 1 && isFormatting(dom.tag(all[i])) && standsInText(all[i]) ? dom.text(all[i]) : " ";
+    text += all[i].nodeType === 3 ? all[i].nodeValue : dom.isElement(all[i]) && isFormatting(dom.tag(all[i])) && standsInText(all[i]) ? dom.text(all[i]) : " ";
   }
   return util.squash(text);
 }

@@ -63,8 +63,8 @@ function scan(box, visit) {
   function enter(el) {
     for (let all = dom.children(el), i = 0; i < all.length; i++) {
       const node = all[i];
-      if (node.nodeType === 1 && --budget < 0) return false;
-      if (node.nodeType === 1 ? roles.isUnread(dom.tag(node)) || dom.style(node).display === "none" : node.nodeType !== 3) continue;
+      if (dom.isElement(node) && --budget < 0) return false;
+      if (dom.isElement(node) ? roles.isUnread(dom.tag(node)) || dom.style(node).display === "none" : node.nodeType !== 3) continue;
       const goes = visit(node);
       if (goes === null || (goes && !enter(node))) return false;
     }
@@ -82,7 +82,7 @@ function wording(heading) {
 function firstHeading(box) {
   let found = "";
   scan(box, (node) => {
-    if (node.nodeType !== 1) return false;
+    if (!dom.isElement(node)) return false;
     if (isHeading(node)) found = wording(node);
     if (isHeading(node)) return found ? null : false;
     return dom.tag(node) === "header" || !(isSection(node) || records.isItem(node) || messages.isMessage(node));
@@ -94,7 +94,7 @@ function firstHeading(box) {
 function headingBefore(node) {
   let near = /** @type {El | null} */ (node.previousSibling);
   for (let count = 0; near && count < MOST_SIBLINGS; near = /** @type {El | null} */ (near.previousSibling)) {
-    if (near.nodeType !== 1 || roles.isUnread(dom.tag(near))) continue;
+    if (!dom.isElement(near) || roles.isUnread(dom.tag(near))) continue;
     count++;
     const isBar = dom.tag(near) === "header" || /head|title/i.test(called(near));
     const wraps = !isSection(near) && !dom.byTag(near, "*")[12] && !dom.byTag(near, "button")[0] && !messages.isMessage(near);
@@ -136,7 +136,7 @@ function opening(box) {
   openings.set(box, found);
   if (!found.small && !isDialog(box)) return found;
   scan(box, (node) => {
-    if (node.nodeType === 1) {
+    if (dom.isElement(node)) {
       const labels = dom.tag(node) === "label" || isHeading(node);
       const remarks = (records.isRemark(node) || messages.isMessage(node)) && roles.role(box) !== "alertdialog";
       return !(labels || roles.declared(node) || casings.fieldIn(node) || (remarks && !holdsRecord(node)) || kinds.group(node) === "table");
@@ -176,7 +176,7 @@ function question(box) {
     if (!/^(legend|label)$/.test(dom.tag(all[i])) || !dom.shown(all[i]) || !isStanding(all[i], box)) continue;
     scan(all[i], (node) => {
       if (node.nodeType === 3 && util.speaks(node.nodeValue || "")) found = util.cut(util.squash(node.nodeValue), 200);
-      return found ? null : node.nodeType === 1 && !roles.declared(node);
+      return found ? null : dom.isElement(node) && !roles.declared(node);
     });
   }
   return found;

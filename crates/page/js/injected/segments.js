@@ -10,7 +10,7 @@ const UNITS = { year: /year|jahr|ann[e\u00e9]e|a\u00f1o/i, month: /month|monat|m
 export function of(group) {
   const found = [];
   for (let all = roles.role(group) === "group" ? dom.byTag(group, "*") : [], i = 0; i < 80 && all[i]; i++) {
-    if (all[i].nodeType === 1 && roles.role(all[i]) === "spinbutton" && dom.tag(all[i]) !== "input") found.push(all[i]);
+    if (dom.isElement(all[i]) && roles.role(all[i]) === "spinbutton" && dom.tag(all[i]) !== "input") found.push(all[i]);
   }
   for (let i = 0; i < found.length; i++) if (!unit(found[i]) || (i && unit(found[i]) === unit(found[0])) || found.length > 7) return [];
   return found.length > 1 ? found : [];

@@ -13,7 +13,7 @@ function textNodes(el) {
   const found = [];
   for (let stack = [el], node = stack.pop(); node; node = stack.pop()) {
     if (node.nodeType === 3) found.push(node);
-    else if (node.nodeType === 1 && !roles.isUnread(dom.tag(node)) && dom.shown(node)) stack = stack.concat(dom.children(node).reverse());
+    else if (dom.isElement(node) && !roles.isUnread(dom.tag(node)) && dom.shown(node)) stack = stack.concat(dom.children(node).reverse());
   }
   return found;
 }

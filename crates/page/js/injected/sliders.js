@@ -16,7 +16,7 @@ export function numbers(handle) {
     for (let queue = [box], i = 0; i < queue.length && i < 300; i++) {
       const node = queue[i];
       let text = node.nodeType === 3 ? node.nodeValue : "";
-      if (node.nodeType === 1 && node !== inner && !roles.isUnread(dom.tag(node))) {
+      if (dom.isElement(node) && node !== inner && !roles.isUnread(dom.tag(node))) {
         if (dom.tag(node) !== "input") queue = queue.concat(dom.children(node));
         else if (/^(text|number)$/.test(node.type) && !hidden.isPassword(node)) text = (node.value && hidden.standIn(node)) || node.value;
       }

@@ -42,7 +42,7 @@ function inTree(el, kind) {
   const above = dom.tag(el) === "summary" && dom.parent(el);
   let expanded = above ? "" + !!above.open : dom.attr(el, "aria-expanded");
   for (let all = tables.isRow(el) ? dom.children(el) : [], i = 0; i < all.length && !expanded; i++) {
-    expanded = all[i].nodeType === 1 ? dom.attr(all[i], "aria-expanded") : null;
+    expanded = dom.isElement(all[i]) ? dom.attr(all[i], "aria-expanded") : null;
   }
   if (!expanded && kind === "menuitem" && /^(true|menu)$/.test(dom.attr(el, "aria-haspopup") || "")) words.push("has a submenu");
   if (/^(true|false)$/.test(expanded || "")) words.push(expanded === "true" ? "expanded" : "collapsed");

@@ -103,7 +103,7 @@ export function isCell(el) {
  * @param {El} el @param {"previousSibling" | "nextSibling"} side @returns {El | null} */
 export function sibling(el, side) {
   let near = /** @type {El | null} */ (el[side]);
-  while (near && (near.nodeType !== 1 || dom.tag(near) === "hr")) near = /** @type {El | null} */ (near[side]);
+  while (near && (!dom.isElement(near) || dom.tag(near) === "hr")) near = /** @type {El | null} */ (near[side]);
   return near && dom.tag(near) === dom.tag(el) ? near : null;
 }
 

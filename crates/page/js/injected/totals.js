@@ -48,7 +48,7 @@ export function hints(table, paged) {
 function searchBeside(box, side, rows, found) {
   let count = 0;
   for (let near = /** @type {El} */ (box[side]); near && count < 2; near = /** @type {El} */ (near[side])) {
-    const isElement = near.nodeType === 1 && !roles.isUnread(dom.tag(near)) && dom.shown(near);
+    const isElement = dom.isElement(near) && !roles.isUnread(dom.tag(near)) && dom.shown(near);
     if (isElement && (dom.tag(near) === "table" || dom.text(near).length > 600)) return count + 1;
     const text = util.squash(isElement ? dom.shownText(near) : near.nodeType === 3 ? near.nodeValue : "");
     const isTitle = isElement && side === "previousSibling" && /^(h\d|header)$/.test(dom.tag(near));

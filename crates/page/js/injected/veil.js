@@ -31,7 +31,7 @@ function shows(el, pieces) {
   if (roles.isUnread(dom.tag(el)) || !hasAny(dom.text(el), pieces)) return false;
   let own = "";
   for (let all = dom.children(el), i = 0; i < all.length; i++) {
-    const text = all[i].nodeType === 1 ? dom.text(all[i]) : all[i].nodeValue || "";
+    const text = dom.isElement(all[i]) ? dom.text(all[i]) : all[i].nodeValue || "";
     if (all[i].nodeType === 3 || !hasAny(text, pieces)) own += text;
   }
   return hasAny(own, pieces);

@@ -23,7 +23,7 @@ function largest(root, sideways) {
   let best = null;
   let bestArea = 0;
   for (let queue = [root], i = 0; i < queue.length && i < 5000; i++) {
-    if (queue[i].nodeType !== 1) continue;
+    if (!dom.isElement(queue[i])) continue;
     const box = dom.box(queue[i]);
     const area = Math.max(0, Math.min(box.right, size.width) - Math.max(box.left, 0)) *
       Math.max(0, Math.min(box.bottom, size.height) - Math.max(box.top, 0));

@@ -92,7 +92,7 @@ export function walk(root, options) {
   /** Whether a new line starts at this node anyway. @param {El | string} node */
   function startsLine(node) {
     if (typeof node === "string") return true;
-    if (node.nodeType !== 1) return false;
+    if (!dom.isElement(node)) return false;
     const tag = dom.tag(node);
     return tag === "tr" || tag === "br" || kinds.isBlock(dom.style(node));
   }
@@ -107,7 +107,7 @@ export function walk(root, options) {
     for (let i = from; i < to && !(content && when === HALTED && writer.left === Infinity); i++) {
       const node = run[i];
       if (typeof node === "string" || (node.nodeType === 3 && !content && util.squash(node.nodeValue))) content = true;
-      if (typeof node === "string" || node.nodeType !== 1 || roles.isUnread(dom.tag(node))) continue;
+      if (typeof node === "string" || !dom.isElement(node) || roles.isUnread(dom.tag(node))) continue;
       content = content || dom.style(node).display !== "none";
       if (!count++) noun = scope.table && tables.isRow(node) ? "row" : dom.tag(node) === "li" ? "item" : "";
     }
@@ -127,7 +127,7 @@ export function walk(root, options) {
     for (let i = 0, size = 0; rankOf && i < run.length; i++) {
       const node = run[i];
       if (typeof node === "string") ranks[i] = (size += node.length) > 2 * TEXT_PIECE ? priority.TAIL : priority.WANTED;
-      else ranks[i] = node.nodeType === 1 && !roles.isUnread(dom.tag(node)) ? rankOf(node, i) : -1;
+      else ranks[i] = dom.isElement(node) && !roles.isUnread(dom.tag(node)) ? rankOf(node, i) : -1;
     }
     return ranks;
   }
@@ -159,7 +159,7 @@ export function walk(root, options) {
       if (typeof node === "string") {
         if (i > 0) sink.line = null;
         writer.add(sink, scope, node);
-      } else if (node.nodeType === 1) {
+      } else if (dom.isElement(node)) {
         visit(sink, scope, node);
       } else if (node.nodeType === 3 && !scope.mute) {
         addText(sink, scope, node.nodeValue || "");
@@ -277,7 +277,7 @@ export function walk(root, options) {
     const name = kind && addItem(sink, scope, el, kind, true).facts.name;
     for (let i = 0; i < cells.length; i++) {
       const cell = cells[i];
-      if (cell.nodeType !== 1 || dom.style(cell).display === "none" || noise.isResizer(cell)) continue;
+      if (!dom.isElement(cell) || dom.style(cell).display === "none" || noise.isResizer(cell)) continue;
       if (!first) writer.add(sink, scope, null);
       const told = first && name && util.squash(dom.text(cell)) === name && !kinds.control(cell) && kinds.isLeaf(cell) &&
         !dom.byTag(cell, "a")[0];

@@ -114,6 +114,14 @@ export function refresh() {
 }
 
 export const divides = true;
+/** @template T @param {() => T} work @returns {T} */
+export function still(work) {
+  return work();
+}
+/** @param {El} node */
+export function isElement(node) {
+  return node.nodeType === 1;
+}
 /** @returns {El | null} */
 export function root() {
   return /** @type {El} */ (document.body || document.documentElement);
