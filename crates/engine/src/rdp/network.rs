@@ -91,9 +91,9 @@ impl RequestRoutes {
             }
             reason => Some(Failure::Network(grips::show(reason))),
         };
-        // Firefox 140 has no word for the end, and tells these together once it has come.
-        let all = ["responseContentAvailable", "eventTimingsAvailable", "securityInfoAvailable"];
-        let whole = news["responseEndAvailable"] == true || all.iter().all(|part| news[part] == true);
+        // Firefox 140 has no word for the end, and later ones may leave it out after a 304. The time comes once it is over.
+        let whole =
+            news["responseEndAvailable"] == true || (request.cost.took.is_some() && request.cost.bytes.is_some());
         if !whole && request.failure.is_none() {
             return;
         }

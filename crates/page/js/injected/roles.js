@@ -13,7 +13,7 @@ export const isField = util.oneOf(
   "checkbox radio switch file");
 const isOwnKind = util.oneOf("password number date time month week color checkbox radio file");
 const isButtonType = util.oneOf("submit button reset image");
-export const isUnread = util.oneOf("script style template noscript head title meta link datalist noframes defs desc");
+export const isUnread = util.oneOf("script style template noscript head title meta link datalist noframes defs desc metadata");
 export const isFrame = util.oneOf("iframe frame");
 const isSetByValue = util.oneOf("date time datetime-local month week color range");
 const isToggle = util.oneOf("checkbox radio switch menuitemcheckbox menuitemradio");

@@ -7,6 +7,17 @@ fn unused_address() -> String {
 }
 
 #[test]
+fn a_script_that_has_not_changed_since_the_last_visit_has_come() {
+    let (site, server) = (Site::start(), Server::pooled());
+    let script = |body| Answer::text(body).header("etag", "\"1\"");
+    site.page("/", "<body><script src=/app.js></script>").answer("/app.js", script("document.write('Ready')"));
+    for visit in 0..5 {
+        server.go(&site.url(&format!("/?{visit}"))).has("Ready").lacks("Still busy");
+        site.answer("/app.js", script("").status(304));
+    }
+}
+
+#[test]
 fn history_goes_back_forward_and_reloads() {
     let (site, server) = (Site::start(), Server::start());
     site.page("/one", "One").page("/two", "Two").answer("/moved", Answer::redirect("/two"));

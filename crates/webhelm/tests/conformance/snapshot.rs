@@ -271,3 +271,12 @@ fn a_hundred_wide_rows_are_left_short_unless_they_are_asked_for() {
     page.has("more rows").fits(5000);
     server.call("snapshot", json!({ "max_chars": 16_000 })).lacks("more rows");
 }
+
+#[test]
+fn what_a_drawing_program_has_noted_in_a_picture_is_no_text_of_the_page() {
+    let (_site, server, page) = open(
+        "<h1>Bills</h1><svg width=200 height=50><metadata>Traced by a program</metadata><text y=20>No bills</text></svg>",
+    );
+    page.has("Bills").lacks("Traced");
+    server.call("read", json!({})).lacks("Traced");
+}

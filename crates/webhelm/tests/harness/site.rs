@@ -183,7 +183,9 @@ async fn answer(State(shared): State<Arc<Shared>>, request: Request) -> Response
         true => Body::from_stream(stream::iter([answer.body]).chain(end).map(Ok::<_, Infallible>)),
         false => Body::from(answer.body),
     };
-    let response = Response::builder().status(answer.status).header("cache-control", "no-store");
+    let kept = answer.headers.iter().any(|(name, _)| *name == "etag");
+    let response =
+        Response::builder().status(answer.status).header("cache-control", if kept { "no-cache" } else { "no-store" });
     answer.headers.iter().fold(response, |response, (name, value)| response.header(*name, value)).body(body).unwrap()
 }
 
