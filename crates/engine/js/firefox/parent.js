@@ -48,7 +48,7 @@ function serve({ name, content, preload, filtered }, more) {
   let intercepting = false;
   /** What runs in each new document after the preload script. */
   let later = "";
-  let [lastId, emitted, lease] = [0, 0, 0];
+  let [lastId, emitted, requests, lease] = [0, 0, 0, 0];
   let wake = () => {};
 
   /** @param {object} event */
@@ -136,6 +136,7 @@ function serve({ name, content, preload, filtered }, more) {
     const sharesOrigin = (/** @type {number} */ id) => info.loadingPrincipal?.isContentPrincipal && browserOf(id)?.contentPrincipal.equals(info.loadingPrincipal);
     const tab = context ? context.top.browserId : [...followed].find(sharesOrigin);
     if (!followed.has(tab)) return;
+    requests++;
     if (context) owners.set(context.id, tab);
     if (!filtered && !intercepting && !fresh.has(tab)) return;
     channel.suspend();
@@ -279,7 +280,7 @@ function serve({ name, content, preload, filtered }, more) {
       browser.getTabBrowser().removeTab(tabOf(browser), { skipPermitUnload: true });
     },
     history: ({ tab }) => ({ back: browserOf(tab).canGoBackIgnoringUserInteraction, forward: browserOf(tab).canGoForward }),
-    enliven: ({ tab }) => enliven(browserOf(tab).ownerDocument.defaultView).then(() => ({ behind: isBehind(tab), emitted })),
+    enliven: ({ tab }) => enliven(browserOf(tab).ownerDocument.defaultView).then(() => ({ behind: isBehind(tab), emitted, requests })),
     input(request) {
       if (request.steps.length) front(browserOf(request.tab));
       return relay({ ...request, behind: isBehind(request.tab) });
@@ -313,6 +314,7 @@ function serve({ name, content, preload, filtered }, more) {
   lease = setTimeout(leave, LEASE_MS);
   observe("common-dialog-loaded", prompted);
   observe("http-on-modify-request", requested);
+  observe("http-on-stop-request", () => requests++);
   observe("browser-window-before-show", (win) => {
     watchWindow(win);
     opened(win.gBrowser.selectedBrowser);

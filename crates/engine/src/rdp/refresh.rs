@@ -1,13 +1,13 @@
 //! Gets from Firefox what it has seen, but not yet told.
 
-use std::time::Duration;
+use std::{mem::replace, time::Duration};
 
 use futures::future::try_join_all;
 use serde_json::json;
 use tokio::time::{Instant, sleep_until, timeout, timeout_at};
 
 use super::{Rdp, START_PATIENCE, tabs::about};
-use crate::{Result, TabId};
+use crate::{Result, TabId, monitor::State};
 
 /// Firefox sends resources at most every 100 ms.
 pub(super) const THROTTLE: Duration = Duration::from_millis(120);
@@ -17,15 +17,25 @@ impl Rdp {
         let Some(watcher) = self.tabs.routes.lock().get(tab).and_then(|route| route.watcher.clone()) else {
             return self.tabs.catch_up().await;
         };
-        // Asking again makes the watcher send what it holds back.
-        let requests = self.tabs.client.send(&watcher, "watchResources", json!({ "resourceTypes": ["network-event"] }));
         let enliven = self.tabs.tell_parent("enliven", about(tab));
-        let (_, (), told) = tokio::join!(timeout(START_PATIENCE, requests), self.flush_targets(tab), enliven);
-        let Ok(Some(told)) = told else { return self.tabs.catch_up().await };
+        let (told, ()) = tokio::join!(enliven, self.flush_targets(tab));
+        let told = told.ok().flatten().unwrap_or_default();
+        let (requests, mut flushed) = (told["requests"].as_u64(), None);
         if let Some(route) = self.tabs.routes.lock().get_mut(tab) {
             route.behind = told["behind"] == true;
+            flushed = replace(&mut route.flushed_requests, requests);
         }
-        self.tabs.await_heard(&told["emitted"]).await;
+        let is_open = |state: &State| Some(state.tab(tab)?.requests.iter().any(|(_, request)| request.ended.is_none()));
+        if requests.is_none() || requests != flushed || self.tabs.monitor.read(is_open) == Some(true) {
+            // Asking again makes the watcher send what it holds back.
+            let flush =
+                self.tabs.client.send(&watcher, "watchResources", json!({ "resourceTypes": ["network-event"] }));
+            let _ = timeout(START_PATIENCE, flush).await;
+        }
+        match told.get("emitted") {
+            Some(emitted) => self.tabs.await_heard(emitted).await,
+            None => self.tabs.catch_up().await?,
+        }
         Ok(())
     }
 

@@ -18,6 +18,8 @@ pub(super) struct TabRoute {
     pub targets: HashMap<FrameId, Target>,
     /// The next call brings the monitor up to date.
     pub owes_refresh: bool,
+    /// How often the parent process had seen a request begin or end when the watcher last sent all that it had.
+    pub flushed_requests: Option<u64>,
     pub preloads_more: bool,
     pub requests: RequestRoutes,
     pub input: InputState,

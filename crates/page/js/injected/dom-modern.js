@@ -527,3 +527,12 @@ export const insert = function (text) {
   document.execCommand("insertText", false, text);
   key("keyup");
 };
+
+/** In the page's own world, a library may have put its own in its place. */
+const stringify = ((json) => (json && /\[native code\]/.test("" + json.stringify) ? json.stringify : null))(window.JSON);
+
+/** As `util.encode`, by the browser where that gives the same. @param {unknown} value */
+export function encode(value) {
+  const text = stringify && !("toJSON" in []) && stringify(value);
+  return text && !/\\ud[89a-f]/.test(text) ? text : util.encode(value);
+}

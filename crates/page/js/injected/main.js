@@ -115,7 +115,7 @@ export default function handle(request) {
     /** @type {any} */
     const value = /^(snapshot|inspect|value)$/.test(request.op) ? dom.still(() => operate(request)) : operate(request);
     chunks.begin(false, false);
-    const answer = (/** @type {unknown} */ known) => util.encode({ doc, url, passwords, value: known });
+    const answer = (/** @type {unknown} */ known) => dom.encode({ doc, url, passwords, value: known });
     return value && value.then ? value.then(answer) : answer(value);
   } catch (error) {
     if (request.op === "element") return null;

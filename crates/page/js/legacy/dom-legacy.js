@@ -114,6 +114,7 @@ export function refresh() {
 }
 
 export const divides = true;
+export { encode } from "../util.js";
 /** @template T @param {() => T} work @returns {T} */
 export function still(work) {
   return work();
