@@ -21,7 +21,7 @@ export function refresh() {
 
 /**
  * What has been read of each node while the page cannot change. From an isolated world each read is slow, above all in Firefox.
- * @typedef {{tag: string, attributes?: string[], parent?: El | null, children?: El[], bare?: boolean, style?: CSSStyleDeclaration}} Known
+ * @typedef {{tag: string, attributes?: string, parent?: El | null, children?: El[], bare?: boolean, style?: CSSStyleDeclaration}} Known
  * @type {WeakMap<El, Known> | null}
  */
 let known = null;
@@ -59,8 +59,8 @@ export function isElement(node) {
 export function attr(el, name) {
   if (!known) return el.getAttribute(name);
   const its = knownOf(el);
-  its.attributes = its.attributes || el.getAttributeNames().join(" ").toLowerCase().split(" ");
-  return its.attributes.indexOf(name.toLowerCase()) < 0 ? null : el.getAttribute(name);
+  its.attributes = its.attributes || " " + el.getAttributeNames().join(" ").toLowerCase() + " ";
+  return its.attributes.indexOf(" " + name.toLowerCase() + " ") < 0 ? null : el.getAttribute(name);
 }
 
 /** Child nodes as they are drawn: a shadow root's in place of its host's, and a slot's assigned ones.
