@@ -228,7 +228,11 @@ impl Settler {
                     {
                         continue;
                     }
-                    Err(error) if error.is_reaction() => break,
+                    Err(error) if error.is_reaction() => {
+                        // A window that closes itself stops answering a moment before it is known to have gone.
+                        let _ = error.is_dialog() || self.tabs.is_closing().await;
+                        break;
+                    }
                     statuses => statuses?,
                 },
             };

@@ -89,6 +89,8 @@ export function wait(request) {
       const moving = motion();
       const status = tasks.status(moving.ripples);
       if (request.streams && streams.flow()) status.busy.push("more of a streamed answer");
+      // A window that has closed itself can still answer for a moment.
+      if (window.closed === true) status.waiting = true;
       if (status.waiting) lastWait = tasks.now();
       // An animation that has ended by the clock gets its events only in the next frame.
       if ((moving.matters || wasMoving) && tasks.now() < lastWait + ANIMATION_MS) status.waiting = true;
