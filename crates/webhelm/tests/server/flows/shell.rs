@@ -141,7 +141,7 @@ fn the_exported_scripts_do_the_same_job() {
     let launch = json!({ "executablePath": chromium, "args": chromium_arguments().collect::<Vec<_>>() });
     fs::write(
         folder.path().join("playwright.config.mjs"),
-        format!("export default {{ use: {{ launchOptions: {launch} }} }}"),
+        format!("export default {{ outputDir: 'results', use: {{ launchOptions: {launch} }} }}"),
     )
     .unwrap();
     let ways = [
