@@ -73,8 +73,10 @@ async function create(wanted) {
     if (options.sleeps) await sleep(2 * ie.browserAttachTimeout + 500);
     throw refusal(500, "session not created", "Unexpected error launching Internet Explorer. Could not find an Internet Explorer window belonging to the process");
   }
-  const args = [...options.args, "--headless", "--window-size=1280,860", "--disable-background-networking", "--disable-component-update", "--disable-back-forward-cache", "--disable-smooth-scrolling", "--hide-scrollbars", `--force-device-scale-factor=${scale}`];
-  const alwaysMatch = { pageLoadStrategy: "none", unhandledPromptBehavior: "ignore", "goog:chromeOptions": { args } };
+  const args = [...options.args, "--headless", "--window-size=1280,860", "--disable-background-networking", "--disable-component-update", "--disable-back-forward-cache", "--disable-smooth-scrolling", "--hide-scrollbars", "--disable-infobars", `--force-device-scale-factor=${scale}`];
+  // IE lets any frame's script load a page at the top. Chromium asks for a real click, unless it allows pop-ups.
+  const prefs = { "profile.default_content_setting_values.popups": 1 };
+  const alwaysMatch = { pageLoadStrategy: "none", unhandledPromptBehavior: "ignore", "goog:chromeOptions": { args, prefs } };
   const { sessionId } = await chromedriver("POST", "/session", { capabilities: { alwaysMatch } });
   session = { id: sessionId, focus: ie.requireWindowFocus, atHome: !ie.initialBrowserUrl, pictures: 0, known: new Map() };
   // It finds its window only a moment after it has started.
