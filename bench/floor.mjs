@@ -13,7 +13,7 @@ const FLAGS = [
   "--headless", "--remote-debugging-pipe", "--user-data-dir=profile", "--no-first-run", "--disable-background-networking",
   "--disable-component-update", "--disable-back-forward-cache",
   "--disable-features=RenderDocument,WebUIOmniboxPopup,WebUIOmniboxAimPopup",
-  "--window-size=1280,860",
+  "--disable-infobars", "--window-size=1280,860",
 ];
 
 /** @param {import("./site.mjs").Field[]} fields */

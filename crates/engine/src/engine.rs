@@ -84,7 +84,8 @@ pub trait Engine: Extras {
     async fn answer_dialog(&self, tab: &TabId, accept: bool, text: Option<&str>) -> Result<()>;
 
     /// Sets the viewport of every tab, present and future.
-    async fn resize(&self, size: Size) -> Result<()>;
+    /// Returns the size that it came to, which a window may limit.
+    async fn resize(&self, size: Size) -> Result<Size>;
 
     /// Stops the script that a tab is stuck in.
     async fn interrupt(&self, _tab: &TabId) -> Result<()> {

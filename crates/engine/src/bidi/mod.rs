@@ -437,7 +437,7 @@ impl Engine for Bidi {
         self.send("browsingContext.handleUserPrompt", answer).await.map(drop)
     }
 
-    async fn resize(&self, size: Size) -> Result<()> {
+    async fn resize(&self, size: Size) -> Result<Size> {
         self.contexts.routes.lock().viewport = Some(size);
         let tabs = self.monitor().tab_ids();
         let resize = |tab: &TabId| {
@@ -447,7 +447,7 @@ impl Engine for Bidi {
             )
         };
         join_all(tabs.iter().map(resize)).await;
-        Ok(())
+        Ok(size)
     }
 
     async fn bodies(&self, tab: &TabId, request: u64) -> Result<Bodies> {

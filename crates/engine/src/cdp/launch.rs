@@ -78,7 +78,7 @@ pub(crate) fn flags(launch: &Launch) -> Vec<String> {
         // Without a mouse of its own, the browser would give pages their touch layout.
         let mouse =
             "--blink-settings=primaryHoverType=2,availableHoverTypes=2,primaryPointerType=4,availablePointerTypes=4";
-        flags.extend(["--headless", "--mute-audio", "--hide-scrollbars", mouse]);
+        flags.extend(["--headless", "--mute-audio", "--hide-scrollbars", "--disable-infobars", mouse]);
     }
     let enabled = launch.filter.restricts_network().then_some(NO_PREFETCHING).into_iter();
     let enabled = Vec::from_iter(enabled.chain(launch.page_tools.then_some("WebMCP")));

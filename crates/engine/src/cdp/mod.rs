@@ -269,14 +269,14 @@ impl Engine for Cdp {
         self.send_to_tab(tab, "Page.handleJavaScriptDialog", answer)?.await.map(drop)
     }
 
-    async fn resize(&self, size: Size) -> Result<()> {
+    async fn resize(&self, size: Size) -> Result<Size> {
         let mut routes = self.targets.routes.lock();
         routes.viewport = Some(size);
         for tab in routes.tabs.values() {
             // A busy tab in the background answers late. Later commands to any tab queue behind its resize.
             drop(self.send(Some(&tab.session), "Emulation.setDeviceMetricsOverride", viewport_override(size)));
         }
-        Ok(())
+        Ok(size)
     }
 
     async fn interrupt(&self, tab: &TabId) -> Result<()> {

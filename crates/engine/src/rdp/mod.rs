@@ -259,8 +259,8 @@ impl Engine for Rdp {
         self.ask_parent("answer", answer, "answer a dialog").await.map(drop)
     }
 
-    async fn resize(&self, size: Size) -> Result<()> {
-        self.ask_parent("resize", json!({ "sides": size }), "resize the page").await.map(drop)
+    async fn resize(&self, size: Size) -> Result<Size> {
+        self.ask_parent("resize", json!({ "sides": size }), "resize the page").await.map(|_| size)
     }
 
     async fn interrupt(&self, tab: &TabId) -> Result<()> {

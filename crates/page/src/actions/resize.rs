@@ -34,13 +34,17 @@ impl Action for Size {
 
     async fn act(&self, (): (), _: Self::Permit, _: &mut Watch, parts: &Parts, call: &Call) -> Result<Ending> {
         let (size, emulation) = (*self, parts.emulation.lock().clone());
-        match emulation.device {
+        let now = match emulation.device {
             Some(device) => {
-                emulate::apply(parts, Emulation { device: Some(Device { size, ..device }), ..emulation }).await?
+                emulate::apply(parts, Emulation { device: Some(Device { size, ..device }), ..emulation }).await?;
+                size
             }
             None => parts.engine.resize(size).await?,
+        };
+        call.did(Done::Resized(now));
+        if now != size {
+            call.say(format!("The browser's window did not take {} by {}.", size.width, size.height));
         }
-        call.did(Done::Resized(size));
         Ok(Report { reveals: true, ..Report::default() }.into())
     }
 }

@@ -191,7 +191,7 @@ impl Engine for Fake {
         lacking()
     }
 
-    async fn resize(&self, _: Size) -> Result<()> {
+    async fn resize(&self, _: Size) -> Result<Size> {
         lacking()
     }
 

@@ -102,6 +102,9 @@ fn the_viewport_is_set_by_flag_and_by_resize() {
     assert_eq!(server.js("[innerWidth, innerHeight]"), json!([900, 600]));
     server.call("session", json!({ "action": "resize", "width": 400, "height": 700 })).has("+ \"Narrow\"");
     server.refused("session", json!({ "action": "resize", "width": 400 })).has("both width and height");
+    // No window can be this small.
+    let resized = server.call("session", json!({ "action": "resize", "width": 100, "height": 100 }));
+    resized.has(&format!("is now {} by {} px", server.js("innerWidth"), server.js("innerHeight")));
 }
 
 #[test]

@@ -233,8 +233,12 @@ impl Engine for Classic {
 
     async fn select_tab(&self, tab: &TabId) -> Result<()> {
         *self.driver.active.lock() = Some(tab.clone());
-        let top = FrameId::top(tab);
-        match self.driver.at(&top, || async { Ok(()) }).and_then(|()| self.driver.fit_window(tab)).await {
+        let (top, viewport) = (FrameId::top(tab), *self.driver.viewport.lock());
+        let fit = async |()| match viewport {
+            Some(size) => self.driver.fit_window(tab, size).await.map(drop),
+            None => Ok(()),
+        };
+        match self.driver.at(&top, || async { Ok(()) }).and_then(fit).await {
             Err(Error::Dialog | Error::DocumentGone) => Ok(()),
             outcome => outcome,
         }
@@ -305,10 +309,10 @@ impl Engine for Classic {
         self.driver.answer(tab, accept, text).await
     }
 
-    async fn resize(&self, size: Size) -> Result<()> {
+    async fn resize(&self, size: Size) -> Result<Size> {
         *self.driver.viewport.lock() = Some(size);
         let active = self.driver.active.lock().clone();
-        self.driver.fit_window(&active.ok_or(Error::TabGone)?).await
+        self.driver.fit_window(&active.ok_or(Error::TabGone)?, size).await
     }
 
     async fn bodies(&self, tab: &TabId, request: u64) -> Result<Bodies> {

@@ -7,13 +7,15 @@ use serde_json::{Value, json};
 
 use super::Driver;
 use crate::{
-    Clip, Error, FrameId, Result, Script, TabId, World,
+    Clip, Error, FrameId, Result, Script, Size, TabId, World,
     picture::{self, Piece},
     wire::text,
 };
 
 /// A page takes its new size a moment after its window.
 const RESIZE_LOOKS: u32 = 20;
+/// A window's bars may change with its size.
+const FITTINGS: u32 = 2;
 
 #[derive(Deserialize)]
 struct View {
@@ -23,8 +25,8 @@ struct View {
     height: f64,
     ratio: f64,
     /// With the scroll bars.
-    outer_width: i64,
-    outer_height: i64,
+    outer_width: u32,
+    outer_height: u32,
 }
 
 impl Driver {
@@ -33,33 +35,39 @@ impl Driver {
         serde_json::from_value(self.run(top, script).await?).map_err(|error| Error::Script(error.to_string()))
     }
 
-    /// Gives a tab the viewport that was asked for, as nearly as its window allows.
-    pub async fn fit_window(&self, tab: &TabId) -> Result<()> {
-        let (top, Some(size)) = (FrameId::top(tab), *self.viewport.lock()) else { return Ok(()) };
-        let lack = async || {
+    /// Gives a tab this viewport, as nearly as its window allows, and returns the one that it has.
+    pub async fn fit_window(&self, tab: &TabId, wanted: Size) -> Result<Size> {
+        let top = FrameId::top(tab);
+        let measure = async || {
             let view = self.view(&top, Value::Null).await?;
-            Ok::<_, Error>((i64::from(size.width) - view.outer_width, i64::from(size.height) - view.outer_height))
+            Ok::<_, Error>(Size { width: view.outer_width, height: view.outer_height })
         };
-        let before = lack().await?;
-        if before == (0, 0) {
-            return Ok(());
-        }
-        let window = self.at(&top, || self.session.commands.get("/window/rect")).await?;
-        let scale = self.known.lock().scale(tab);
-        let side = |name: &str, more| window[name].as_i64().unwrap_or_default() + (more as f64 * scale).round() as i64;
-        self.post(
-            &top,
-            "/window/rect",
-            json!({ "width": side("width", before.0), "height": side("height", before.1) }),
-        )
-        .await?;
-        for _ in 0..RESIZE_LOOKS {
-            if lack().await? != before {
+        let mut size = measure().await?;
+        for _ in 0..FITTINGS {
+            let before = size;
+            if before == wanted {
                 break;
             }
-            tokio::time::sleep(Duration::from_millis(25)).await;
+            let window = self.at(&top, || self.session.commands.get("/window/rect")).await?;
+            let scale = self.known.lock().scale(tab);
+            let side = |name: &str, from: u32, to: u32| {
+                window[name].as_i64().unwrap_or_default() + ((f64::from(to) - f64::from(from)) * scale).round() as i64
+            };
+            let (width, height) =
+                (side("width", before.width, wanted.width), side("height", before.height, wanted.height));
+            self.post(&top, "/window/rect", json!({ "width": width, "height": height })).await?;
+            for _ in 0..RESIZE_LOOKS {
+                size = measure().await?;
+                if size != before {
+                    break;
+                }
+                tokio::time::sleep(Duration::from_millis(25)).await;
+            }
+            if size == before {
+                break;
+            }
         }
-        Ok(())
+        Ok(size)
     }
 
     pub async fn picture(&self, top: &FrameId, clip: Clip) -> Result<Vec<u8>> {
