@@ -132,10 +132,20 @@ impl PageClient {
         Ok((document, serde_json::from_value(value).map_err(garbled)?))
     }
 
+    /// The same, if the frame still shows this document.
+    pub async fn ask_again<R: OnDocument>(&self, document: &Document, subject: &str, request: R) -> Result<R::Reply> {
+        self.ask_in(document, subject, self.for_injected(&request)).await
+    }
+
     pub async fn ask_node<R: OnNode>(&self, node: &Node, subject: &str, request: R) -> Result<R::Reply> {
         let mut arguments = self.for_injected(&request);
-        (arguments["doc"], arguments["node"]) = ((*node.document.token).into(), node.id.into());
-        match self.exchange(node.frame(), subject, arguments).await {
+        arguments["node"] = node.id.into();
+        self.ask_in(&node.document, subject, arguments).await
+    }
+
+    async fn ask_in<T: DeserializeOwned>(&self, document: &Document, subject: &str, mut arguments: Value) -> Result<T> {
+        arguments["doc"] = (*document.token).into();
+        match self.exchange(&document.frame, subject, arguments).await {
             Ok((_, value)) => serde_json::from_value(value).map_err(garbled),
             Err(Error::Engine(webhelm_engine::Error::DocumentGone)) => Err(Error::PageLeft(subject.to_owned())),
             Err(error) => Err(error),

@@ -22,7 +22,7 @@ pub(crate) async fn veil(parts: &Parts, call: &Call) -> Result<Vec<Arc<Frame>>> 
             if !conceals {
                 return parts.client.ask(&place.frame, "the page", request::Metrics {}).await.map(|_| Vec::new());
             }
-            let read = request::Read { format: Format::Text, attribute: None, only_shown: false };
+            let read = request::Read { format: Format::Text, attribute: None, only_shown: false, holds: false };
             Ok(parts.client.ask(&place.frame, "the page", read).await?.1.pieces)
         };
         match parts.frames.if_it_answers(&place.frame.id, call, texts).await? {
@@ -35,7 +35,7 @@ pub(crate) async fn veil(parts: &Parts, call: &Call) -> Result<Vec<Arc<Frame>>> 
     let ms = call.deadline().saturating_duration_since(Instant::now()).as_millis() + 5000;
     for (frame, texts) in open {
         // A frame is sent only what it has itself.
-        let pieces: Vec<_> = texts.iter().flat_map(|text| parts.passwords.found_in(text)).collect();
+        let pieces: Vec<_> = texts.iter().flatten().flat_map(|text| parts.passwords.found_in(text)).collect();
         let frames: Vec<_> =
             closed.iter().filter(|holder| holder.frame().id == frame.id).map(|holder| holder.id).collect();
         let request = request::Veil { pieces, frames, fields: conceals, ms };

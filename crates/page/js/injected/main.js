@@ -21,9 +21,9 @@ import * as members from "./members.js";
 import * as nodes from "./nodes.js";
 import { problem } from "./nodes.js";
 import { pager } from "./pager.js";
+import * as portions from "./portions.js";
 import { progress } from "./progress.js";
 import { purpose } from "./purpose.js";
-import * as read from "./read.js";
 import * as rows from "./rows.js";
 import { selection } from "./selection.js";
 import { sight } from "./sighting.js";
@@ -51,7 +51,7 @@ let reading = 0;
 
 /** @type {{[Op in keyof protocol.Requests]: (request: Asked<Op>) => Reply<Op> | Promise<Reply<Op>>}} */
 const operations = {
-  snapshot, read: read.pieces, findGrid: grid.find, grid: grid.readBest,
+  snapshot, read: portions.first, readOn: portions.next, findGrid: grid.find, grid: grid.readBest,
   survey: rows.survey, rows: rows.readRows, turn: rows.turn, pager,
   members: members.list, cellField: cells.field, write: fields.write, holdForm: fields.holdForm, turnList: lists.turn,
   tray: drop.tray, drop: drop.drop, revealer: aim.revealer, keyed: changes.keyed,

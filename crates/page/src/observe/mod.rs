@@ -3,6 +3,7 @@
 mod effects;
 mod items;
 mod logs;
+mod passages;
 mod pdfs;
 mod read;
 mod screenshot;
@@ -15,7 +16,8 @@ pub(crate) use self::{
     effects::effects,
     items::items,
     logs::logs,
-    read::{read, whole_text},
+    passages::whole_text,
+    read::read,
     screenshot::screenshot,
     status::{frames, status},
     view::view,

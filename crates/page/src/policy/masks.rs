@@ -5,6 +5,9 @@ use std::{borrow::Cow, ops::Range};
 /// A shorter value counts only as a whole word, and a shorter start of one not at all: they would match too much else.
 const TELLING: usize = 6;
 
+/// The two characters on either side of a place, in bytes.
+const BESIDE: usize = 2 * char::MAX_LEN_UTF8;
+
 const GAPS: [char; 4] = [' ', '-', '\u{a0}', '\u{202f}'];
 
 const ENTITIES: [(char, &str); 7] = [
@@ -94,31 +97,83 @@ impl Needle {
     }
 
     pub fn places<'a>(&'a self, text: &'a str) -> impl Iterator<Item = Range<usize>> + 'a {
-        let mut past = 0;
+        self.places_from(text, 0)
+    }
+
+    fn places_from<'a>(&'a self, text: &'a str, from: usize) -> impl Iterator<Item = Range<usize>> + 'a {
+        let mut past = from;
         text.char_indices().filter_map(move |(start, _)| {
             past = (start >= past).then(|| self.end(text, start))??;
             Some(start..past)
         })
     }
+
+    /// How many bytes from a start decide whether it is there.
+    fn reach(&self) -> usize {
+        let longest = |spellings: &Vec<String>| spellings.iter().map(String::len).max().unwrap_or_default();
+        self.characters.iter().map(|spellings| longest(spellings) + char::MAX_LEN_UTF8).sum::<usize>() + BESIDE
+    }
 }
 
-/// The text with each needle's places replaced by its stand-in. Of two that overlap, the earlier and longer one shows.
-pub(super) fn mask<'a, 'b>(text: &'a str, needles: impl Iterator<Item = (&'b Needle, &'b str)>) -> Cow<'a, str> {
-    let mut found: Vec<_> = needles
-        .flat_map(|(needle, stand_in)| needle.places(text).map(|place| (place, stand_in)).collect::<Vec<_>>())
-        .collect();
-    if found.is_empty() {
-        return text.into();
+type Found<'a> = Vec<(Range<usize>, &'a str)>;
+
+/// Each needle's places with its stand-in, in order. Of two that start together, the longer one is first.
+fn find<'a>(text: &str, from: usize, needles: impl Iterator<Item = (&'a Needle, &'a str)>) -> Found<'a> {
+    let mut found = Found::new();
+    for (needle, stand_in) in needles {
+        found.extend(needle.places_from(text, from).map(|place| (place, stand_in)));
     }
     found.sort_by_key(|(place, _)| (place.start, std::cmp::Reverse(place.end)));
-    let (mut masked, mut past) = (String::new(), 0);
-    for (place, stand_in) in found {
+    found
+}
+
+/// A part of the text that cuts no place, with the stand-ins put in. Of two places that overlap, the first shows.
+fn replace(text: &str, part: Range<usize>, found: Found) -> String {
+    let (mut masked, mut past) = (String::new(), part.start);
+    for (place, stand_in) in found.into_iter().filter(|(place, _)| place.start < part.end) {
         if let Some(before) = text.get(past..place.start) {
             masked.extend([before, stand_in]);
         }
         past = past.max(place.end);
     }
-    (masked + &text[past..]).into()
+    masked + &text[past..part.end]
+}
+
+/// The text with each needle's places replaced by its stand-in.
+pub(super) fn mask<'a, 'b>(text: &'a str, needles: impl Iterator<Item = (&'b Needle, &'b str)>) -> Cow<'a, str> {
+    let found = find(text, 0, needles);
+    if found.is_empty() { text.into() } else { replace(text, 0..text.len(), found).into() }
+}
+
+/// Masks a text that comes in portions, just as it would be masked whole.
+#[derive(Default)]
+pub(crate) struct Masking {
+    held: String,
+    /// What is before this has been given out, and only says what stands beside the rest.
+    from: usize,
+}
+
+impl Masking {
+    /// Takes the next portion, or `None` at the end. Gives what no later portion can change.
+    pub(super) fn next<'a>(
+        &mut self,
+        portion: Option<&str>,
+        needles: impl Iterator<Item = (&'a Needle, &'a str)>,
+    ) -> String {
+        let Self { held, from } = self;
+        held.extend(portion);
+        let mut reach = 0;
+        let found = find(held, *from, needles.inspect(|(needle, _)| reach = needle.reach().max(reach)));
+        let mut cut = held.floor_char_boundary(held.len().saturating_sub(portion.map_or(0, |_| reach))).max(*from);
+        for (place, _) in found.iter().rev() {
+            cut = if place.contains(&cut) { place.start } else { cut };
+        }
+        let masked = replace(held, *from..cut, found);
+        let spent = held.floor_char_boundary(cut.saturating_sub(BESIDE));
+        held.drain(..spent);
+        *from = cut - spent;
+        masked
+    }
 }
 
 #[cfg(test)]
@@ -143,6 +198,17 @@ mod tests {
 
     proptest! {
         #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..ProptestConfig::default() })]
+
+        #[test]
+        fn portions_are_masked_as_their_whole_is(portions in prop::collection::vec("(sesa|me-9|9|…|47|11|[ ,.x😀]|%2D){0,9}", 0..25)) {
+            let needles = [Needle::new("sesame-99"), Needle::new("me-9947"), Needle::new("4711"), Needle::alone("1147")];
+            for count in 0..=needles.len() {
+                let (needles, mut masking) = (|| needles[count..].iter().map(|needle| (needle, "#")), Masking::default());
+                let given = portions.iter().map(|portion| Some(&**portion)).chain([None]);
+                let masked: String = given.map(|portion| masking.next(portion, needles())).collect();
+                prop_assert_eq!(masked, mask(&portions.concat(), needles()).into_owned());
+            }
+        }
 
         #[test]
         fn a_value_is_masked_in_each_spelling(value in "[a-z]([a-z%25+ \"\\\\&é😀]){5,12}[a-z]") {

@@ -29,6 +29,7 @@ pub(crate) use self::{
     audit::bare,
     confirm::{SUBMIT, Signs, includes},
     files::Destination,
+    masks::Masking,
     passwords::Passwords,
     rules::PasswordRule,
     secrets::Expanded,

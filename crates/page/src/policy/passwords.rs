@@ -16,7 +16,7 @@ use serde_json::Value;
 
 use super::{
     Denied, Expanded, Policy,
-    masks::{self, Needle},
+    masks::{self, Masking, Needle},
 };
 use crate::{element::Facts, text};
 
@@ -200,6 +200,11 @@ impl Passwords {
     /// Masks what no reply may have anywhere: secrets, and passwords if the policy guards them.
     pub fn scrub(&self, text: &str) -> String {
         self.with_needles(|known| self.is_guarded(known), |needles| masks::mask(text, needles).into_owned())
+    }
+
+    /// `scrub` for a text that comes in portions, with `None` for its end.
+    pub fn scrub_next(&self, masking: &mut Masking, portion: Option<&str>) -> String {
+        self.with_needles(|known| self.is_guarded(known), |needles| masking.next(portion, needles))
     }
 
     /// The pieces of the text that `scrub` would mask.

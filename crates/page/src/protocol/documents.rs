@@ -90,7 +90,8 @@ pub(crate) struct Walked {
 /// A document's text, in pieces between which its frames belong.
 #[derive(Deserialize, TS)]
 pub(crate) struct Pieces {
-    pub pieces: Vec<String>,
+    /// `None` for one that the page holds.
+    pub pieces: Vec<Option<String>>,
     pub frames: Vec<Facts>,
     #[serde(default)]
     #[ts(as = "Option<_>", optional)]

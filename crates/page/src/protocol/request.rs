@@ -143,8 +143,11 @@ requests! {
     Watch = "watch", OnDocument {} -> bool, Scans;
     News = "news", OnDocument {} -> reply::News, Scans;
     Activity = "activity", OnDocument {} -> reply::Activity;
-    Read = "read", OnNode | OnDocument { format: Format, attribute: Option<String>, only_shown: bool }
+    /// With `holds`, the page keeps each long piece until `ReadOn` has fetched it.
+    Read = "read", OnNode | OnDocument { format: Format, attribute: Option<String>, only_shown: bool, holds: bool }
         -> reply::Pieces, Scans, Pauses;
+    /// The next portion of such a piece. After the last, it is empty.
+    ReadOn = "readOn", OnDocument { piece: usize } -> String;
     /// With `signs`, also what takes a look at every element.
     Progress = "progress", OnDocument { signs: bool } -> reply::Progress, Scans;
 

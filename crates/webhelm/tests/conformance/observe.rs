@@ -43,6 +43,29 @@ fn long_text_comes_in_pages_that_add_up_or_in_a_file() {
 }
 
 #[test]
+fn a_text_that_comes_in_portions_is_whole_and_masked_across_their_edges() {
+    let site = Site::start();
+    // A portion has 100,000 units. The password is known only from the frame that follows.
+    let (first, second) = (format!("{}😀", "a".repeat(99_999)), "é".repeat(99_995));
+    let page =
+        format!("<p style='word-break: break-all'>{first}{second}sesame-99 end</p><iframe src=/inner></iframe><p>Last");
+    let inner = "Inner<input type=password id=pw><script>var poll = setInterval(() => fetch('/pw').then(got => got.text()).then(text => {
+        if (text != 'none' && !pw.value) { pw.value = text; clearInterval(poll); log('set') } }), 100)</script>";
+    site.page("/", &page).page("/inner", inner).answer("/pw", Answer::text("none"));
+    let server = Server::with(&["--policy", "guarded"]);
+    server.go(&site.url("/"));
+    site.answer("/pw", Answer::text("sesame-99"));
+    eventually("the field has it", || site.log() == ["set"]);
+    server.call("read", json!({ "save_as": "all.txt" }));
+    let saved = fs::read_to_string(server.root().join("all.txt")).unwrap();
+    let end = saved.strip_prefix(&(first + &second)).expect("the start is whole");
+    assert_eq!(end.split_whitespace().collect::<Vec<_>>(), ["(masked)", "end", "Inner", "Last"]);
+    let page = server.call("read", json!({ "offset": 199_993 }));
+    assert_eq!(page.structured["text"], format!("éé{end}"));
+    assert_eq!(page.structured["total_chars"], saved.chars().count());
+}
+
+#[test]
 fn a_tall_page_is_inline_in_legible_tiles_and_whole_in_the_file() {
     check_tall_page(&Server::with(&["--viewport", "1200x600"]), 1);
 }
