@@ -1,5 +1,6 @@
 //! Sets the size of the viewport.
 
+use serde_json::json;
 use webhelm_engine::{Device, Emulation, FrameId, Size};
 
 use super::emulate;
@@ -42,6 +43,7 @@ impl Action for Size {
             None => parts.engine.resize(size).await?,
         };
         call.did(Done::Resized(now));
+        call.record(json!({ "width": now.width, "height": now.height }));
         if now != size {
             call.say(format!("The browser's window did not take {} by {}.", size.width, size.height));
         }

@@ -36,7 +36,7 @@ impl Asked<'_> {
             ("ie_scroll", Some(_), Some(edge)) => format!("scrolled container to {edge}"),
             ("ie_scroll", None, Some(edge)) => format!("scrolled page to {edge}"),
             ("ie_scroll", None, None) => format!("scrolled by ({},{})", whole("dx"), whole("dy")),
-            _ => format!("resized to {}x{}", whole("width"), whole("height")),
+            _ => format!("resized to {}x{}", reply.facts["width"], reply.facts["height"]),
         }
     }
 }
