@@ -20,7 +20,8 @@ use crate::{
     text,
 };
 
-const FRAME_PATIENCE: Duration = Duration::from_secs(3);
+/// How long a frame gets to answer, and how long where scripts are slow.
+const FRAME_PATIENCE: [Duration; 2] = [Duration::from_secs(3), Duration::from_secs(8)];
 /// For a frame that did not answer last time. Where scripts are slow, even one that is well again needs the longer time.
 const STUCK_FRAME_PATIENCE: [Duration; 2] = [Duration::from_millis(150), Duration::from_millis(1500)];
 
@@ -114,8 +115,9 @@ impl FrameTree {
         if frame.is_top() {
             return work.await.map(Some);
         }
-        let briefly = STUCK_FRAME_PATIENCE[usize::from(self.client.quirks().slow_scripts)];
-        let patience = if self.is_stuck(frame) { briefly } else { call.share(FRAME_PATIENCE) };
+        let pace = usize::from(self.client.quirks().slow_scripts);
+        let briefly = STUCK_FRAME_PATIENCE[pace];
+        let patience = if self.is_stuck(frame) { briefly } else { call.share(FRAME_PATIENCE[pace]) };
         let limit = (Instant::now() + patience).min(call.deadline().max(Instant::now() + briefly));
         let Ok(outcome) = tokio::time::timeout_at(limit.into(), work).await else {
             self.stuck.lock().insert(frame.clone());
