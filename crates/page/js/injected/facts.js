@@ -95,7 +95,9 @@ export function of(el, kind) {
   /** @type {Facts} */
   const found = { kind, name, state: states.of(field, kind, name) };
   const select = kind === "combobox" && selects.backing(el);
-  if (select) found.state = found.state.concat(states.of(field = select, "", name));
+  for (let more = select ? states.of(field = select, "", name) : [], i = 0; i < more.length; i++) {
+    if (util.indexOf(found.state, more[i]) < 0) found.state.push(more[i]);
+  }
   if (kind === "textbox" && editors.is(el)) {
     describeEditor(found, el);
   } else if (roles.isField(kind) && !/^(password|checkbox|radio|switch)$/.test(kind)) {

@@ -84,6 +84,13 @@ function isDrawn(el) {
   return false;
 }
 
+/** Whether it is an anchor with neither content nor room, which only marks a place. @param {El} el */
+function isVoid(el) {
+  if (dom.tag(el) !== "a" || el.firstChild || el.shadowRoot || dom.generated(el, "::before") + dom.generated(el, "::after")) return false;
+  const box = dom.box(el);
+  return box.right <= box.left || box.bottom <= box.top;
+}
+
 /** Whether `el` has nothing but several controls in it, and no listener of its own. @param {El} el @param {El[] | null} controls */
 function isToolbar(el, controls) {
   if (!controls || controls.length < 2 || handles(el)) return false;
@@ -130,7 +137,7 @@ function isClickable(el, cursor) {
   if (dom.attr(el, "tabindex") === "0" && /select|drop-?down/i.test(dom.attr(el, "class") || "") && /pointer|text/.test(cursor) && el.offsetHeight < 100) return true;
   if (setsCursor(el, cursor, /pointer|hand/)) {
     const inner = within(el);
-    return !wraps(el, inner) && !isToolbar(el, inner);
+    return !isVoid(el) && !wraps(el, inner) && !isToolbar(el, inner);
   }
   const item = tag === "li" || tag === "tr";
   if (!dom.listens(el)) return item && isDelegated(el, cursor);

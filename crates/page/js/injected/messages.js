@@ -14,7 +14,7 @@ const LONGEST = 400;
 const CALLED = /(^|[\s_-])(alert|toast|snack(bar)?|notification|notice|flash|errors?|errorlist|errornote|errorExplanation|success|warning|messages?|feedback)($|[\s_-])/i;
 const CLOSES = /^(x|\u00d7|close|dismiss|undo|ok)$/i;
 
-/** @type {protocol.Message[]} */
+/** @type {{el: El, message: protocol.Message}[]} */
 let heard = [];
 /** Those that were out of sight when they came. @type {{el: El, text: string, marked: boolean, clear: boolean}[]} */
 let waiting = [];
@@ -46,15 +46,25 @@ function isAside(el) {
   return (!!dom.attr(el, "aria-live") && !/^(alert|status)$/.test(roles.role(el)) && !CALLED.test(dom.attr(el, "class") || "")) || (dom.connected(el) && !kinds.isInSight(el));
 }
 
+/** Whether one message is only a part of another. @param {El} whole @param {string} all @param {El} part @param {string} some */
+function holds(whole, all, part, some) {
+  return all.indexOf(some) >= 0 && whole !== part && dom.contains(whole, part);
+}
+
 /** @param {El} el @param {string} text @param {boolean} marked */
 function add(el, text, marked) {
   let alike = 0;
   for (let i = 0; i < heard.length; i++) {
-    if (heard[i].marked === marked && heard[i].text.indexOf(text) >= 0) return;
-    if (heard[i].marked === marked) alike++;
+    const earlier = heard[i].message;
+    if (earlier.marked !== marked) continue;
+    if (earlier.text === text || holds(heard[i].el, earlier.text, el, text)) return;
+    if (holds(el, text, heard[i].el, earlier.text)) {
+      heard.splice(i, 1);
+      if (i-- < beforeKey) beforeKey--;
+    } else alike++;
   }
   if (marked) count++;
-  if (alike < (marked ? MOST_MESSAGES : MOST_TEXTS)) heard.push({ text, marked, aside: isAside(el) });
+  if (alike < (marked ? MOST_MESSAGES : MOST_TEXTS)) heard.push({ el, message: { text, marked, aside: isAside(el) } });
 }
 
 /** @param {El} message @param {boolean} written Its text is new, even if it is the same. */
@@ -90,7 +100,7 @@ function lookInside(root, most, written) {
 function isProse(el) {
   const inner = dom.byTag(el, "*");
   for (let i = 0; i < 8 && inner[i]; i++) if (roles.declared(inner[i]) && !CLOSES.test(util.squash(dom.text(inner[i])))) return false;
-  return !inner[8] && !/^(tr|td|th|li|label)$/.test(dom.tag(el));
+  return !inner[8] && !/^(table|thead|tbody|tfoot|tr|td|th|li|label)$/.test(dom.tag(el));
 }
 
 /** @param {El} node It was added or rewritten, or else `attribute` of it has changed. @param {string | null} [attribute]
@@ -105,8 +115,11 @@ export function changed(node, attribute, wasHidden) {
     // A button may answer in its own words.
     if ((roles.declared(holder) && !(roles.declared(holder) === "button" && edits.isCurrent(holder))) || roles.isUnread(dom.tag(holder))) return;
   }
-  const text = heard.length < MOST_TEXTS && (!attribute || wasHidden) && isProse(el) ? kinds.withoutClear(el, (node === el ? dom.text(el) : node.nodeValue) || "") : "";
-  if (text.length < LONGEST && util.speaks(text) && dom.shown(el)) hear(el, text, false);
+  const written = heard.length < MOST_TEXTS && (!attribute || wasHidden) && isProse(el) ? (node === el ? dom.text(el) : node.nodeValue) || "" : "";
+  if (util.squash(written).length >= LONGEST || !util.speaks(written) || !dom.shown(el)) return;
+  const text = kinds.withoutClear(el, node === el && dom.byTag(el, "*")[0] ? face.text(el) : written);
+  // What ends in a colon is a caption.
+  if (util.speaks(text) && !/:$/.test(text)) hear(el, text, false);
 }
 
 /** The messages that a document came with. */
@@ -144,7 +157,8 @@ export function take() {
     known.set(one.el, one.text);
     waiting.splice(i--, 1);
   }
-  const taken = heard;
+  const taken = [];
+  for (let i = 0; i < heard.length; i++) taken.push(heard[i].message);
   heard = [];
   return taken;
 }

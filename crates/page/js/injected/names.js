@@ -40,10 +40,16 @@ export function caption(el, kind) {
   return roles.isHandle(el) && /\.$/.test(found) ? "" : found;
 }
 
+/** The name of a widget that stands in for a select. Many are labelled by their own value. @param {El} el */
+function ofStandIn(el) {
+  const first = accname.referred(el, "aria-labelledby")[0];
+  return first && !dom.contains(el, first) ? face.text(first) : dom.attr(el, "aria-label");
+}
+
 /** With the star or colon that it may have. @param {El} el @param {string} kind @param {boolean} values @returns {string} */
 function ofField(el, kind, values) {
   const select = kind === "combobox" && selects.backing(el);
-  if (select) return ofField(select, "select", values);
+  if (select) return (!accessible(select, false, values) && ofStandIn(el)) || ofField(select, "select", values);
   const source = editors.source(el);
   const field = (source && accessible(source, false, values) && source) || editors.input(el) || roles.standsFor(el) || el;
   const worded = /^(checkbox|radio|switch)$/.test(kind) && dom.tag(field) !== "input";

@@ -48,6 +48,12 @@ export function isHandle(el) {
   return /slider|range/i.test(dom.attr(el, "class") + " " + dom.attr(dom.parent(el) || el, "class"));
 }
 
+/** Whether it is only where a combobox writes its value. @param {El} el */
+function showsChoice(el) {
+  const above = dom.attr(el, "aria-readonly") === "true" && !dom.editable(el) && dom.parent(el);
+  return !!above && role(above) === "combobox";
+}
+
 /** The kind that an element's markup declares. @param {El} el @returns {string} */
 export function declared(el) {
   const tag = dom.tag(el);
@@ -55,6 +61,7 @@ export function declared(el) {
   if (tag === "select") return "select";
   if (tag === "textarea") return "textbox";
   const named = role(el);
+  if (named === "textbox" && showsChoice(el)) return "";
   if (isControlRole(named)) return named === "searchbox" ? "textbox" : named;
   if (tag === "button" || tag === "summary") return "button";
   if (tag === "a" || tag === "area") return dom.attr(el, "href") === null ? "" : "link";

@@ -17,6 +17,7 @@ const KNOWN_AS: &[(&str, &str)] = &[
     ("filename", "save_as"),
     ("path", "save_as"),
     ("index", "tab"),
+    ("action", "accept"),
     ("value", "fields"),
     ("target", "fields"),
 ];
@@ -84,8 +85,9 @@ fn unknown(owner: &str, name: &str, parameters: &[Parameter]) -> String {
         return format!("{owner} takes no arguments.");
     }
     let meant = KNOWN_AS.iter().find(|(theirs, ours)| *theirs == name && names.contains(ours)).map(|(_, ours)| *ours);
-    let nearest = meant.or_else(|| text::nearest(name, names.iter().copied())).unwrap_or_default();
-    format!("{owner} has no argument {}. Did you mean {nearest}? It takes {}.", text::excerpt(name), names.join(", "))
+    let alike = || text::nearest(name, names.iter().copied()).filter(|nearest| text::likeness(name, nearest) >= 0.5);
+    let guess = meant.or_else(alike).map(|meant| format!(" Did you mean {meant}?")).unwrap_or_default();
+    format!("{owner} has no argument {}.{guess} It takes {}.", text::excerpt(name), names.join(", "))
 }
 
 /// The value in the parameter's type, if it can be read as that.

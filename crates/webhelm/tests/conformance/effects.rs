@@ -17,6 +17,31 @@ fn a_message_that_came_and_went_is_told() {
 }
 
 #[test]
+fn a_passing_message_is_told_once_and_as_it_was_drawn() {
+    let (site, server) = (Site::start(), Server::pooled());
+    let part = "note.innerHTML = '<div><p>Not stored</p></div>'; note.firstChild.firstChild.firstChild.data += '.'";
+    let cases: [(&str, &[&str]); 5] = [
+        ("note.innerHTML = '<div><p>Too late</p><p>Try again</p><p hidden>Stored</p></div>'", &["Too late Try again"]),
+        (part, &["Not stored."]),
+        (
+            "note.innerHTML = '<p role=alert>12 rows lost</p><p role=alert>2 rows lost</p>'",
+            &["12 rows lost", "2 rows lost"],
+        ),
+        ("note.innerHTML = '<p>Summary:</p>'", &[]),
+        ("grid.createTHead().innerHTML = '<tr><th>Date<th>Hours'", &[]),
+    ];
+    for (shows, wanted) in cases {
+        let hides = "setTimeout(() => note.innerHTML = grid.innerHTML = '', 400)";
+        let html =
+            format!("<button onclick=\"{shows}; {hides}\">Save</button><div id=note></div><table id=grid></table>");
+        server.go(&site.page("/", &html).url("/"));
+        let reply = server.click("button");
+        let said = reply.text.lines().filter_map(|line| line.strip_prefix("! The page said "));
+        assert_eq!(said.map(|text| text.trim_matches('"')).collect::<Vec<_>>(), wanted, "{shows}");
+    }
+}
+
+#[test]
 fn transparent_text_counts_only_while_it_shows() {
     let (_site, server, _) = open(
         "<button id=flashes onclick='note.style.opacity = 1; setTimeout(() => note.style.opacity = 0, 400)'>One</button>

@@ -64,6 +64,16 @@ fn things_with_a_handler_but_no_role_are_clickable_and_named() {
 }
 
 #[test]
+fn a_bare_anchor_is_no_control_and_a_dropdown_tells_its_value_and_state_once() {
+    let (_site, _server, page) = open(
+        r#"<style>a { cursor: pointer }</style><a id=top></a>
+        <div><select style=display:none disabled><option>Never<option>Weekly</select>
+        <span role=combobox aria-label=Expires aria-disabled=true><span role=textbox aria-readonly=true>Never</span></span></div>"#,
+    );
+    page.shows(&[r#"combobox "Expires" [e] = "Never" disabled"#]);
+}
+
+#[test]
 fn the_items_of_a_list_that_listens_for_them_are_clickable() {
     let (_site, _server, page) =
         open("<ul id=u><li>Red<li>Green</ul><script>u.addEventListener('click', () => {})</script>");

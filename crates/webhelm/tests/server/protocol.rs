@@ -40,6 +40,8 @@ fn bad_calls_name_the_next_step_and_the_page_survives() {
     server.refused("clik", json!({})).has("no tool \"browser_clik\"").has("browser_click");
     server.refused("click", json!({ "targt": "e1" })).has("Did you mean target?");
     server.refused("click", json!({ "selector": "e1" })).has("Did you mean target?");
+    server.refused("dialog", json!({ "action": "dismiss" })).has("Did you mean accept?");
+    server.refused("click", json!({ "force": true })).has("It takes target").lacks("Did you mean");
     server.refused("click", json!({ "target": "e1", "button": "both" })).has("one of left, right, middle");
     server.refused("snapshot", json!({ "offset": -1 })).has("a whole number");
     server.refused("fill", json!({ "fields": [{ "target": "e1" }] })).has("needs value");
