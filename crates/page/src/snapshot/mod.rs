@@ -242,8 +242,8 @@ impl Snapshots {
             self.walker.steady_outline(&self.tabs.top(), None, plan, walk_budget(REPLY_CHARS), call).await.ok()?;
         let (lines, resume) =
             self.fit(&outline.lines, room.saturating_sub(header.chars().count() + FOOTER_CHARS), false);
-        let header =
-            format!("{header}\nOnly the {} with {}:", text::counted(outline.matches, "line"), text::excerpt(find));
+        let matches = text::counted(outline.matches, "line");
+        let header = format!("{header}\nOnly the {matches} with {}, and what is next to that:", text::excerpt(find));
         (outline.matches > 0).then(|| (compose(&header, &lines), resume.map(|_| 0)))
     }
 

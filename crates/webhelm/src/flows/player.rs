@@ -177,6 +177,12 @@ impl<'a> Player<'a> {
         (!reply.failed).then(|| lines_of(&reply.data.unwrap_or_default()))
     }
 
+    /// `None` if the page has none.
+    pub async fn title(&mut self) -> Option<String> {
+        let status = self.run(&Operation::Status, None, None).await;
+        status.facts["title"].as_str().filter(|title| !title.is_empty()).map(str::to_owned)
+    }
+
     pub async fn sees(&mut self, target: &Target, patience: Duration) -> bool {
         let wait = Wait { target: Some(target.clone()), ..Wait::default() };
         !self.run(&Operation::Wait(wait), Some(patience), None).await.failed

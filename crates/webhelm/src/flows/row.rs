@@ -107,6 +107,11 @@ pub async fn run(player: &mut Player<'_>, values: &Values, note: Option<&Note>) 
         match attempt.play(note.is_none()).await? {
             End::Judged(fate) => return Ok(Fate { read: attempt.read, ..fate }),
             End::Stopped(_) if !std::mem::replace(&mut retried, true) && player.recover().await? => {}
+            // A row's own value may have led to another page, such as one that says "Not found".
+            End::Stopped(detail) if player.mismatched => {
+                let page = player.title().await.map(|title| format!(" The page was {}.", text::excerpt(&title)));
+                return Ok(Fate::new(Status::Failed, detail + &page.unwrap_or_default()));
+            }
             End::Stopped(detail) => return Ok(Fate::new(Status::Failed, detail)),
         }
     }

@@ -39,7 +39,7 @@ pub struct Desk {
 
 fn page(body: &str) -> Response {
     Html(format!(
-        "<!doctype html><meta charset=utf-8><link rel=icon href=data:,><p class=notice>Closed on Sundays</p>{body}"
+        "<!doctype html><meta charset=utf-8><title>Desk</title><link rel=icon href=data:,><p class=notice>Closed on Sundays</p>{body}"
     ))
     .into_response()
 }

@@ -194,6 +194,7 @@ fn a_step_that_finds_no_element_fails_its_row_and_can_be_repaired() {
     desk.records.lock().renamed = true;
     let failed = run(&server, &sheet(&["Pump"]), json!({}));
     failed.has("Row 2 failed: step 2").has("Nothing matches button \"File\"").has("action=repair");
+    failed.has("The page was \"Desk\".");
     let repair = json!({ "action": "repair", "file": "claim.toml", "step": 2, "field": 4, "target": failed.find("button \"Send") });
     server.call("flow", repair).has("submit with \"Send\"");
     run(&server, &sheet(&["Pump"]), json!({})).succeeded();
