@@ -175,11 +175,12 @@ impl PageClient {
             answer = self.send(&frame.id, World::Isolated, &INJECTED, &arguments).await?;
         }
         // Not every engine can stop every load, and a tab of the person's may show anything.
-        if frame.id.is_top() {
-            self.policy.authorize_tab(&answer.url)
-        } else {
-            self.policy.authorize_reading(&answer.url)
-        }?;
+        match answer.problem {
+            // Nothing of the new document is read, and a click that led to it has taken place.
+            Some(Problem::Replaced) => {}
+            _ if frame.id.is_top() => self.policy.authorize_tab(&answer.url)?,
+            _ => self.policy.authorize_reading(&answer.url)?,
+        }
         answer.passwords.iter().for_each(|password| self.passwords.remember(password));
         let document = Document { frame: frame.clone(), token: answer.doc.into(), url: answer.url.into() };
         match answer.problem {

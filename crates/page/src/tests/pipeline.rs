@@ -66,6 +66,18 @@ async fn each_failure_of_a_click_says_whether_the_page_had_it() {
 }
 
 #[tokio::test]
+async fn a_click_is_told_though_a_forbidden_page_answers_for_its_guard() {
+    let fake = Fake::new();
+    fake.on("verdict", |fake| {
+        fake.change_tab(|tab| tab.url = "chrome://settings/".into());
+        Ok(refusal("replaced"))
+    });
+    let reply = run(&mut fake.browser(), click()).await;
+    assert_eq!((reply.error_code, reply.input), (Some("denied"), Delivery::Sent));
+    assert!(reply.text.starts_with("Clicked button \"Save\""), "{}", reply.text);
+}
+
+#[tokio::test]
 async fn input_at_which_the_browser_threw_is_not_told_as_done() {
     let fake = Fake::new();
     fake.on("input", |_| Err(EngineError::Script("synthesizeMouseEvent is not a function".into())));
