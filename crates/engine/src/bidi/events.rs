@@ -131,7 +131,9 @@ impl Contexts {
                 "browsingContext.navigationCommitted" if url.starts_with("about:tabcrashed") => crashed(tab),
                 "browsingContext.navigationCommitted" => {
                     tab.crashed &= !frame.is_top();
-                    tab.commit(frame, url);
+                    tab.commit(frame.clone(), url);
+                    // `event` sends it away. Until then, its own load must not end a wait.
+                    state.must_leave(&frame, url, &*self.filter);
                 }
                 "browsingContext.load" if tab.stage(&frame) == Some(Stage::Loading) => drop(tab.loads.remove(&frame)),
                 // Firefox's pages for an error have no load event.

@@ -75,7 +75,7 @@ fn a_file_inside_the_root_cannot_lead_out_of_it() {
     let page = server.go(url::Url::from_file_path(server.root().join("page.html")).unwrap().as_str());
     page.has("heading \"Local\"").has("Blocked by policy").lacks("top secret");
     let click = server.attempt("click", json!({ "target": "link=Out" }));
-    click.has("Blocked by policy").lacks("top secret");
+    click.has("Clicked link \"Out\"").has("Blocked by policy").lacks("top secret");
     // These cannot stop a file from loading. Caught before they have left it again, the call is refused.
     assert!(!click.failed || matches!(Engine::chosen(), Engine::Bidi | Engine::Rdp | Engine::Webkit));
 }
